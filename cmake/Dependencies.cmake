@@ -1,0 +1,20 @@
+# One imported target, dep::NAME, for each library that byway uses.
+function(byway_dependency name)
+  cmake_parse_arguments(ARG "" "INCLUDE" "LIBRARY" ${ARGN})
+  find_library(${name}_LIBRARY NAMES ${ARG_LIBRARY} HINTS ${LLVM_LIBDIR} REQUIRED)
+  add_library(dep::${name} INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(dep::${name} INTERFACE ${${name}_LIBRARY})
+  if(ARG_INCLUDE)
+    target_include_directories(dep::${name} INTERFACE ${ARG_INCLUDE})
+  endif()
+endfunction()
+
+byway_dependency(llvm LIBRARY LLVM INCLUDE ${LLVM_INCLUDEDIR})
+byway_dependency(clang LIBRARY clang INCLUDE ${LLVM_INCLUDEDIR})
+foreach(library bdd cmocka elf gmp jansson md xxhash z3 zstd)
+  byway_dependency(${library} LIBRARY ${library})
+endforeach()
+
+find_package(Threads REQUIRED)
+add_compile_definitions(BYWAY_LLVM_BIN="${LLVM_BINDIR}" BYWAY_LLVM_VERSION="${LLVM_VERSION}")
+add_link_options(-Wl,--as-needed)

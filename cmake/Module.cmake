@@ -1,0 +1,13 @@
+# byway_module(NAME [USES target...] [EXCEPT file...]): the C files of the current folder become the
+# library byway_NAME.
+function(byway_module name)
+  cmake_parse_arguments(ARG "" "" "USES;EXCEPT" ${ARGN})
+  file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
+  list(REMOVE_ITEM sources ${ARG_EXCEPT} "")
+  add_library(byway_${name} STATIC ${sources})
+  target_link_libraries(byway_${name} PUBLIC ${ARG_USES})
+  if(BYWAY_SANITIZE)
+    target_compile_options(byway_${name} PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_link_options(byway_${name} PUBLIC -fsanitize=address,undefined)
+  endif()
+endfunction()

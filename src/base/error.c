@@ -1,0 +1,73 @@
+#include "base/error.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+static void append(Error *error, const char *separator, const char *text) {
+  size_t used = strlen(error->message);
+  snprintf(error->message + used, sizeof error->message - used, "%s%s", separator, text);
+}
+
+/* The arguments may point into the message, so it is replaced only after they were read. */
+static void replace(Error *error, const char *format, va_list arguments) {
+  char *text = text_format_list(format, arguments);
+  snprintf(error->message, sizeof error->message, "%s", text);
+  free(text);
+}
+
+bool error_set(Error *error, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  replace(error, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+static const char *remedy_for(int reason) {
+  switch (reason) {
+  case ENOENT:
+  case ENOTDIR:
+    return "Check the path; a relative one starts from the current directory.";
+  case EACCES:
+  case EPERM:
+  case EROFS:
+    return "Change its permissions, or choose another place.";
+  case ENOSPC:
+  case EDQUOT:
+    return "Free some space there, or choose another place.";
+  default:
+    return NULL;
+  }
+}
+
+bool error_system(Error *error, const char *format, ...) {
+  int reason = errno;
+  va_list arguments;
+  va_start(arguments, format);
+  replace(error, format, arguments);
+  va_end(arguments);
+  append(error, ": ", strerror(reason));
+  if (remedy_for(reason))
+    append(error, "\n", remedy_for(reason));
+  errno = reason;
+  return false;
+}
+
+bool error_hint(Error *error, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = text_format_list(format, arguments);
+  va_end(arguments);
+  append(error, "\n", text);
+  free(text);
+  return false;
+}
+
+void error_print(const Error *error, const char *tool) {
+  fprintf(stderr, "%s: error: ", tool);
+  for (const char *line = error->message; *line;) {
+    size_t length = strcspn(line, "\n");
+    fprintf(stderr, "%s%.*s\n", line == error->message ? "" : "  ", (int)length, line);
+    line += length + (line[length] == '\n');
+  }
+}

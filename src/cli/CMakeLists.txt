@@ -1,0 +1,5 @@
+byway_module(cli EXCEPT main.c USES
+  byway_base
+)
+add_executable(byway main.c)
+target_link_libraries(byway PRIVATE byway_cli)

@@ -1,0 +1,172 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+
+static void add_rows(Options *flat, const Option *rows, size_t base) {
+  for (; rows && (rows->name || rows->group); rows++) {
+    if (rows->kind == OPTION_GROUP) {
+      add_rows(flat, rows->group, base + rows->field);
+    } else {
+      vec_push(flat, *rows);
+      vec_last(flat).field += base;
+    }
+  }
+}
+
+Options options_flatten(const CliCommand *command) {
+  Options flat = {0};
+  add_rows(&flat, command->options, 0);
+  return flat;
+}
+
+static bool read_number(const Option *option, const char *text, uint64_t *number, Error *error) {
+  char *end;
+  errno = 0;
+  *number = strtoull(text, &end, 10);
+  if (isdigit((unsigned char)*text) && !*end && !errno && (double)*number >= option->min &&
+      (double)*number <= option->max)
+    return true;
+  return error_set(error, "--%s takes a whole number from %.0f to %.0f, not '%s'", option->name,
+                   option->min, option->max, text);
+}
+
+static bool read_real(const Option *option, const char *text, double *real, Error *error) {
+  char *end;
+  *real = strtod(text, &end);
+  bool timed = option->kind == OPTION_SECONDS, any = end != text;
+  if (timed && *end && strchr("smh", *end)) {
+    *real *= *end == 'h' ? 3600 : *end == 'm' ? 60 : 1;
+    end++;
+  }
+  if (any && !*end && *real >= option->min && *real <= option->max)
+    return true;
+  return error_set(error, "--%s takes a number%s from %g to %.0f, not '%s'", option->name,
+                   timed ? " of seconds" : "", option->min, option->max, text);
+}
+
+static bool read_choice(const Option *option, const char *text, int *choice, Error *error) {
+  *choice = 0;
+  for (const char *word = option->value; *word; ++*choice) {
+    size_t length = strcspn(word, "|");
+    if (length == strlen(text) && strncmp(word, text, length) == 0)
+      return true;
+    word += length + (word[length] == '|');
+  }
+  return error_set(error, "--%s takes one of %s, not '%s'", option->name, option->value, text);
+}
+
+static bool store(const Option *option, const char *text, void *arguments, Error *error) {
+  void *field = (char *)arguments + option->field;
+  switch (option->kind) {
+  case OPTION_NUMBER:
+    return read_number(option, text, field, error);
+  case OPTION_REAL:
+  case OPTION_SECONDS:
+    return read_real(option, text, field, error);
+  case OPTION_CHOICE:
+    return read_choice(option, text, field, error);
+  case OPTION_TEXT:
+    *(const char **)field = text;
+    return *text || error_set(error, "--%s is empty; it takes %s", option->name, option->value);
+  case OPTION_LIST:
+    strings_add(field, text);
+    return true;
+  default:
+    *(bool *)field = true;
+    return true;
+  }
+}
+
+/* The option that `word` names, with `*attached` set to a value written in the same word. */
+static const Option *find_option(const Options *options, const char *word, const char **attached) {
+  size_t length = strcspn(word + 2, "=");
+  vec_each (option, options) {
+    if (word[1] == '-' && strlen(option->name) == length &&
+        strncmp(word + 2, option->name, length) == 0) {
+      *attached = word[2 + length] ? word + 3 + length : NULL;
+      return option;
+    }
+    /* A word such as -max_len=9 is another tool's option, not -m with a value. */
+    if (word[1] == option->letter && !strchr(word, '=')) {
+      *attached = word[2] ? word + 2 : NULL;
+      return option;
+    }
+  }
+  return NULL;
+}
+
+/* Reads the option at `*at` and its value, leaving `*at` on the last word used. */
+static bool read_option(const Options *options, char *const **at, void *arguments, Error *error) {
+  const char *word = **at, *value = NULL;
+  const Option *option = find_option(options, word, &value);
+  if (!option)
+    return error_set(error,
+                     "unknown option '%s'\nIf it is meant for the program, put -- before "
+                     "the program's name.",
+                     word);
+  if (option->kind == OPTION_FLAG)
+    return value ? error_set(error, "--%s takes no value", option->name)
+                 : store(option, "", arguments, error);
+  if (!value && (!(*at)[1] || strcmp((*at)[1], "--") == 0))
+    return error_set(error, "%s needs a value: %s", word, option->value);
+  return store(option, value ? value : *++*at, arguments, error);
+}
+
+ParseResult options_parse(const CliCommand *command, char *const *words, void *arguments,
+                          Invocation *invocation, Error *error) {
+  Options options = options_flatten(command);
+  ParseResult result = PARSE_OK;
+  vec_each (option, &options)
+    if (option->fallback && !store(option, option->fallback, arguments, error))
+      result = PARSE_WRONG;
+  for (; result == PARSE_OK && *words && strcmp(*words, "--") != 0; words++) {
+    if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
+      result = PARSE_HELP;
+    else if (strcmp(*words, "--json") == 0)
+      invocation->json = true;
+    else if ((*words)[0] != '-' || !(*words)[1])
+      strings_add(&invocation->operands, *words);
+    else if (!read_option(&options, &words, arguments, error))
+      result = PARSE_WRONG;
+  }
+  invocation->dashes_at = invocation->operands.count;
+  while (result == PARSE_OK && *words && *++words)
+    strings_add(&invocation->operands, *words);
+  vec_free(&options);
+  return result;
+}
+
+void options_free(const CliCommand *command, void *arguments) {
+  Options options = options_flatten(command);
+  vec_each (option, &options)
+    if (option->kind == OPTION_LIST)
+      strings_free((Strings *)((char *)arguments + option->field));
+  vec_free(&options);
+}
+
+static void print_row(const Option *option, FILE *stream) {
+  enum { COLUMN = 28 };
+  int width =
+      option->letter ? fprintf(stream, "  -%c, ", option->letter) : fprintf(stream, "      ");
+  width += fprintf(stream, "--%s %s", option->name, option->value ? option->value : "");
+  if (width >= COLUMN) {
+    fputc('\n', stream);
+    width = 0;
+  }
+  fprintf(stream, "%*s%s", COLUMN - width, "", option->help);
+  if (option->fallback)
+    fprintf(stream, " (default %s)", option->fallback);
+  fputc('\n', stream);
+}
+
+void options_print_help(const CliCommand *command, FILE *stream) {
+  fprintf(stream, "usage: byway %s [OPTION]... %s\n\n%s\n\n", command->name, command->operands,
+          command->description ? command->description : command->summary);
+  Options options = options_flatten(command);
+  vec_push(&options, (Option){.name = "json", .help = "print the result as one JSON object"});
+  vec_push(&options, (Option){.name = "help", .letter = 'h', .help = "print this text"});
+  vec_each (option, &options)
+    print_row(option, stream);
+  vec_free(&options);
+}

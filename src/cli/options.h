@@ -1,0 +1,20 @@
+/* Reads a command line by a table of options, and explains the table. */
+#pragma once
+
+#include "cli/command.h"
+
+#include <stdio.h>
+
+typedef enum { PARSE_OK, PARSE_HELP, PARSE_WRONG } ParseResult;
+
+/* Fills `arguments` and `invocation` from `words`, which follow the command's name and end with
+ * NULL. Options and operands may mix until "--". Whatever the result, call options_free after. */
+ParseResult options_parse(const CliCommand *command, char *const *words, void *arguments,
+                          Invocation *invocation, Error *error);
+void options_free(const CliCommand *command, void *arguments);
+
+/* A command's options with groups opened, and `field` counted from the start of its arguments. */
+typedef Vec(Option) Options;
+Options options_flatten(const CliCommand *command);
+
+void options_print_help(const CliCommand *command, FILE *stream);
