@@ -14,3 +14,24 @@ typedef struct {
   const uint8_t *input; /* that the nodes' values were computed from */
   uint32_t input_size;
 } Formula;
+
+static inline bool node_is_variable(const Node *node) {
+  return node->op != NODE_CONSTANT && node_arity(node->op) == 0;
+}
+
+static inline bool node_is_comparison(unsigned op) {
+  return op == NODE_UCMP || op == NODE_SCMP || op == NODE_FCMP;
+}
+
+/* Every relation that the operands of a comparison can be in. */
+static inline unsigned node_all_relations(unsigned op) {
+  unsigned ordered = RELATION_EQUAL | RELATION_GREATER | RELATION_LESS;
+  return op == NODE_FCMP ? ordered | RELATION_UNORDERED : ordered;
+}
+
+/* The relations that say the same once the operands have changed places. */
+static inline unsigned node_mirror_relations(unsigned relations) {
+  return (relations & (RELATION_EQUAL | RELATION_UNORDERED)) |
+         (relations & RELATION_GREATER ? RELATION_LESS : 0) |
+         (relations & RELATION_LESS ? RELATION_GREATER : 0);
+}

@@ -1,0 +1,1 @@
+byway_module(expr USES byway_base)

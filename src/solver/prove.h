@@ -1,0 +1,20 @@
+/* Decides whether conditions can hold together.
+ *
+ * Likely values are tried first, then Z3 on a budget of steps, so equal questions get equal
+ * answers. Answers are kept by the conditions' shape, whatever their pool or their variables'
+ * numbers. A Prover belongs to one thread. */
+#pragma once
+
+#include "expr/formula.h"
+
+/* Yes and no are certain. */
+typedef enum { SATISFIABLE_UNKNOWN, SATISFIABLE_YES, SATISFIABLE_NO } Satisfiable;
+
+typedef struct Prover Prover;
+
+Prover *prover_new(void);
+void prover_free(Prover *prover);
+
+/* Whether some values of the variables make all `conditions`, each of one bit, true. */
+Satisfiable prover_check(Prover *prover, const Formula *formula, const NodeId *conditions,
+                         size_t count);
