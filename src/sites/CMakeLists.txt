@@ -1,0 +1,1 @@
+byway_module(sites USES byway_base dep::llvm)
