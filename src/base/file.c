@@ -115,6 +115,11 @@ bool file_is_directory(const char *path) {
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool file_is_regular(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool file_make_directories(const char *path, Error *error) {
   if (file_is_directory(path))
     return true;
@@ -179,6 +184,12 @@ char *file_absolute(const char *path) {
   char *absolute = here ? text_format("%s/%s", here, path) : text_copy(path);
   free(here);
   return absolute;
+}
+
+char *file_resolve(const char *directory, const char *path) {
+  while (text_starts_with(path, "./"))
+    path += 1 + strspn(path + 1, "/");
+  return path[0] == '/' ? text_copy(path) : text_format("%s/%s", directory, path);
 }
 
 char *file_in_installation(const char *relative) {

@@ -21,6 +21,7 @@ bool file_write_all(int descriptor, const void *data, size_t size);
 
 bool file_exists(const char *path);
 bool file_is_directory(const char *path);
+bool file_is_regular(const char *path);
 
 /* Makes a directory and any missing parents. */
 bool file_make_directories(const char *path, Error *error);
@@ -40,6 +41,9 @@ char *file_directory(const char *path);
 
 /* `path` from the root, with links left as they are. It need not exist. */
 char *file_absolute(const char *path);
+
+/* `path` as seen from `directory`: unchanged if it is absolute. */
+char *file_resolve(const char *directory, const char *path);
 
 /* A path below the prefix that byway runs from: "lib/byway" is beside the "bin" that holds it. */
 char *file_in_installation(const char *relative);

@@ -102,6 +102,14 @@ void strings_add_all(Strings *strings, const Strings *more) {
     strings_add(strings, *text);
 }
 
+void strings_add_split(Strings *strings, const char *text, const char *separators) {
+  while (*(text += strspn(text, separators))) {
+    size_t length = strcspn(text, separators);
+    add_owned(strings, memory_copy(text, length));
+    text += length;
+  }
+}
+
 bool strings_contain(const Strings *strings, const char *text) {
   vec_each (item, strings)
     if (strcmp(*item, text) == 0)

@@ -38,6 +38,10 @@ typedef Vec(char *) Strings;
 void strings_add(Strings *strings, const char *text);
 void strings_add_format(Strings *strings, const char *format, ...) PRINTF_LIKE(2);
 void strings_add_all(Strings *strings, const Strings *more);
+
+/* Adds the pieces of `text` between any of the `separators`, leaving out empty ones. */
+void strings_add_split(Strings *strings, const char *text, const char *separators);
+
 bool strings_contain(const Strings *strings, const char *text);
 void strings_sort(Strings *strings);
 void strings_free(Strings *strings);

@@ -1,0 +1,6 @@
+byway_module(cc EXCEPT main.c USES byway_record)
+add_executable(byway-cc main.c)
+target_link_libraries(byway-cc PRIVATE byway_cc)
+add_executable(byway-c++ main.c)
+target_compile_definitions(byway-c++ PRIVATE WRAPS_CXX)
+target_link_libraries(byway-c++ PRIVATE byway_cc)

@@ -1,0 +1,1 @@
+byway_module(record USES byway_base dep::elf dep::zstd)
