@@ -15,12 +15,12 @@ static void replace(Error *error, const char *format, va_list arguments) {
   free(text);
 }
 
-bool error_set(Error *error, const char *format, ...) {
+Error *error_replace(Error *error, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   replace(error, format, arguments);
   va_end(arguments);
-  return false;
+  return error;
 }
 
 static const char *remedy_for(int reason) {
@@ -40,7 +40,7 @@ static const char *remedy_for(int reason) {
   }
 }
 
-bool error_system(Error *error, const char *format, ...) {
+Error *error_replace_with_reason(Error *error, const char *format, ...) {
   int reason = errno;
   va_list arguments;
   va_start(arguments, format);
@@ -50,17 +50,17 @@ bool error_system(Error *error, const char *format, ...) {
   if (remedy_for(reason))
     append(error, "\n", remedy_for(reason));
   errno = reason;
-  return false;
+  return error;
 }
 
-bool error_hint(Error *error, const char *format, ...) {
+Error *error_add_line(Error *error, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   char *text = text_format_list(format, arguments);
   va_end(arguments);
   append(error, "\n", text);
   free(text);
-  return false;
+  return error;
 }
 
 void error_print(const Error *error, const char *tool) {

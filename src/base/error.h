@@ -9,14 +9,24 @@ typedef struct {
   char message[4096];
 } Error;
 
-/* These return false, so that `return error_set(...)` ends a function. */
-bool error_set(Error *error, const char *format, ...) PRINTF_LIKE(2);
+/* These are false, so that `return error_set(error, format, ...)` ends a function. */
+#define error_set(...) error_false(error_replace(__VA_ARGS__))
 
 /* As error_set, followed by the reason in errno and, for common reasons, what to do. */
-bool error_system(Error *error, const char *format, ...) PRINTF_LIKE(2);
+#define error_system(...) error_false(error_replace_with_reason(__VA_ARGS__))
 
 /* Adds a line. */
-bool error_hint(Error *error, const char *format, ...) PRINTF_LIKE(2);
+#define error_hint(...) error_false(error_add_line(__VA_ARGS__))
+
+/* What the macros are made of. They exist so that static analysis sees the false. */
+Error *error_replace(Error *error, const char *format, ...) PRINTF_LIKE(2);
+Error *error_replace_with_reason(Error *error, const char *format, ...) PRINTF_LIKE(2);
+Error *error_add_line(Error *error, const char *format, ...) PRINTF_LIKE(2);
+
+static inline bool error_false(const Error *error) {
+  (void)error;
+  return false;
+}
 
 /* Prints "TOOL: error: ..." on standard error, with later lines indented. */
 void error_print(const Error *error, const char *tool);
