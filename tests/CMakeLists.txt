@@ -17,3 +17,8 @@ foreach(script IN LISTS e2e_tests)
   set_tests_properties(e2e/${name} PROPERTIES TIMEOUT 600
                        ENVIRONMENT BYWAY_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endforeach()
+
+# Lets the scripts try src/program apart from any instrumentation.
+add_executable(derive tools/derive.c)
+set_target_properties(derive PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(derive PRIVATE byway_program)

@@ -28,17 +28,21 @@ const Sites *program_sites(const Program *program);
 /* A source file as it was when it was compiled, by the name in a Site; NULL if not recorded. */
 const Bytes *program_source(Program *program, const char *file);
 
+/* Where that file was, from the root; NULL if not recorded. It need not be there any more. */
+const char *program_source_path(Program *program, const char *file);
+
 /* A way to build the program. */
 typedef struct {
   const char *name;
-  /* Changes a private copy of the module, possibly on another thread. */
+  /* Changes a private copy of the module, possibly on another thread. May be NULL. The cache knows
+   * it only by `name` and by the sources of src/instrument and src/abi. */
   bool (*instrument)(LLVMModuleRef module, const Sites *sites, Error *error);
   const char *passes;  /* an LLVM pipeline to run afterwards; NULL for none */
   unsigned level;      /* of code generation, 0 to 3 */
-  const char *runtime; /* the archive in lib/byway to link with */
+  const char *runtime; /* the archive in lib/byway to link with; NULL for none */
 } Variant;
 
 /* Builds those of the variants that are not cached, in parallel, and adds each executable's path to
- * `paths`, in order. */
+ * `paths`, in order. They stay there at least until the program is closed. */
 bool program_build(Program *program, const Variant *const *variants, size_t count, Strings *paths,
                    Error *error);

@@ -53,7 +53,7 @@ bool markers_next(MarkedLine *line) {
   return true;
 }
 
-void markers_add(Text *text, uint32_t number, const char *file) {
+void markers_add(Text *text, uint32_t number, const char *file, bool is_system) {
   text_add(text, "# %u \"", number);
   for (const char *letter = file; *letter; letter++) {
     if (*letter == '"' || *letter == '\\' || !isprint((unsigned char)*letter))
@@ -61,5 +61,5 @@ void markers_add(Text *text, uint32_t number, const char *file) {
     else
       text_add_bytes(text, letter, 1);
   }
-  text_add(text, "\"\n");
+  text_add(text, is_system ? "\" 3\n" : "\"\n");
 }

@@ -19,4 +19,4 @@ MarkedLine markers_begin(const Bytes *text);
 bool markers_next(MarkedLine *line);
 
 /* Adds a marker, and its newline. */
-void markers_add(Text *text, uint32_t number, const char *file);
+void markers_add(Text *text, uint32_t number, const char *file, bool is_system);

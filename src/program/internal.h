@@ -1,0 +1,108 @@
+/* What the steps of opening and building a program share. */
+#pragma once
+
+#include "base/map.h"
+#include "program/bitcode.h"
+#include "program/cache.h"
+#include "program/program.h"
+#include "record/binary.h"
+#include "record/record.h"
+
+#define HARNESS_ENTRY "LLVMFuzzerTestOneInput"
+
+/* The executable, or a shared library of it that has records. */
+typedef struct {
+  Binary file;   /* empty if the program is a source file */
+  Strings wraps; /* symbols that it was linked with --wrap for */
+} Image;
+
+/* A translation unit in C or C++. */
+typedef struct {
+  RecordFrame frame;
+  size_t image;
+} Unit;
+
+/* A file that variants are linked with as it is. */
+typedef struct {
+  char *name;
+  Map functions; /* that it defines, by the hash of their names */
+} OutsideFile;
+
+/* The part of the program that has no bitcode. */
+typedef struct {
+  Strings arguments;      /* for the link */
+  Strings missing;        /* files that the original link had, and that are gone */
+  Strings directories;    /* where the original link found shared libraries */
+  Map needed;             /* symbols that it takes from the rest, by the hash of their names */
+  uint64_t needed_key;    /* changes with `needed` */
+  uint64_t key;           /* changes with the arguments and with the files' content */
+  Vec(OutsideFile) files; /* not the C and C++ libraries */
+} Outside;
+
+typedef struct {
+  char *name; /* as in a Site */
+  char *path; /* where it was, from the root */
+  Bytes content;
+} SourceFile;
+
+struct Program {
+  char *name; /* as the user gave it */
+  unsigned jobs;
+  void (*notify)(const char *message);
+  Strings keep;
+  Cache *cache;
+
+  Bytes own_frames; /* the record of a program that is a source file */
+  Vec(Image) images;
+  Vec(Unit) units; /* image by image, in the order of the link */
+  Outside outside;
+
+  bool has_sources;
+  Vec(SourceFile) sources;
+  Strings shared_names; /* each given to the compiler for more than one file */
+
+  uint64_t key; /* of the bitcode */
+  Bytes bitcode;
+  Workspace workspace;
+  LLVMModuleRef module;
+  Sites *sites;
+};
+
+void program_notify(const Program *program, const char *format, ...) PRINTF_LIKE(2);
+
+static inline uint64_t symbol_key(const char *name) {
+  return key_add_text(0, name);
+}
+
+/* The file to read for what the user called `name`, following a libtool wrapper to its program
+ * and adding the directories that it would look for libraries in. The caller frees it. */
+char *locate_program(const char *name, Strings *library_directories, Error *error);
+
+/* Fills in the images, the units and the outside. */
+bool load_program(Program *program, Error *error);
+
+/* Each adds to the outside: what a link record names, a unit in assembly, a shared library. */
+bool outside_add_link(Program *program, const Record *link, Image *image, Error *error);
+bool outside_add_assembly(Program *program, const RecordFrame *frame, Error *error);
+void outside_add_library(Program *program, const char *path, Binary library);
+
+/* Tells the user which calls lead out of sight. */
+void outside_report(const Program *program);
+void outside_free(Outside *outside);
+
+/* Reads the sources from the records, once. */
+bool sources_load(Program *program, Error *error);
+void sources_free(Program *program);
+
+/* The text to compile for a unit: its record's, with the names that sites will have. */
+Bytes sources_unit_text(const Program *program, const Record *record);
+
+/* The normalised bitcode of one unit, from the cache or compiled. Needs the sources loaded. */
+bool unit_bitcode(const Program *program, const Unit *unit, Bytes *bitcode, Error *error);
+
+/* Links the units' bitcode into the program's, and removes what the entry cannot reach. */
+bool merge_units(Program *program, const Bytes *bitcodes, Error *error);
+
+/* Links a variant's object with its runtime and the outside. */
+bool executable_link(const Program *program, const char *object, const char *runtime,
+                     Bytes *executable, Error *error);
