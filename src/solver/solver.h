@@ -18,6 +18,13 @@ typedef struct {
   bool negated;
 } Goal;
 
+static inline bool goal_accepts(Goal goal, uint64_t value) {
+  for (uint32_t i = 0; i < goal.value_count; i++)
+    if (goal.values[i] == value)
+      return !goal.negated;
+  return goal.negated;
+}
+
 /* A new value for a variable: a leaf other than a constant. */
 typedef struct {
   NodeId variable;
@@ -59,6 +66,6 @@ bool solver_find(Solver *solver, Goal goal, bool may_use_z3, Answer *answer);
 bool solver_tabulate(Solver *solver, Goal goal, ByteSet *values);
 
 /* The values of the byte at `offset` that the assumptions on that byte alone allow. */
-ByteSet solver_allowed(const Solver *solver, uint32_t offset);
+ByteSet solver_allowed(Solver *solver, uint32_t offset);
 
 const SolverStatistics *solver_statistics(const Solver *solver);

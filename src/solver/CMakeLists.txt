@@ -1,0 +1,1 @@
+byway_module(solver USES byway_expr dep::z3 dep::bdd dep::gmp)
