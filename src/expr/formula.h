@@ -23,6 +23,12 @@ static inline bool node_is_comparison(unsigned op) {
   return op == NODE_UCMP || op == NODE_SCMP || op == NODE_FCMP;
 }
 
+/* Conversions count as arithmetic; comparisons do not. */
+static inline bool node_is_float_arithmetic(unsigned op) {
+  return (op >= NODE_SIGNED_TO_FLOAT && op <= NODE_FLOAT_RESIZE) ||
+         (op >= NODE_FADD && op <= NODE_FDIV);
+}
+
 /* Every relation that the operands of a comparison can be in. */
 static inline unsigned node_all_relations(unsigned op) {
   unsigned ordered = RELATION_EQUAL | RELATION_GREATER | RELATION_LESS;

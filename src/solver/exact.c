@@ -3,13 +3,13 @@
 #include "solver/layers.h"
 
 enum {
-  EFFORT = 100000,   /* about 20 ms, which few questions use up */
+  EFFORT = 100000,   /* about 30 ms, which few questions use up */
   NODE_LIMIT = 2000, /* beyond this, translating alone takes longer than that */
 };
 
 static bool goal_is_translatable(const Problem *problem) {
   for (NodeId id = 1; id <= problem->goal.node; id++)
-    if (!smt_translates(problem->cone.nodes.items[id].op))
+    if (node_is_float_arithmetic(problem->cone.nodes.items[id].op))
       return false;
   return problem->goal.node <= NODE_LIMIT;
 }

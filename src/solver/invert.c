@@ -154,6 +154,8 @@ static bool apply_rule(Inverter *inverter, Target target, Node node) {
     return invert_variable(inverter, target, node);
   const Node *nodes = inverter->problem->cone.nodes.items;
   Operation operation = {node, nodes[node.a], nodes[node_arity(node.op) == 2 ? node.b : node.a]};
+  if (node_is_float_arithmetic(node.op))
+    return invert_float(inverter, target, &operation);
   switch (node.op) {
   case NODE_TABLE:
     return invert_table(inverter, target, &operation);
@@ -165,15 +167,6 @@ static bool apply_rule(Inverter *inverter, Target target, Node node) {
   case NODE_UREM:
   case NODE_SREM:
     return invert_arithmetic(inverter, target, &operation);
-  case NODE_SIGNED_TO_FLOAT:
-  case NODE_UNSIGNED_TO_FLOAT:
-  case NODE_FLOAT_TO_INTEGER:
-  case NODE_FLOAT_RESIZE:
-  case NODE_FADD:
-  case NODE_FSUB:
-  case NODE_FMUL:
-  case NODE_FDIV:
-    return invert_float(inverter, target, &operation);
   case NODE_UCMP:
   case NODE_SCMP:
   case NODE_FCMP:

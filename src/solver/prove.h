@@ -1,7 +1,7 @@
 /* Decides whether conditions can hold together.
  *
- * Likely values are tried first, then Z3 on a budget of steps, so equal questions get equal
- * answers. Answers are kept by the conditions' shape, whatever their pool or their variables'
+ * Likely values are tried first, then a small decision diagram, then Z3. Budgets count steps, so
+ * runs agree. Answers are kept by the conditions' shape, whatever their pool or their variables'
  * numbers. A Prover belongs to one thread. */
 #pragma once
 

@@ -12,7 +12,7 @@ enum {
   /* Z3 does not count the gates that it makes, so a question is refused if it has more than this
    * many for each unit of effort. */
   GATES_PER_EFFORT = 1,
-  STEPS_PER_EFFORT = 20,
+  STEPS_PER_EFFORT = 30,
   STEPS_PER_CALL = 50000,
 };
 
@@ -132,7 +132,7 @@ static Z3_ast translate(Smt *smt, NodeId root) {
   while (!terms[root] && !smt->failed) {
     NodeId id = vec_last(&smt->stack);
     const Node *node = &nodes[id];
-    unsigned arity = smt_translates(node->op) ? node_arity(node->op) : 0;
+    unsigned arity = node_is_float_arithmetic(node->op) ? 0 : node_arity(node->op);
     if (arity >= 1 && !terms[node->a]) {
       vec_push(&smt->stack, node->a);
     } else if (arity == 2 && !terms[node->b]) {

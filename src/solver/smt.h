@@ -15,9 +15,6 @@ typedef struct Smt Smt;
 Smt *smt_new(void);
 void smt_free(Smt *smt);
 
-/* Whether smt_check knows what the operator computes. */
-bool smt_translates(unsigned op);
-
 /* Starts a question about `cone`, which must not grow until smt_check has returned. */
 void smt_begin(Smt *smt, const Cone *cone);
 
@@ -25,7 +22,7 @@ void smt_require(Smt *smt, Goal goal);
 void smt_require_among(Smt *smt, NodeId byte, ByteSet values);
 void smt_require_at_most(Smt *smt, NodeId node, uint64_t limit);
 
-/* `effort` is in Z3's own deterministic units, of which it spends some 5,000 a millisecond. */
+/* `effort` is in Z3's own deterministic units, of which it spends some 3,500 a millisecond. */
 Satisfiable smt_check(Smt *smt, unsigned effort);
 
 /* After a yes: the model's value for a variable, or false if any will do. */

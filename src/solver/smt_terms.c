@@ -1,7 +1,7 @@
 /* Most operators are Z3's own. Tables become decision trees on the bits of their index. */
 #include "solver/smt_terms.h"
 
-#include "solver/smt.h"
+#include <string.h>
 
 typedef Z3_ast BinaryMaker(Z3_context z3, Z3_ast a, Z3_ast b);
 
@@ -12,10 +12,6 @@ static BinaryMaker *const binary_makers[NODE_OP_COUNT] = {
     [NODE_XOR] = Z3_mk_bvxor,   [NODE_SHL] = Z3_mk_bvshl,     [NODE_LSHR] = Z3_mk_bvlshr,
     [NODE_ASHR] = Z3_mk_bvashr, [NODE_CONCAT] = Z3_mk_concat,
 };
-
-bool smt_translates(unsigned op) {
-  return op <= NODE_BSWAP || binary_makers[op] || node_is_comparison(op);
-}
 
 Z3_ast smt_constant(Z3_context z3, unsigned width, uint64_t value) {
   return Z3_mk_unsigned_int64(z3, value, Z3_mk_bv_sort(z3, width));
@@ -86,7 +82,7 @@ Z3_ast smt_term(Z3_context z3, const Node *nodes, const NodeTable *tables, NodeI
   const Node *node = &nodes[id];
   if (node->op == NODE_CONSTANT)
     return smt_constant(z3, node->width, node->value);
-  if (node_is_variable(node) || !smt_translates(node->op))
+  if (node_is_variable(node) || node_is_float_arithmetic(node->op))
     return Z3_mk_const(z3, Z3_mk_int_symbol(z3, (int)id), Z3_mk_bv_sort(z3, node->width));
   Z3_ast a = terms[node->a];
   unsigned width = nodes[node->a].width;
