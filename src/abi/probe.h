@@ -1,0 +1,72 @@
+/* What the probe, the coverage build, counts and reports.
+ *
+ * A *point* is an outcome of a site, or else, numbered after those, the entry of a function or an
+ * exit status. A *feature* is a point in one calling context, and has a one-byte counter. Each
+ * function has a region of counters per context: the first says that it was entered, and the rest
+ * are its outcomes. Entering a region puts it on a list, so that a run costs in proportion to what
+ * it touched, however large the program.
+ *
+ * The probe itself compares each run with the highest counts seen so far, and reports only what
+ * exceeds them. It does so on several planes, because parsers carry on after an error: on one
+ * plane, broken inputs would take all the novelty before a sound one came to it. */
+#pragma once
+
+#include <stdint.h>
+
+typedef enum {
+  PLANE_ANY,   /* in any run that ended normally */
+  PLANE_CLEAN, /* before the run's first message of failure */
+  PLANE_VALID, /* in a run with no such message, and exit status 0 */
+  PLANE_FAULT, /* in a run that crashed or hung */
+  PLANE_COUNT
+} Plane;
+
+enum { REGION_ALIGNMENT = 16, EXIT_STATUS_COUNT = 256 };
+
+typedef struct {
+  uint32_t first_outcome, outcome_count;
+} ProbeFunction;
+
+/* An entry in the list of regions. */
+typedef struct {
+  uint32_t offset, function;
+} ProbeRegion;
+
+/* The start of the probe's memory. The counters follow the list. */
+typedef struct {
+  uint64_t count;
+  ProbeRegion regions[];
+} ProbeList;
+
+/* Emitted by the instrumentation as __byway_layout. */
+typedef struct {
+  uint32_t outcome_count, function_count;
+  uint32_t list_capacity;
+  uint32_t counters_offset, counters_size; /* the last EXIT_STATUS_COUNT belong to no function */
+  uint32_t memory_size;                    /* of __byway_memory; whole pages */
+  ProbeFunction functions[];
+} ProbeLayout;
+
+typedef struct {
+  uint32_t feature, point;
+  uint8_t plane; /* a Plane */
+  uint8_t count;
+  uint8_t before; /* the highest count that was no news */
+} Finding;
+
+enum { WANTED_LIMIT = 24, FINDING_LIMIT = 1 << 21 };
+
+typedef struct {
+  uint32_t list_all; /* report every feature, on PLANE_ANY, and leave what was seen as it is */
+  uint32_t wanted_count;
+  Finding wanted[WANTED_LIMIT];
+  uint32_t finding_count;
+  Finding findings[FINDING_LIMIT];
+} ProbeArea;
+
+/* Where the seen map keeps a feature's highest count. Planes alternate in blocks, so that the
+ * place does not depend on the number of features. */
+static inline uint64_t probe_seen_index(uint32_t feature, unsigned plane) {
+  uint64_t block = feature / REGION_ALIGNMENT;
+  return (block * PLANE_COUNT + plane) * REGION_ALIGNMENT + feature % REGION_ALIGNMENT;
+}

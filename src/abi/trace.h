@@ -1,0 +1,66 @@
+/* What the tracer records of one run: expressions, and events that use them. */
+#pragma once
+
+#include "abi/node.h"
+
+typedef enum {
+  EVENT_BRANCH,   /* `site` branched on `node` */
+  EVENT_TOKEN,    /* the `size` input bytes at `offset` were compared with a text, and differ */
+  EVENT_WISH,     /* `node` was compared with the value `a` out of any site's sight, and differs */
+  EVENT_POSITION, /* `node` chose a place in memory or in the file, `a` bytes apart per step. If the
+                     place holds input, `offset` says which byte. */
+  EVENT_AMOUNT,   /* `node` was the size of a copy or a read */
+  EVENT_OPERANDS, /* the watched `site` compared `a` and `b`, of `size` bytes, neither one traced */
+  EVENT_MESSAGE,  /* the program issued a message of failure */
+  EVENT_LOST,     /* input went into the function that the text names, which has no model */
+  EVENT_KIND_COUNT
+} EventKind;
+
+#define TRACE_NOWHERE UINT32_MAX /* as an offset */
+
+typedef struct {
+  uint8_t kind;     /* an EventKind */
+  uint8_t is_whole; /* a token that the program had already cut out of the input */
+  uint32_t site;
+  NodeId node;
+  uint32_t offset, size;
+  uint32_t context; /* hash of the last two call sites */
+  uint32_t stack;   /* hash of all of them */
+  uint64_t a, b;    /* a text is the `b` bytes at `a` in TraceArea.texts */
+} Event;
+
+/* A run that fills one of these goes on, recording no more of that kind. */
+enum {
+  NODE_LIMIT = 1 << 20,
+  EVENT_LIMIT = 1 << 16,
+  TABLE_LIMIT = 512,
+  TEXT_LIMIT = 1 << 18,
+  WATCH_LIMIT = 1 << 20,
+  TOKEN_LIMIT = 128, /* bytes in one text */
+};
+
+typedef struct {
+  uint8_t watched[WATCH_LIMIT]; /* set by the tool, by site modulo the limit */
+  uint32_t input_was_read;
+  uint32_t node_count, event_count, table_count, text_size;
+  Node nodes[NODE_LIMIT];
+  Event events[EVENT_LIMIT];
+  NodeTable tables[TABLE_LIMIT];
+  uint8_t texts[TEXT_LIMIT];
+} TraceArea;
+
+/* The first argument of the tracer's calls for operators: a node's op, its operands' width, its own
+ * width and its detail, a byte each. */
+static inline uint32_t trace_operator(NodeOp op, unsigned from, unsigned to, unsigned detail) {
+  return op | from << 8 | to << 16 | detail << 24;
+}
+
+/* The first argument of the call for an index: a hash that tells this indexing from others, the
+ * bytes per step, and whether the address is only ever read from. */
+static inline uint64_t trace_indexing(uint32_t where, uint64_t scale, bool only_read) {
+  return (uint64_t)where << 32 | (uint32_t)scale << 1 | only_read;
+}
+
+/* Shadows of arguments and results travel in thread-local arrays of these sizes. A value has up to
+ * two parts: the halves of a 128-bit integer, or the fields of a small struct. */
+enum { ARGUMENT_LIMIT = 16, PART_LIMIT = 2 };

@@ -1,0 +1,1 @@
+byway_module(instrument USES byway_sites)

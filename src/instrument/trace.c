@@ -1,0 +1,108 @@
+/* Instruments the tracer: visits each function's instructions, definitions before their uses. */
+#include "abi/models.h"
+#include "instrument/instrument.h"
+#include "instrument/tracing.h"
+
+#include <llvm-c/DebugInfo.h>
+
+typedef Vec(LLVMBasicBlockRef) Blocks;
+
+/* The reachable blocks, each after one of its predecessors, and so after all that dominate it. */
+static Blocks order_blocks(LLVMValueRef function) {
+  Blocks order = {0};
+  Map seen = {0};
+  vec_push(&order, LLVMGetEntryBasicBlock(function));
+  for (size_t i = 0; i < order.count; i++) {
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(order.items[i]);
+    for (unsigned s = 0; s < LLVMGetNumSuccessors(terminator); s++)
+      if (map_add(&seen, map_pointer_key(LLVMGetSuccessor(terminator, s))))
+        vec_push(&order, LLVMGetSuccessor(terminator, s));
+  }
+  map_free(&seen);
+  return order;
+}
+
+static void open_phi(Tracing *tracing, LLVMValueRef phi) {
+  Editor *editor = &tracing->editor;
+  Shadow shadow = {0};
+  editor_before(editor, phi);
+  for (unsigned part = 0; part < PART_LIMIT; part++)
+    if (tracing_part_type(tracing, LLVMTypeOf(phi), part))
+      shadow.parts[part] = LLVMBuildPhi(editor->builder, editor->i32, "");
+  tracing_set(tracing, phi, shadow);
+}
+
+static void close_phi(Tracing *tracing, LLVMValueRef phi) {
+  Shadow shadow = tracing_shadow(tracing, phi);
+  for (unsigned part = 0; part < PART_LIMIT; part++) {
+    for (unsigned i = 0; shadow.parts[part] && i < LLVMCountIncoming(phi); i++) {
+      LLVMValueRef incoming = tracing_or_none(
+          tracing, tracing_shadow(tracing, LLVMGetIncomingValue(phi, i)).parts[part]);
+      LLVMAddIncoming(shadow.parts[part], &incoming,
+                      &(LLVMBasicBlockRef){LLVMGetIncomingBlock(phi, i)}, 1);
+    }
+  }
+}
+
+static void visit(Tracing *tracing, LLVMValueRef instruction) {
+  if (LLVMIsAPHINode(instruction)) {
+    open_phi(tracing, instruction);
+  } else if (editor_is_call(instruction)) {
+    tracing_visit_call(tracing, instruction);
+  } else if (LLVMIsAReturnInst(instruction)) {
+    tracing_visit_return(tracing, instruction);
+  } else if (LLVMIsATerminatorInst(instruction)) {
+    uint32_t site = sites_find(tracing->editor.sites, instruction);
+    if (site != SITES_NONE)
+      tracing_visit_site(tracing, site);
+  } else {
+    editor_before(&tracing->editor, LLVMGetNextInstruction(instruction));
+    if (LLVMIsALoadInst(instruction))
+      tracing_visit_load(tracing, instruction);
+    else if (LLVMIsAStoreInst(instruction))
+      tracing_visit_store(tracing, instruction);
+    else if (LLVMIsAGetElementPtrInst(instruction))
+      tracing_visit_index(tracing, instruction);
+    else
+      tracing_visit_value(tracing, instruction);
+    if (LLVMIsAICmpInst(instruction))
+      tracing_spot_texts(tracing, instruction);
+  }
+}
+
+static void instrument_function(Tracing *tracing, LLVMValueRef function) {
+  Blocks blocks = order_blocks(function);
+  Values instructions = {0};
+  vec_each (block, &blocks)
+    each_instruction (instruction, *block)
+      vec_push(&instructions, instruction);
+
+  map_clear(&tracing->numbers);
+  tracing->shadows.count = 0;
+  tracing_visit_entry(tracing, function);
+  vec_each (instruction, &instructions)
+    visit(tracing, *instruction);
+  vec_each (instruction, &instructions)
+    if (LLVMIsAPHINode(*instruction))
+      close_phi(tracing, *instruction);
+  vec_free(&instructions);
+  vec_free(&blocks);
+}
+
+bool instrument_trace(LLVMModuleRef module, const Sites *sites, Error *error) {
+  Tracing tracing = {0};
+  Editor *editor = &tracing.editor;
+  LLVMStripModuleDebugInfo(module); /* crashes are reported from the probe */
+  if (!editor_open(editor, module, sites, error))
+    return false;
+  editor_mark_messages(editor);
+#define REDIRECT(name) editor_redirect(editor, #name);
+  MODELLED_FUNCTIONS(REDIRECT)
+  vec_each (function, &sites->functions)
+    if (!editor_is_naked(function->value))
+      instrument_function(&tracing, function->value);
+  map_free(&tracing.numbers);
+  vec_free(&tracing.shadows);
+  editor_close(editor);
+  return true;
+}

@@ -1,0 +1,169 @@
+/* Shadows for loads, stores, indexing and the intrinsics. */
+#include "base/hash.h"
+#include "instrument/tracing.h"
+
+/* Where a part of a value lies in memory. */
+typedef struct {
+  LLVMValueRef address;
+  unsigned size; /* 0 if the part is not followed through memory */
+} Piece;
+
+static Piece locate_part(Tracing *tracing, LLVMValueRef address, LLVMTypeRef type, unsigned part) {
+  Editor *editor = &tracing->editor;
+  LLVMTypeRef part_type = tracing_part_type(tracing, type, part);
+  unsigned size = part_type ? (unsigned)LLVMStoreSizeOfType(editor->layout, part_type) : 0;
+  if (!size || size > 8 || LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != 0)
+    return (Piece){0};
+  if (part > 0) {
+    LLVMValueRef offset = editor_i64(editor, LLVMGetTypeKind(type) == LLVMStructTypeKind
+                                                 ? LLVMOffsetOfElement(editor->layout, type, part)
+                                                 : 8);
+    address = LLVMBuildGEP2(editor->builder, editor->i8, address, &offset, 1, "");
+  }
+  return (Piece){address, size};
+}
+
+/* A vector's lanes are not followed, but one that is only loaded and stored is a copy. */
+static bool copy_vector(Tracing *tracing, LLVMValueRef store) {
+  Editor *editor = &tracing->editor;
+  LLVMValueRef value = LLVMGetOperand(store, 0);
+  if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVectorTypeKind || !LLVMIsALoadInst(value))
+    return false;
+  editor_call(editor, "__byway_shadow_copy", editor->nothing, LLVMGetOperand(store, 1),
+              LLVMGetOperand(value, 0),
+              editor_i64(editor, LLVMStoreSizeOfType(editor->layout, LLVMTypeOf(value))));
+  return true;
+}
+
+void tracing_visit_load(Tracing *tracing, LLVMValueRef load) {
+  Editor *editor = &tracing->editor;
+  Operand address = tracing_operand(tracing, load, 0);
+  Shadow shadow = {0};
+  if (LLVMIsAGlobalVariable(address.value) && LLVMIsGlobalConstant(address.value))
+    return;
+  for (unsigned part = 0; part < PART_LIMIT; part++) {
+    Piece piece = locate_part(tracing, address.value, LLVMTypeOf(load), part);
+    if (!piece.size)
+      continue;
+    LLVMValueRef size = editor_i32(editor, piece.size);
+    shadow.parts[part] =
+        address.shadow && part == 0
+            ? editor_call(editor, "__byway_load_at", editor->i32, piece.address, size,
+                          address.shadow)
+            : editor_call(editor, "__byway_load", editor->i32, piece.address, size);
+  }
+  tracing_set(tracing, load, shadow);
+}
+
+void tracing_visit_store(Tracing *tracing, LLVMValueRef store) {
+  Editor *editor = &tracing->editor;
+  LLVMValueRef value = LLVMGetOperand(store, 0);
+  if (copy_vector(tracing, store))
+    return;
+  Shadow shadow = tracing_shadow(tracing, value);
+  for (unsigned part = 0; part < PART_LIMIT; part++) {
+    Piece piece = locate_part(tracing, LLVMGetOperand(store, 1), LLVMTypeOf(value), part);
+    if (piece.size)
+      editor_call(editor, "__byway_store", editor->nothing, piece.address,
+                  editor_i32(editor, piece.size), tracing_or_none(tracing, shadow.parts[part]));
+  }
+}
+
+/* Whether all that is done with an address is to compare it, or load numbers from it. Such a
+ * look-up is modelled, so the index need not be tried out. */
+static bool is_only_read(const Tracing *tracing, LLVMValueRef address) {
+  for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (!(LLVMIsALoadInst(user) && tracing_part_type(tracing, LLVMTypeOf(user), 0)) &&
+        !(LLVMIsAGetElementPtrInst(user) && is_only_read(tracing, user)) && !LLVMIsAICmpInst(user))
+      return false;
+  }
+  return true;
+}
+
+void tracing_visit_index(Tracing *tracing, LLVMValueRef instruction) {
+  Editor *editor = &tracing->editor;
+  if (LLVMTypeOf(instruction) != editor->pointer)
+    return;
+  LLVMValueRef base = tracing_operand(tracing, instruction, 0).shadow, shadow = base;
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(instruction);
+  bool only_read = is_only_read(tracing, instruction);
+  for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
+    Operand index = tracing_operand(tracing, instruction, i);
+    if (i > 1)
+      type = LLVMGetTypeKind(type) == LLVMStructTypeKind
+                 ? LLVMStructGetTypeAtIndex(type, (unsigned)LLVMConstIntGetZExtValue(index.value))
+                 : LLVMGetElementType(type);
+    if (!index.shadow || !tracing_width(LLVMTypeOf(index.value)))
+      continue;
+    uint32_t where = (uint32_t)hash_mix(1, tracing->position_count++);
+    LLVMValueRef place = editor_i64(
+        editor, trace_indexing(where, LLVMABISizeOfType(editor->layout, type), only_read));
+    shadow = editor_call(editor, "__byway_index", editor->i32, place,
+                         tracing_or_none(tracing, shadow), index.shadow,
+                         tracing_bits(tracing, index.value), instruction, tracing->context.own);
+  }
+  if (base && shadow == base)
+    shadow = editor_call(editor, "__byway_displace", editor->i32, base, instruction);
+  tracing_set_scalar(tracing, instruction, shadow);
+}
+
+static void trace_transfer(Tracing *tracing, LLVMValueRef call, bool is_copy) {
+  Editor *editor = &tracing->editor;
+  LLVMValueRef to = LLVMGetOperand(call, 0);
+  Operand size = tracing_operand(tracing, call, 2);
+  if (!is_copy) {
+    editor_call(editor, "__byway_shadow_clear", editor->nothing, to,
+                tracing_bits(tracing, size.value));
+    return;
+  }
+  editor_call(editor, "__byway_shadow_copy", editor->nothing, to, LLVMGetOperand(call, 1),
+              tracing_bits(tracing, size.value));
+  if (size.shadow)
+    editor_call(editor, "__byway_amount", editor->nothing, size.shadow, tracing->context.own);
+}
+
+static LLVMValueRef trace_arithmetic(Tracing *tracing, LLVMValueRef call, const char *name) {
+  LLVMBuilderRef builder = tracing->editor.builder;
+  Operand a = tracing_operand(tracing, call, 0);
+  unsigned width = tracing_width(LLVMTypeOf(a.value));
+  if (!width)
+    return NULL;
+  if (text_starts_with(name, "expect."))
+    return a.shadow;
+  if (text_starts_with(name, "bswap."))
+    return tracing_unary(tracing, NODE_BSWAP, a, width);
+  if (text_starts_with(name, "fabs.")) {
+    LLVMTypeRef bits = LLVMIntTypeInContext(tracing->editor.context, width);
+    return tracing_binary(tracing, NODE_AND, a,
+                          (Operand){NULL, LLVMConstInt(bits, node_mask(width - 1), false)});
+  }
+  Operand b = tracing_operand(tracing, call, 1);
+  if (text_starts_with(name, "fmuladd.")) {
+    Operand product = {tracing_binary(tracing, NODE_FMUL, a, b),
+                       LLVMBuildFMul(builder, a.value, b.value, "")};
+    return tracing_binary(tracing, NODE_FADD, product, tracing_operand(tracing, call, 2));
+  }
+  if (strstr(name, ".with.overflow."))
+    return tracing_binary(tracing,
+                          strstr(name, "add.")   ? NODE_ADD
+                          : strstr(name, "sub.") ? NODE_SUB
+                                                 : NODE_MUL,
+                          a, b);
+  return NULL;
+}
+
+void tracing_visit_intrinsic(Tracing *tracing, LLVMValueRef call, const char *name) {
+  Editor *editor = &tracing->editor;
+  if (text_starts_with(name, "memcpy.") || text_starts_with(name, "memmove.")) {
+    trace_transfer(tracing, call, true);
+  } else if (text_starts_with(name, "memset.")) {
+    trace_transfer(tracing, call, false);
+  } else if (text_starts_with(name, "va_start")) {
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+    editor_call(editor, "__byway_variadic", editor->nothing, LLVMGetOperand(call, 0),
+                editor_i32(editor, LLVMCountParams(function)));
+  } else if (LLVMGetNumArgOperands(call) > 0) {
+    tracing_set_scalar(tracing, call, trace_arithmetic(tracing, call, name));
+  }
+}

@@ -1,0 +1,183 @@
+/* Shadows for arithmetic, casts, comparisons and small aggregates. */
+#include "instrument/tracing.h"
+
+static unsigned width_of(LLVMValueRef value) {
+  return tracing_width(LLVMTypeOf(value));
+}
+
+static bool is_wide(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 128;
+}
+
+LLVMValueRef tracing_unary(Tracing *tracing, NodeOp op, Operand a, unsigned width) {
+  Editor *editor = &tracing->editor;
+  if (!a.shadow || !width)
+    return NULL;
+  return editor_call(editor, "__byway_unary", editor->i32,
+                     editor_i32(editor, trace_operator(op, width_of(a.value), width, 0)), a.shadow,
+                     tracing_bits(tracing, a.value));
+}
+
+static LLVMValueRef call_binary(Tracing *tracing, uint32_t code, Operand a, Operand b) {
+  Editor *editor = &tracing->editor;
+  if (!a.shadow && !b.shadow)
+    return NULL;
+  return editor_call(editor, "__byway_binary", editor->i32, editor_i32(editor, code),
+                     tracing_or_none(tracing, a.shadow), tracing_or_none(tracing, b.shadow),
+                     tracing_bits(tracing, a.value), tracing_bits(tracing, b.value));
+}
+
+LLVMValueRef tracing_binary(Tracing *tracing, NodeOp op, Operand a, Operand b) {
+  return call_binary(tracing, trace_operator(op, width_of(a.value), width_of(a.value), 0), a, b);
+}
+
+uint32_t tracing_comparison(LLVMValueRef comparison) {
+  enum { EQUAL = RELATION_EQUAL, GREATER = RELATION_GREATER, LESS = RELATION_LESS };
+  static const uint8_t relations[] = {[LLVMIntEQ] = EQUAL,    [LLVMIntNE] = GREATER | LESS,
+                                      [LLVMIntUGT] = GREATER, [LLVMIntUGE] = GREATER | EQUAL,
+                                      [LLVMIntULT] = LESS,    [LLVMIntULE] = LESS | EQUAL,
+                                      [LLVMIntSGT] = GREATER, [LLVMIntSGE] = GREATER | EQUAL,
+                                      [LLVMIntSLT] = LESS,    [LLVMIntSLE] = LESS | EQUAL};
+  unsigned width = width_of(LLVMGetOperand(comparison, 0));
+  if (LLVMIsAFCmpInst(comparison)) /* LLVM numbers these by the same four bits */
+    return trace_operator(NODE_FCMP, width, 1, LLVMGetFCmpPredicate(comparison));
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+  return trace_operator(predicate >= LLVMIntSGT ? NODE_SCMP : NODE_UCMP, width, 1,
+                        relations[predicate]);
+}
+
+/* The operator for an opcode, or NODE_CONSTANT if there is none. */
+static NodeOp operator_for(LLVMOpcode opcode) {
+  static const uint8_t operators[] = {[LLVMAdd] = NODE_ADD,
+                                      [LLVMSub] = NODE_SUB,
+                                      [LLVMMul] = NODE_MUL,
+                                      [LLVMUDiv] = NODE_UDIV,
+                                      [LLVMSDiv] = NODE_SDIV,
+                                      [LLVMURem] = NODE_UREM,
+                                      [LLVMSRem] = NODE_SREM,
+                                      [LLVMAnd] = NODE_AND,
+                                      [LLVMOr] = NODE_OR,
+                                      [LLVMXor] = NODE_XOR,
+                                      [LLVMShl] = NODE_SHL,
+                                      [LLVMLShr] = NODE_LSHR,
+                                      [LLVMAShr] = NODE_ASHR,
+                                      [LLVMFAdd] = NODE_FADD,
+                                      [LLVMFSub] = NODE_FSUB,
+                                      [LLVMFMul] = NODE_FMUL,
+                                      [LLVMFDiv] = NODE_FDIV,
+                                      [LLVMTrunc] = NODE_EXTRACT,
+                                      [LLVMZExt] = NODE_ZEXT,
+                                      [LLVMSExt] = NODE_SEXT,
+                                      [LLVMSIToFP] = NODE_SIGNED_TO_FLOAT,
+                                      [LLVMUIToFP] = NODE_UNSIGNED_TO_FLOAT,
+                                      [LLVMFPToSI] = NODE_FLOAT_TO_INTEGER,
+                                      [LLVMFPToUI] = NODE_FLOAT_TO_INTEGER,
+                                      [LLVMFPTrunc] = NODE_FLOAT_RESIZE,
+                                      [LLVMFPExt] = NODE_FLOAT_RESIZE};
+  return opcode < COUNT_OF(operators) ? operators[opcode] : NODE_CONSTANT;
+}
+
+static Operand half_of(Tracing *tracing, LLVMValueRef instruction, unsigned index, unsigned part) {
+  LLVMValueRef value = LLVMGetOperand(instruction, index);
+  return (Operand){tracing_shadow(tracing, value).parts[part], tracing_half(tracing, value, part)};
+}
+
+static LLVMValueRef compare_wide(Tracing *tracing, LLVMValueRef comparison) {
+  LLVMBuilderRef builder = tracing->editor.builder;
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+  Operand halves[2];
+  if (predicate != LLVMIntEQ && predicate != LLVMIntNE)
+    return NULL;
+  unsigned relation = predicate == LLVMIntEQ ? RELATION_EQUAL : RELATION_GREATER | RELATION_LESS;
+  for (unsigned part = 0; part < 2; part++) {
+    Operand a = half_of(tracing, comparison, 0, part), b = half_of(tracing, comparison, 1, part);
+    halves[part].shadow = call_binary(tracing, trace_operator(NODE_UCMP, 64, 1, relation), a, b);
+    halves[part].value = LLVMBuildICmp(builder, predicate, a.value, b.value, "");
+  }
+  return tracing_binary(tracing, predicate == LLVMIntEQ ? NODE_AND : NODE_OR, halves[0], halves[1]);
+}
+
+/* A 128-bit integer is followed as far as its halves stay apart; a carry is not. */
+static Shadow trace_wide(Tracing *tracing, LLVMValueRef instruction, NodeOp op) {
+  Shadow result = {0}, a = tracing_shadow(tracing, LLVMGetOperand(instruction, 0));
+  if (op == NODE_EXTRACT) {
+    result.parts[0] =
+        tracing_unary(tracing, op, half_of(tracing, instruction, 0, 0), width_of(instruction));
+  } else if (op == NODE_ZEXT || op == NODE_SEXT) {
+    Operand narrow = tracing_operand(tracing, instruction, 0);
+    result.parts[0] =
+        width_of(narrow.value) == 64 ? narrow.shadow : tracing_unary(tracing, op, narrow, 64);
+  } else if (op == NODE_SHL || op == NODE_LSHR || op == NODE_ASHR) {
+    LLVMValueRef distance = LLVMGetOperand(instruction, 1);
+    if (distance == LLVMConstInt(LLVMTypeOf(distance), 64, false))
+      result.parts[op == NODE_SHL] = a.parts[op != NODE_SHL];
+  } else if ((op >= NODE_ADD && op <= NODE_MUL) || (op >= NODE_AND && op <= NODE_XOR)) {
+    for (unsigned part = 0; part < (op >= NODE_AND ? 2 : 1); part++)
+      result.parts[part] = tracing_binary(tracing, op, half_of(tracing, instruction, 0, part),
+                                          half_of(tracing, instruction, 1, part));
+  }
+  return result;
+}
+
+static Shadow trace_aggregate(Tracing *tracing, LLVMValueRef instruction) {
+  Shadow whole = tracing_shadow(tracing, LLVMGetOperand(instruction, 0));
+  unsigned part = LLVMGetIndices(instruction)[0];
+  if (LLVMGetNumIndices(instruction) != 1 ||
+      LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(instruction, 0))) != LLVMStructTypeKind)
+    return (Shadow){0};
+  if (LLVMIsAExtractValueInst(instruction))
+    return (Shadow){{part < PART_LIMIT && width_of(instruction) ? whole.parts[part] : NULL}};
+  if (part < PART_LIMIT)
+    whole.parts[part] = tracing_operand(tracing, instruction, 1).shadow;
+  return whole;
+}
+
+static LLVMValueRef trace_scalar(Tracing *tracing, LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  NodeOp op = operator_for(opcode);
+  Operand a = tracing_operand(tracing, instruction, 0);
+  switch (opcode) {
+  case LLVMICmp:
+  case LLVMFCmp:
+    return tracing_is_fused(tracing, instruction)
+               ? NULL
+               : call_binary(tracing, tracing_comparison(instruction), a,
+                             tracing_operand(tracing, instruction, 1));
+  case LLVMFNeg:
+    return tracing_binary(tracing, NODE_FMUL, a,
+                          (Operand){NULL, LLVMConstReal(LLVMTypeOf(instruction), -1)});
+  case LLVMBitCast:
+  case LLVMPtrToInt:
+  case LLVMIntToPtr:
+  case LLVMFreeze:
+    return width_of(a.value) == width_of(instruction) ? a.shadow : NULL;
+  case LLVMSelect:
+    return LLVMBuildSelect(
+        tracing->editor.builder, a.value,
+        tracing_or_none(tracing, tracing_operand(tracing, instruction, 1).shadow),
+        tracing_or_none(tracing, tracing_operand(tracing, instruction, 2).shadow), "");
+  default:
+    if (op == NODE_FLOAT_RESIZE && width_of(a.value) == width_of(instruction))
+      return a.shadow;
+    if (node_arity(op) == 2)
+      return tracing_binary(tracing, op, a, tracing_operand(tracing, instruction, 1));
+    return node_arity(op) == 1 ? tracing_unary(tracing, op, a, width_of(instruction)) : NULL;
+  }
+}
+
+void tracing_visit_value(Tracing *tracing, LLVMValueRef instruction) {
+  if (LLVMGetNumOperands(instruction) == 0)
+    return;
+  LLVMValueRef first = LLVMGetOperand(instruction, 0);
+  if (LLVMIsAExtractValueInst(instruction) || LLVMIsAInsertValueInst(instruction))
+    tracing_set(tracing, instruction, trace_aggregate(tracing, instruction));
+  else if (LLVMIsAICmpInst(instruction) && is_wide(first))
+    tracing_set_scalar(tracing, instruction, compare_wide(tracing, instruction));
+  else if (is_wide(instruction) || is_wide(first))
+    tracing_set(
+        tracing, instruction,
+        trace_wide(tracing, instruction, operator_for(LLVMGetInstructionOpcode(instruction))));
+  else if (width_of(instruction) && width_of(first))
+    tracing_set_scalar(tracing, instruction, trace_scalar(tracing, instruction));
+}

@@ -1,0 +1,87 @@
+/* What the parts of the tracing instrumentation share.
+ *
+ * Each value of the program gets a shadow: an i32 that holds a NodeId at run time. A value that
+ * cannot depend on the input has none, and costs nothing. Pointers have one only from an indexing
+ * to its uses in the same function: following them through memory would make nearly every
+ * instruction traced, for little that the events on indices do not give. */
+#pragma once
+
+#include "abi/trace.h"
+#include "base/map.h"
+#include "instrument/context.h"
+
+/* The shadows of a value's parts (see PART_LIMIT); NULL for a part that has none. */
+typedef struct {
+  LLVMValueRef parts[PART_LIMIT];
+} Shadow;
+
+typedef struct {
+  Editor editor;
+  Context context; /* of the function at hand */
+  Map numbers;     /* from a value to its index in `shadows`, counting from 1 */
+  Vec(Shadow) shadows;
+  uint32_t position_count;
+} Tracing;
+
+/* trace_shadows.c */
+Shadow tracing_shadow(const Tracing *tracing, LLVMValueRef value);
+void tracing_set(Tracing *tracing, LLVMValueRef value, Shadow shadow);
+
+static inline LLVMValueRef tracing_scalar(const Tracing *tracing, LLVMValueRef value) {
+  return tracing_shadow(tracing, value).parts[0];
+}
+
+static inline void tracing_set_scalar(Tracing *tracing, LLVMValueRef value, LLVMValueRef shadow) {
+  tracing_set(tracing, value, (Shadow){{shadow}});
+}
+
+static inline LLVMValueRef tracing_or_none(const Tracing *tracing, LLVMValueRef shadow) {
+  return shadow ? shadow : editor_i32(&tracing->editor, NODE_NONE);
+}
+
+/* The width of the node for a scalar of this type; 0 for any other type. A long double is traced as
+ * a double. */
+unsigned tracing_width(LLVMTypeRef type);
+
+/* The type of a part that travels through phis, calls and memory; NULL if there is no such part. */
+LLVMTypeRef tracing_part_type(const Tracing *tracing, LLVMTypeRef type, unsigned part);
+
+/* A scalar's bits as an i64, and those of one half of a 128-bit integer. */
+LLVMValueRef tracing_bits(Tracing *tracing, LLVMValueRef value);
+LLVMValueRef tracing_half(Tracing *tracing, LLVMValueRef value, unsigned part);
+
+/* An operand of the runtime's operators. */
+typedef struct {
+  LLVMValueRef shadow, value; /* the value in its own type */
+} Operand;
+
+static inline Operand tracing_operand(const Tracing *tracing, LLVMValueRef instruction,
+                                      unsigned index) {
+  LLVMValueRef value = LLVMGetOperand(instruction, index);
+  return (Operand){tracing_scalar(tracing, value), value};
+}
+
+/* trace_values.c. These return the result's shadow, or NULL if no operand has one. */
+LLVMValueRef tracing_unary(Tracing *tracing, NodeOp op, Operand a, unsigned width);
+LLVMValueRef tracing_binary(Tracing *tracing, NodeOp op, Operand a, Operand b);
+/* The code (see trace_operator) of an icmp or fcmp of scalars. */
+uint32_t tracing_comparison(LLVMValueRef comparison);
+
+/* Each instruments one instruction, with the builder standing after it. */
+void tracing_visit_value(Tracing *tracing, LLVMValueRef instruction);
+void tracing_visit_load(Tracing *tracing, LLVMValueRef load);
+void tracing_visit_store(Tracing *tracing, LLVMValueRef store);
+void tracing_visit_index(Tracing *tracing, LLVMValueRef instruction);
+void tracing_visit_intrinsic(Tracing *tracing, LLVMValueRef call, const char *name);
+
+/* If an icmp compares a byte of one text with a byte of another, shows the runtime both texts. */
+void tracing_spot_texts(Tracing *tracing, LLVMValueRef comparison);
+
+/* trace_calls.c and trace_branches.c. These position the builder themselves. */
+void tracing_visit_entry(Tracing *tracing, LLVMValueRef function);
+void tracing_visit_call(Tracing *tracing, LLVMValueRef call);
+void tracing_visit_return(Tracing *tracing, LLVMValueRef instruction);
+void tracing_visit_site(Tracing *tracing, uint32_t site);
+
+/* Whether a comparison serves only a site, which then traces both in one call. */
+bool tracing_is_fused(const Tracing *tracing, LLVMValueRef comparison);

@@ -1,0 +1,13 @@
+# The runtime is linked into users' programs: it needs only libc, and is never sanitised.
+function(byway_runtime name)
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(byway-${name} STATIC ${sources})
+  target_compile_options(byway-${name} PRIVATE -fno-pie -ftls-model=local-exec -g0)
+  set_target_properties(byway-${name} PROPERTIES
+                        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/byway)
+  install(TARGETS byway-${name} ARCHIVE DESTINATION lib/byway)
+endfunction()
+
+byway_runtime(probe guest probe)
+byway_runtime(trace guest trace models)

@@ -1,0 +1,64 @@
+/* Calls the program's entry with the input where it expects it. */
+#include "runtime/guest/guest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The program defines one of the first two. Its own `main` has been renamed. */
+int __byway_main(int argc, char **argv, char **environment) __attribute__((weak));
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) __attribute__((weak));
+int LLVMFuzzerInitialize(int *argc, char ***argv) __attribute__((weak));
+
+static int argument_count;
+static char **arguments;
+
+void __byway_delivery_start(int argc, char **argv) {
+  argument_count = argc;
+  arguments = argv;
+  program_invocation_name = argv[0];
+  if (__byway_setup.delivery == DELIVERY_HARNESS && LLVMFuzzerInitialize)
+    LLVMFuzzerInitialize(&argument_count, &arguments);
+}
+
+/* Zeros follow the copy, so that reading a little past its end gives the same in every run. */
+static void *allocate_padded(size_t size) {
+  enum { PADDING = 32 };
+  char *block = malloc(size + PADDING);
+  if (!block)
+    _exit(EXIT_FAILURE);
+  memset(block + size, 0, PADDING);
+  return block;
+}
+
+static int call_harness(const uint8_t *input, size_t size) {
+  uint8_t *copy = memcpy(allocate_padded(size), input, size);
+  __byway_observer_delivered(copy, size);
+  int result = LLVMFuzzerTestOneInput(copy, size);
+  free(copy);
+  return result;
+}
+
+static char *substitute(char *argument, const uint8_t *input, size_t size) {
+  const char *placeholder = strstr(argument, PLACEHOLDER_ARGUMENT);
+  if (!placeholder)
+    return argument;
+  const char *rest = placeholder + strlen(PLACEHOLDER_ARGUMENT);
+  size_t before = (size_t)(placeholder - argument), length = strnlen((const char *)input, size);
+  char *result = allocate_padded(before + length + strlen(rest));
+  char *copy = mempcpy(result, argument, before);
+  memcpy(mempcpy(copy, input, length), rest, strlen(rest) + 1);
+  __byway_observer_delivered(copy, length);
+  return result;
+}
+
+int __byway_deliver(const uint8_t *input, size_t size) {
+  if (__byway_setup.delivery == DELIVERY_HARNESS)
+    return call_harness(input, size);
+  if (__byway_setup.delivery == DELIVERY_ARGUMENT)
+    for (int i = 1; i < argument_count; i++)
+      arguments[i] = substitute(arguments[i], input, size);
+  errno = 0;
+  exit(__byway_main(argument_count, arguments, environ));
+}

@@ -1,0 +1,57 @@
+/* The part of the runtime that every variant has: it takes jobs from the tool and runs the program
+ * on them. Whatever is not static is prefixed, as it shares a name space with the program. */
+#pragma once
+
+#include "abi/channel.h"
+
+#include <stddef.h>
+#include <sys/types.h>
+
+extern Channel *__byway_channel;
+extern Setup __byway_setup;
+
+/* The call sites that led to the function being entered; see instrument/context.h. */
+extern _Thread_local uint64_t __byway_context;
+
+/* What a variant adds: an observer of runs. */
+
+/* Once, in the server. Returns how much memory of its own the limit should not count. */
+size_t __byway_observer_start(void);
+/* In the process that runs the job, before it. */
+void __byway_observer_begin(Job *job, const uint8_t *input);
+/* The input has been copied to `copy`, where the program will find it. */
+void __byway_observer_delivered(const void *copy, size_t size);
+/* The program has issued a message of failure. */
+void __byway_observer_message(void);
+/* After the job has ended; in the server if that was the end of its process. */
+void __byway_observer_end(Job *job);
+/* Whether this process should make way for a new one. */
+bool __byway_observer_is_worn(void);
+
+/* delivery.c */
+void __byway_delivery_start(int argc, char **argv);
+/* Gives the program its input, and runs it. Only a harness returns. */
+int __byway_deliver(const uint8_t *input, size_t size);
+
+/* scratch.c */
+void __byway_scratch_start(void);
+void __byway_scratch_write_input(const uint8_t *input, size_t size);
+void __byway_scratch_clean(void);
+
+/* fault.c */
+void __byway_faults_start(void);
+/* Has a hanging child note where it is. */
+void __byway_faults_sample(pid_t child);
+
+/* message.c and pinned.c: forget the last run. */
+void __byway_messages_reset(void);
+void __byway_pinned_reset(void);
+/* Is told of every file that the program opens; may be absent. */
+void __byway_file_opened(int descriptor) __attribute__((weak));
+
+/* Ends the variant with a reason that the tool will show. */
+_Noreturn void __byway_give_up(const char *what);
+
+static inline Job *guest_current_job(void) {
+  return &__byway_channel->jobs[__byway_channel->cursor % BATCH_LIMIT];
+}

@@ -1,0 +1,45 @@
+/* The program runs in a scratch directory, yet may read files such as its configuration by a
+ * relative path. Those that are not there are looked for where the user started byway. Nothing
+ * there is ever opened for writing. */
+#include "runtime/guest/guest.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* After `path` failed to open: whether there is another place to try. */
+static bool locate_at_home(const char *path, char *located) {
+  return errno == ENOENT && *path && *path != '/' &&
+         snprintf(located, PATH_LIMIT, "%s/%s", __byway_setup.home, path) < PATH_LIMIT &&
+         *__byway_setup.home;
+}
+
+FILE *__byway_fopen(const char *path, const char *mode) {
+  char located[PATH_LIMIT];
+  FILE *stream = fopen(path, mode);
+  if (!stream && *mode == 'r' && !strchr(mode, '+') && locate_at_home(path, located))
+    stream = fopen(located, mode);
+  if (stream && __byway_file_opened)
+    __byway_file_opened(fileno(stream));
+  return stream;
+}
+
+int __byway_open(const char *path, int flags, ...) {
+  va_list rest;
+  va_start(rest, flags);
+  mode_t mode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
+  va_end(rest);
+  char located[PATH_LIMIT];
+  int descriptor = open(path, flags, mode);
+  if (descriptor < 0 && !(flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC | O_DIRECTORY)) &&
+      locate_at_home(path, located))
+    descriptor = open(located, flags);
+  if (descriptor >= 0 && __byway_file_opened)
+    __byway_file_opened(descriptor);
+  return descriptor;
+}
+
+FILE *__byway_fopen64(const char *path, const char *mode) __attribute__((alias("__byway_fopen")));
+int __byway_open64(const char *path, int flags, ...) __attribute__((alias("__byway_open")));

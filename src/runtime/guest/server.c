@@ -1,0 +1,218 @@
+/* The fork server, and the variant's `main`.
+ *
+ * The server never runs the program itself. It forks a child and watches the clock. A fresh child
+ * runs one job. Otherwise the child runs job after job and talks to the tool directly, so the
+ * server costs nothing until the child dies; then it closes the job and forks a successor. */
+#include "runtime/guest/guest.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  TICK_MS = 4,                /* between looks at the clock */
+  LEAK_ALLOWANCE_KB = 131072, /* a child that has grown by this much is replaced */
+  JOBS_PER_LEAK_CHECK = 32,
+  FILE_SIZE_LIMIT = 1 << 28,
+};
+
+Channel *__byway_channel;
+Setup __byway_setup;
+_Thread_local uint64_t __byway_context;
+
+static sigset_t awaited_signals, program_signals;
+
+void __byway_give_up(const char *what) {
+  perror(what);
+  _exit(EXIT_FAILURE);
+}
+
+static uint64_t nanoseconds(clockid_t clock) {
+  struct timespec now = {0};
+  clock_gettime(clock, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* If the batch is done, says so and waits for the next. */
+static void await_job(void) {
+  Channel *channel = __byway_channel;
+  char byte = 0;
+  while (channel->cursor >= channel->job_count) {
+    __byway_scratch_clean();
+    if (TEMP_FAILURE_RETRY(write(DESCRIPTOR_SOCKET, &byte, 1)) != 1 ||
+        TEMP_FAILURE_RETRY(read(DESCRIPTOR_SOCKET, &byte, 1)) != 1)
+      _exit(EXIT_SUCCESS);
+  }
+}
+
+static void close_job(Job *job, Ending ending, int code, uint64_t started) {
+  uint64_t elapsed = nanoseconds(CLOCK_MONOTONIC) - started;
+  job->ending = ending;
+  job->code = (uint8_t)code;
+  job->nanoseconds = elapsed < UINT32_MAX ? (uint32_t)elapsed : UINT32_MAX;
+  __byway_observer_end(job);
+  __byway_channel->running = 0;
+  __byway_channel->cursor++;
+}
+
+static long peak_memory_kb(void) {
+  struct rusage usage = {0};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss;
+}
+
+static _Noreturn void run_jobs(pid_t server) {
+  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != server)
+    _exit(EXIT_FAILURE);
+  setpgid(0, 0); /* so that what the program starts can be ended with it */
+  sigprocmask(SIG_SETMASK, &program_signals, NULL);
+  pid_t self = getpid();
+  long memory_at_start = __byway_setup.fresh ? 0 : peak_memory_kb();
+
+  for (uint32_t serial = 1;; serial++) {
+    await_job();
+    Job *job = guest_current_job();
+    const uint8_t *input = __byway_channel->inputs + job->offset;
+    uint64_t started = nanoseconds(CLOCK_MONOTONIC);
+    __byway_channel->running = serial;
+    __byway_context = 0;
+    __byway_messages_reset();
+    __byway_pinned_reset();
+    __byway_observer_begin(job, input);
+    int result = __byway_deliver(input, job->size);
+    if (getpid() != self)
+      _exit(EXIT_SUCCESS); /* the harness forked, and both returned */
+    close_job(job, result == -1 ? ENDING_REJECTED : ENDING_EXITED, 0, started);
+
+    bool check = serial % JOBS_PER_LEAK_CHECK == 0 || job->nanoseconds > 1000000;
+    if (__byway_setup.fresh || __byway_observer_is_worn() ||
+        (check && peak_memory_kb() - memory_at_start > LEAK_ALLOWANCE_KB))
+      _exit(EXIT_SUCCESS);
+  }
+}
+
+/* Waits until the child has died, which returns true, or until a job has taken too long. The child
+ * is left unreaped, so that its id still names its process group. */
+static bool watch(pid_t child) {
+  const Channel *channel = __byway_channel;
+  uint32_t watched = 0;
+  uint64_t wall_start = 0, cpu_start = 0;
+  for (;;) {
+    int signal = sigtimedwait(&awaited_signals, NULL, &(struct timespec){0, TICK_MS * 1000000L});
+    if (signal == SIGTERM) {
+      kill(-child, SIGKILL);
+      _exit(EXIT_SUCCESS);
+    }
+    siginfo_t death = {0};
+    if (waitid(P_PID, (id_t)child, &death, WEXITED | WNOHANG | WNOWAIT) != 0 || death.si_pid)
+      return true;
+    clockid_t child_clock = CLOCK_MONOTONIC;
+    clock_getcpuclockid(child, &child_clock);
+    uint64_t wall = nanoseconds(CLOCK_MONOTONIC), cpu = nanoseconds(child_clock);
+    if (!watched || channel->running != watched) {
+      watched = channel->running;
+      wall_start = wall;
+      cpu_start = cpu;
+    } else if ((wall - wall_start) / 1000000 >= channel->wall_limit_ms ||
+               (cpu - cpu_start) / 1000000 >= channel->cpu_limit_ms) {
+      return false;
+    }
+  }
+}
+
+static void serve_one_child(void) {
+  await_job();
+  Job *job = guest_current_job();
+  if (__byway_setup.delivery == DELIVERY_FILE || __byway_setup.delivery == DELIVERY_STDIN)
+    __byway_scratch_write_input(__byway_channel->inputs + job->offset, job->size);
+
+  uint64_t started = nanoseconds(CLOCK_MONOTONIC);
+  pid_t server = getpid(), child = fork();
+  if (child < 0)
+    __byway_give_up("fork");
+  if (child == 0)
+    run_jobs(server);
+
+  bool died = watch(child);
+  if (!died && __byway_setup.fresh)
+    __byway_faults_sample(child);
+  kill(-child, SIGKILL);
+  kill(child, SIGKILL);
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+
+  if (__byway_channel->running) {
+    job = guest_current_job();
+    if (!died)
+      close_job(job, ENDING_TIMED_OUT, 0, started);
+    else if (WIFSIGNALED(status))
+      close_job(job, ENDING_CRASHED, WTERMSIG(status), started);
+    else
+      close_job(job, ENDING_EXITED, WEXITSTATUS(status), started);
+  }
+  __byway_scratch_clean();
+}
+
+static void connect_to_tool(void) {
+  struct stat status;
+  if (fstat(DESCRIPTOR_CHANNEL, &status) != 0)
+    __byway_give_up("this build of the program runs only under byway");
+  __byway_channel =
+      mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, DESCRIPTOR_CHANNEL, 0);
+  if (__byway_channel == MAP_FAILED)
+    __byway_give_up("mapping the channel");
+  close(DESCRIPTOR_CHANNEL);
+  fcntl(DESCRIPTOR_SOCKET, F_SETFD, FD_CLOEXEC);
+  __byway_setup = __byway_channel->setup;
+}
+
+static void set_limit(int resource, rlim_t limit) {
+  setrlimit(resource, &(struct rlimit){limit, limit});
+}
+
+static void limit_resources(size_t uncounted_memory) {
+  if (__byway_setup.memory_mb)
+    set_limit(RLIMIT_DATA, ((rlim_t)__byway_setup.memory_mb << 20) + uncounted_memory);
+  set_limit(RLIMIT_CORE, 0);
+  set_limit(RLIMIT_FSIZE, FILE_SIZE_LIMIT);
+  signal(SIGXFSZ, SIG_IGN);
+  /* Giving memory back after each run would only have the next fault it in again. */
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+}
+
+/* Until now, what goes to standard error may explain a failure to start. */
+static void silence_output(void) {
+  fflush(NULL);
+  int null = open("/dev/null", O_WRONLY);
+  if (null < 0 || dup2(null, STDOUT_FILENO) < 0 || dup2(null, STDERR_FILENO) < 0)
+    __byway_give_up("/dev/null");
+  close(null);
+}
+
+int main(int argc, char **argv) {
+  connect_to_tool();
+  __byway_delivery_start(argc, argv);
+  __byway_scratch_start();
+  __byway_faults_start();
+  limit_resources(__byway_observer_start());
+  silence_output();
+
+  sigemptyset(&awaited_signals);
+  sigaddset(&awaited_signals, SIGCHLD);
+  sigaddset(&awaited_signals, SIGTERM);
+  sigprocmask(SIG_BLOCK, &awaited_signals, &program_signals);
+  prctl(PR_SET_PDEATHSIG, SIGTERM); /* leaves time to end the child's process group */
+  for (;;)
+    serve_one_child();
+}

@@ -1,0 +1,143 @@
+/* Models of the functions that measure, search and split texts. */
+#include "runtime/models/model.h"
+
+#include <string.h>
+
+/* The node for the length of a stretch, if it is one of the input. */
+static NodeId length_of(const void *text, size_t length) {
+  uint32_t offset = __byway_origin(text);
+  if (offset == TRACE_NOWHERE ||
+      (length && __byway_origin((const char *)text + length - 1) != offset + length - 1))
+    return NODE_NONE;
+  return __byway_leaf((Node){.op = NODE_LENGTH, .width = 64, .a = offset, .value = length});
+}
+
+size_t MODEL(strnlen)(const char *text, size_t limit) {
+  size_t length = strnlen(text, limit);
+  model_return(limit ? length_of(text, length) : NODE_NONE);
+  return length;
+}
+
+size_t MODEL(strlen)(const char *text) {
+  return MODEL(strnlen)(text, SIZE_MAX);
+}
+
+/* Offers `wanted` as a token for the byte of the input at `place`. */
+static void offer(const uint8_t *place, const void *wanted, size_t size) {
+  uint32_t offset = __byway_origin(place);
+  if (offset != TRACE_NOWHERE)
+    __byway_record_text((Event){.kind = EVENT_TOKEN, .offset = offset, .size = (uint32_t)size},
+                        wanted, size, __byway_context);
+}
+
+/* Offers a token at the start of a text and inside it, as either may matter. */
+static void offer_within(const void *text, size_t size, const void *wanted, size_t wanted_size) {
+  if (size > 0)
+    offer(text, wanted, wanted_size);
+  if (size > 1)
+    offer((const uint8_t *)text + (size + 1) / 2, wanted, wanted_size);
+}
+
+void __byway_searched(const void *text, size_t size, size_t found, const void *wanted,
+                      size_t count) {
+  enum { OFFER_LIMIT = 16 };
+  for (size_t i = 0; i < count && i < OFFER_LIMIT; i++)
+    offer_within(text, found < size ? found : size, (const uint8_t *)wanted + i, 1);
+}
+
+/* Either the text is the input, or the byte is, and the text is a set of bytes that it may be. */
+static void *searched_for_byte(const void *found, const void *text, size_t size, int byte) {
+  enum { SET_LIMIT = 96 };
+  uint8_t wanted = (uint8_t)byte;
+  __byway_searched(text, size, found ? (size_t)((const char *)found - (const char *)text) : size,
+                   &wanted, 1);
+  NodeId asked = __byway_resize(model_argument(1, byte), 8, false);
+  for (size_t i = 0; asked && i < size && i < SET_LIMIT; i++)
+    __byway_record((Event){.kind = EVENT_WISH, .node = asked, .a = ((const uint8_t *)text)[i]},
+                   __byway_context);
+  return (void *)found;
+}
+
+void *MODEL(memchr)(const void *text, int byte, size_t size) {
+  return searched_for_byte(memchr(text, byte, size), text, size, byte);
+}
+
+void *MODEL(memrchr)(const void *text, int byte, size_t size) {
+  return searched_for_byte(memrchr(text, byte, size), text, size, byte);
+}
+
+void *MODEL(rawmemchr)(const void *text, int byte) {
+  const char *found = rawmemchr(text, byte);
+  return searched_for_byte(found, text, (size_t)(found - (const char *)text), byte);
+}
+
+char *MODEL(strchr)(const char *text, int byte) {
+  return searched_for_byte(strchr(text, byte), text, strlen(text), byte);
+}
+
+char *MODEL(strrchr)(const char *text, int byte) {
+  return searched_for_byte(strrchr(text, byte), text, strlen(text), byte);
+}
+
+char *MODEL(strchrnul)(const char *text, int byte) {
+  return searched_for_byte(strchrnul(text, byte), text, strlen(text), byte);
+}
+
+static void *searched_for_text(const void *found, const void *text, size_t size, const void *wanted,
+                               size_t wanted_size) {
+  if (!found && wanted_size)
+    offer_within(text, size, wanted, wanted_size);
+  return (void *)found;
+}
+
+char *MODEL(strstr)(const char *text, const char *wanted) {
+  return searched_for_text(strstr(text, wanted), text, strlen(text), wanted, strlen(wanted));
+}
+
+char *MODEL(strcasestr)(const char *text, const char *wanted) {
+  return searched_for_text(strcasestr(text, wanted), text, strlen(text), wanted, strlen(wanted));
+}
+
+void *MODEL(memmem)(const void *text, size_t size, const void *wanted, size_t wanted_size) {
+  return searched_for_text(memmem(text, size, wanted, wanted_size), text, size, wanted,
+                           wanted_size);
+}
+
+size_t MODEL(strspn)(const char *text, const char *accepted) {
+  size_t length = strspn(text, accepted);
+  __byway_searched(text + length, 1, 1, accepted, strlen(accepted));
+  model_return(length ? length_of(text, length) : NODE_NONE);
+  return length;
+}
+
+size_t MODEL(strcspn)(const char *text, const char *rejected) {
+  size_t length = strcspn(text, rejected);
+  __byway_searched(text, length, length, rejected, strlen(rejected));
+  model_return(length_of(text, length));
+  return length;
+}
+
+char *MODEL(strpbrk)(const char *text, const char *wanted) {
+  text += MODEL(strcspn)(text, wanted);
+  return *text ? (char *)text : NULL;
+}
+
+/* Passes on a token that was split off, after noting that a separator could have ended it sooner.
+ */
+static char *split_off(char *token, const char *separators) {
+  if (token)
+    __byway_searched(token, strlen(token), SIZE_MAX, separators, strlen(separators));
+  return token;
+}
+
+char *MODEL(strtok)(char *text, const char *separators) {
+  return split_off(strtok(text, separators), separators);
+}
+
+char *MODEL(strtok_r)(char *text, const char *separators, char **rest) {
+  return split_off(strtok_r(text, separators, rest), separators);
+}
+
+char *MODEL(strsep)(char **rest, const char *separators) {
+  return split_off(strsep(rest, separators), separators);
+}

@@ -1,0 +1,162 @@
+/* The probe's observer: compares a run's counters with what was seen before (see abi/probe.h). */
+#include "runtime/guest/guest.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef uint8_t Block __attribute__((vector_size(REGION_ALIGNMENT), may_alias));
+typedef uint64_t Halves __attribute__((vector_size(REGION_ALIGNMENT)));
+
+extern const ProbeLayout __byway_layout;
+extern uint8_t __byway_memory[];
+
+static ProbeList *list;
+static uint8_t *counters;
+static uint8_t *seen; /* shared by all probes of a search; their races only repeat a finding */
+
+/* Counts in one class are no news to each other. */
+static uint8_t top_of_class(uint8_t count) {
+  return count <= 3    ? count
+         : count < 8   ? 7
+         : count < 16  ? 15
+         : count < 32  ? 31
+         : count < 128 ? 127
+                       : 255;
+}
+
+static void add_finding(Job *job, Finding finding) {
+  ProbeArea *area = &__byway_channel->probe;
+  if (area->finding_count >= FINDING_LIMIT)
+    return;
+  if (!job->finding_count++)
+    job->first_finding = area->finding_count;
+  area->findings[area->finding_count++] = finding;
+}
+
+/* `planes` has a bit for each plane that the run counts on. */
+static void note_feature(Job *job, uint32_t feature, uint32_t point, unsigned planes) {
+  uint8_t count = counters[feature];
+  if (__byway_channel->probe.list_all) {
+    add_finding(job, (Finding){feature, point, PLANE_ANY, count, 0});
+    return;
+  }
+  for (unsigned plane = 0; plane < PLANE_COUNT; plane++) {
+    uint8_t *highest = &seen[probe_seen_index(feature, plane)];
+    if (planes >> plane & 1 && count > *highest) {
+      add_finding(job, (Finding){feature, point, (uint8_t)plane, count, *highest});
+      *highest = top_of_class(count);
+    }
+  }
+}
+
+static __attribute__((noinline)) void note_block(Job *job, ProbeRegion region, uint32_t start,
+                                                 unsigned planes) {
+  const ProbeFunction *function = &__byway_layout.functions[region.function];
+  for (uint32_t i = start; i < start + REGION_ALIGNMENT && i <= function->outcome_count; i++)
+    if (counters[region.offset + i])
+      note_feature(job, region.offset + i,
+                   i ? function->first_outcome + i - 1
+                     : __byway_layout.outcome_count + region.function,
+                   planes);
+}
+
+/* Notes every feature that is news on the plane `strictest`, where all news on `planes` shows. */
+static inline void scan(Job *job, Plane strictest, unsigned planes, bool reset) {
+  bool list_all = __byway_channel->probe.list_all;
+  uint64_t count = list->count < __byway_layout.list_capacity ? list->count : 0;
+  for (uint64_t i = 0; i < count; i++) {
+    ProbeRegion region = list->regions[i];
+    if (region.function >= __byway_layout.function_count)
+      continue;
+    uint32_t size = __byway_layout.functions[region.function].outcome_count + 1;
+    if (region.offset % REGION_ALIGNMENT || region.offset > __byway_layout.counters_size - size)
+      continue;
+    for (uint32_t start = 0; start < size; start += REGION_ALIGNMENT) {
+      Block *block = (Block *)(counters + region.offset + start);
+      const Block *highest = (Block *)(seen + probe_seen_index(region.offset + start, strictest));
+      Halves news = (Halves)(*block > *highest);
+      if (news[0] | news[1] | list_all)
+        note_block(job, region, start, planes);
+      if (reset)
+        *block = (Block){0};
+    }
+  }
+  if (reset)
+    list->count = 0;
+}
+
+/* Whether the counters hold every wanted feature of the given planes, and it has none of others. */
+static bool has_wanted(unsigned checked, unsigned impossible) {
+  const ProbeArea *area = &__byway_channel->probe;
+  for (uint32_t i = 0; i < area->wanted_count && i < WANTED_LIMIT; i++) {
+    const Finding *wanted = &area->wanted[i];
+    unsigned plane = 1U << wanted->plane % PLANE_COUNT;
+    if ((impossible & plane) ||
+        ((checked & plane) &&
+         counters[wanted->feature % __byway_layout.counters_size] <= wanted->before))
+      return false;
+  }
+  return true;
+}
+
+size_t __byway_observer_start(void) {
+  /* Shared, so that the server can read the counters of a child that has died. What constructors
+   * counted is dropped with the old pages. */
+  size_t seen_size = (size_t)__byway_layout.counters_size * PLANE_COUNT;
+  if (mmap(__byway_memory, __byway_layout.memory_size, PROT_READ | PROT_WRITE,
+           MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED ||
+      ftruncate(DESCRIPTOR_SEEN, (off_t)seen_size) != 0)
+    __byway_give_up("mapping the counters");
+  seen = mmap(NULL, seen_size, PROT_READ | PROT_WRITE, MAP_SHARED, DESCRIPTOR_SEEN, 0);
+  if (seen == MAP_FAILED)
+    __byway_give_up("mapping what was seen");
+  close(DESCRIPTOR_SEEN);
+  list = (ProbeList *)__byway_memory;
+  counters = __byway_memory + __byway_layout.counters_offset;
+  return 0;
+}
+
+void __byway_observer_begin(Job *job, const uint8_t *input) {
+  (void)input;
+  job->kept = true;
+}
+
+void __byway_observer_delivered(const void *copy, size_t size) {
+  (void)copy;
+  (void)size;
+}
+
+void __byway_observer_message(void) {
+  Job *job = guest_current_job();
+  job->kept = has_wanted(1 << PLANE_CLEAN, 0);
+  if (!__byway_channel->probe.list_all)
+    scan(job, PLANE_CLEAN, 1 << PLANE_CLEAN, false);
+}
+
+void __byway_observer_end(Job *job) {
+  bool faulted = job->ending == ENDING_CRASHED || job->ending == ENDING_TIMED_OUT;
+  unsigned planes = 1 << PLANE_ANY, possible = 1 << PLANE_ANY | 1 << PLANE_CLEAN;
+  Plane strictest = PLANE_ANY;
+  if (faulted || job->ending == ENDING_REJECTED) {
+    planes = possible = 1 << (strictest = PLANE_FAULT);
+  } else if (!job->complained) {
+    strictest = job->code ? PLANE_CLEAN : PLANE_VALID;
+    planes = possible |= 1 << strictest;
+  }
+
+  uint32_t status = __byway_layout.counters_size - EXIT_STATUS_COUNT + job->code;
+  counters[status] = job->ending == ENDING_EXITED;
+  job->kept = job->kept && has_wanted(planes, ~possible);
+  if (counters[status])
+    note_feature(job, status,
+                 __byway_layout.outcome_count + __byway_layout.function_count + job->code, planes);
+  counters[status] = 0;
+  scan(job, strictest, planes, true);
+  if (faulted) /* it may have died between counting in a region and listing it */
+    madvise(counters, __byway_layout.memory_size - __byway_layout.counters_offset, MADV_REMOVE);
+}
+
+bool __byway_observer_is_worn(void) {
+  return false;
+}

@@ -1,0 +1,138 @@
+/* The calls that the instrumentation inserts for arithmetic, addresses, branches and calls. Each
+ * takes its operands' shadows and values, and returns at once if none depends on the input. */
+#include "runtime/trace/shadow.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+typedef struct {
+  uint8_t op, from, to, detail;
+} Operator;
+
+static Operator unpack(uint32_t code) {
+  return (Operator){(uint8_t)code, (uint8_t)(code >> 8), (uint8_t)(code >> 16),
+                    (uint8_t)(code >> 24)};
+}
+
+NodeId __byway_unary(uint32_t code, NodeId a, uint64_t value) {
+  if (!a)
+    return NODE_NONE;
+  Operator operation = unpack(code);
+  return __byway_apply(operation.op, operation.to, operation.detail,
+                       tracer_checked(a, value, operation.from), NODE_NONE);
+}
+
+static __attribute__((noinline)) NodeId binary(Operator operation, NodeId a, NodeId b,
+                                               uint64_t a_value, uint64_t b_value) {
+  a = tracer_checked(a, a_value, operation.from);
+  b = tracer_checked(b, b_value, operation.from);
+  if (!a && !b)
+    return NODE_NONE;
+  a = a ? a : __byway_constant(a_value, operation.from);
+  b = b ? b : __byway_constant(b_value, operation.from);
+  return __byway_apply(operation.op, operation.to, operation.detail, a, b);
+}
+
+NodeId __byway_binary(uint32_t code, NodeId a, NodeId b, uint64_t a_value, uint64_t b_value) {
+  return a | b ? binary(unpack(code), a, b, a_value, b_value) : NODE_NONE;
+}
+
+static __attribute__((noinline)) void note_operands(uint32_t site, unsigned width, uint64_t a,
+                                                    uint64_t b, uint64_t context) {
+  enum { NOTES_PER_SITE = 3, MEMORY = 4096 };
+  static struct {
+    uint32_t serial, count;
+  } noted[MEMORY];
+  __auto_type entry = &noted[site % MEMORY];
+  entry->count = entry->serial == __byway_tracer.serial ? entry->count + 1 : 1;
+  entry->serial = __byway_tracer.serial;
+  if (entry->count <= NOTES_PER_SITE)
+    __byway_record((Event){.kind = EVENT_OPERANDS, .site = site, .size = width / 8, .a = a, .b = b},
+                   context);
+}
+
+static bool is_watched(uint32_t site) {
+  return __byway_tracer.area && __byway_tracer.area->watched[site % WATCH_LIMIT];
+}
+
+/* A comparison and the branch on it, in one call. `where` has the site above the operator. */
+void __byway_compare(uint64_t where, NodeId a, NodeId b, uint64_t a_value, uint64_t b_value,
+                     uint64_t context) {
+  uint32_t site = (uint32_t)(where >> 32);
+  Operator operation = unpack((uint32_t)where);
+  NodeId condition = a | b ? binary(operation, a, b, a_value, b_value) : NODE_NONE;
+  if (condition)
+    __byway_record((Event){.kind = EVENT_BRANCH, .site = site, .node = condition}, context);
+  else if (is_watched(site))
+    note_operands(site, operation.from, a_value, b_value, context);
+}
+
+void __byway_branch(uint32_t site, uint32_t width, NodeId subject, uint64_t value,
+                    uint64_t context) {
+  if (tracer_checked(subject, value, width))
+    __byway_record((Event){.kind = EVENT_BRANCH, .site = site, .node = subject}, context);
+  else if (width > 1 && is_watched(site))
+    note_operands(site, width, value, value, context);
+}
+
+/* The shadow of `address`, which lies a fixed distance from where `base` points. */
+NodeId __byway_displace(NodeId base, const void *address) {
+  return base ? __byway_apply_number(NODE_ADD, base, (uintptr_t)address - tracer_node(base)->value)
+              : NODE_NONE;
+}
+
+/* The shadow of `address`, which was reached from `base` by an index; see trace_indexing. */
+NodeId __byway_index(uint64_t indexing, NodeId base, NodeId index, uint64_t index_value,
+                     const void *address, uint64_t context) {
+  if (!index || !tracer_checked(index, index_value, tracer_node(index)->width))
+    return __byway_displace(base, address);
+  uint32_t scale = (uint32_t)indexing >> 1;
+  NodeId held = shadow_node(*shadow_at(address));
+  bool is_input = held && tracer_node(held)->op == NODE_BYTE;
+  if (is_input || !(indexing & 1))
+    __byway_record((Event){.kind = EVENT_POSITION,
+                           .node = index,
+                           .offset = is_input ? tracer_node(held)->a : TRACE_NOWHERE,
+                           .a = scale},
+                   context ^ indexing >> 32);
+  NodeId distance = __byway_apply_number(NODE_MUL, __byway_resize(index, 64, true), scale);
+  return __byway_displace(base ? __byway_apply(NODE_ADD, 64, 0, base, distance) : distance,
+                          address);
+}
+
+/* A load from an address that the input may have chosen. */
+NodeId __byway_load_at(const void *address, uint32_t size, NodeId place) {
+  NodeId content = __byway_load(address, size);
+  return content || !place ? content : __byway_look_up(place, address, size);
+}
+
+void __byway_amount(NodeId size, uint64_t context) {
+  if (size)
+    __byway_record((Event){.kind = EVENT_AMOUNT, .node = size}, context);
+}
+
+/* A call of a function that has neither a body nor a model. */
+void __byway_unmodelled(const char *name, NodeId argument, const void *pointer) {
+  if (argument || shadow_node(*shadow_at(pointer)))
+    __byway_record_text((Event){.kind = EVENT_LOST}, name, strlen(name), 0);
+}
+
+/* After va_start: gives the words that va_arg will read the shadows of the arguments from number
+ * `first` on. They are recognised by their values, whichever register or slot they came in. */
+void __byway_variadic(va_list list, uint32_t first) {
+#ifdef __x86_64__
+  enum { REGISTER_WORDS = 6 };
+  uint64_t *registers = list->reg_save_area, *stack = list->overflow_arg_area;
+  unsigned word = list->gp_offset / 8;
+  for (uint32_t i = first; i < ARGUMENT_LIMIT; i++, word++) {
+    uint64_t *slot = word < REGISTER_WORDS ? registers + word : stack + (word - REGISTER_WORDS);
+    NodeId id = __byway_arguments[i][0];
+    unsigned width = id ? tracer_node(id)->width : 0;
+    if (id && width % 8 == 0 && tracer_checked(id, *slot & node_mask(width), width))
+      __byway_store(slot, width / 8, id);
+  }
+#else
+  (void)list;
+  (void)first;
+#endif
+}

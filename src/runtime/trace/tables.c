@@ -1,0 +1,149 @@
+/* Look-ups in arrays that the input indexes: character classes, state machines, CRCs.
+ *
+ * The result is modelled as a table over the last input byte that the index depends on, with all
+ * other bytes held at their values. That is exact for a class, and for a state machine it is the
+ * step that the newest byte takes. Entries past the array's end are junk, which is harmless where
+ * the program has checked its index before. */
+#include "abi/node_apply.h"
+#include "runtime/trace/tracer.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { STEP_LIMIT = 24, CACHE_SIZE = 1024, PAGE = 4096 };
+
+typedef struct {
+  uint64_t key;
+  uint32_t serial, value;
+} CacheEntry;
+
+static CacheEntry tables_by_key[CACHE_SIZE], pages[CACHE_SIZE];
+
+static bool holds(const CacheEntry *entry, uint64_t key) {
+  return entry->key == key && entry->serial == __byway_tracer.serial;
+}
+
+uint32_t __byway_table_find(uint64_t key) {
+  const CacheEntry *entry = &tables_by_key[key % CACHE_SIZE];
+  return holds(entry, key) ? entry->value : TRACE_NOWHERE;
+}
+
+uint32_t __byway_table_add(uint64_t key, const NodeTable *table) {
+  TraceArea *area = __byway_tracer.area;
+  uint32_t number = area->table_count;
+  if (number >= TABLE_LIMIT)
+    return TRACE_NOWHERE;
+  area->table_count = number + 1;
+  area->tables[number] = *table;
+  tables_by_key[key % CACHE_SIZE] = (CacheEntry){key, __byway_tracer.serial, number};
+  return number;
+}
+
+static bool page_is_readable(const char *address) {
+  uint64_t page = (uintptr_t)address / PAGE;
+  CacheEntry *entry = &pages[page % CACHE_SIZE];
+  if (!holds(entry, page)) {
+    /* The kernel reads a path from the page, and says so if it cannot. */
+    int saved = errno;
+    const char *start = address - (uintptr_t)address % PAGE;
+    bool readable = page && (access(start, F_OK) == 0 || errno != EFAULT);
+    errno = saved;
+    *entry = (CacheEntry){page, __byway_tracer.serial, readable};
+  }
+  return entry->value;
+}
+
+size_t __byway_readable(const void *address, size_t size, const void *known) {
+  size_t readable = 0;
+  while (readable < size) {
+    const char *at = (const char *)address + readable;
+    if ((uintptr_t)at / PAGE != (uintptr_t)known / PAGE && !page_is_readable(at))
+      return readable;
+    readable += PAGE - (uintptr_t)at % PAGE;
+  }
+  return size;
+}
+
+/* The part of an expression that one byte affects, with operands before their users. */
+typedef struct {
+  uint32_t byte;
+  Node steps[STEP_LIMIT]; /* a and b are indices in here */
+  unsigned count;
+  uint64_t shape; /* a hash of it all but the byte's offset */
+} Program;
+
+/* Returns false if the expression is too large. */
+static bool compile(Program *program, NodeId id, unsigned depth) {
+  Node step = *tracer_node(id);
+  if (step.last != program->byte || step.first > step.last)
+    step = (Node){.op = NODE_CONSTANT, .width = step.width, .value = step.value};
+  unsigned arity = node_arity(step.op);
+  if (arity >= 1) {
+    if (depth == STEP_LIMIT || !compile(program, step.a, depth + 1))
+      return false;
+    step.a = program->count - 1;
+  }
+  if (arity == 2) {
+    if (!compile(program, step.b, depth + 1))
+      return false;
+    step.b = program->count - 1;
+  }
+  if (program->count == STEP_LIMIT)
+    return false;
+  uint64_t payload = step.op == NODE_CONSTANT ? step.value : step.op == NODE_TABLE ? step.b : 0;
+  program->shape = (program->shape ^ payload) * 0x9e3779b97f4a7c15 +
+                   trace_operator(step.op, 0, step.width, step.detail);
+  program->shape ^= program->shape >> 29;
+  program->steps[program->count++] = step;
+  return true;
+}
+
+static uint64_t evaluate(Program *program, uint8_t byte) {
+  Node *steps = program->steps, *step = steps;
+  for (; step < steps + program->count; step++) {
+    if (step->op == NODE_BYTE)
+      step->value = byte;
+    else if (step->op != NODE_CONSTANT)
+      step->value =
+          node_apply(step, __byway_tracer.area->tables, steps[step->a].width, steps[step->a].value,
+                     node_arity(step->op) == 2 ? steps[step->b].value : 0);
+  }
+  return step[-1].value;
+}
+
+static uint64_t read_entry(const char *address, unsigned size, const void *known) {
+  enum { REACH = 1 << 20 }; /* an entry further off than this is not in the same array */
+  uint64_t value = 0;
+  if ((uintptr_t)address - (uintptr_t)known + REACH < 2 * REACH &&
+      __byway_readable(address, size, known) == size)
+    memcpy(&value, address, size);
+  return value;
+}
+
+NodeId __byway_look_up(NodeId place, const void *address, unsigned size) {
+  if (!tracer_checked(place, (uintptr_t)address, 64) ||
+      tracer_node(place)->first > tracer_node(place)->last)
+    return NODE_NONE;
+  Program program;
+  program.byte = tracer_node(place)->last;
+  program.count = 0;
+  program.shape = size;
+  NodeId byte = __byway_input_byte(program.byte);
+  if (!byte || !compile(&program, place, 0))
+    return NODE_NONE;
+
+  const TraceArea *area = __byway_tracer.area;
+  uint32_t number = __byway_table_find(program.shape);
+  if (number == TRACE_NOWHERE || area->tables[number].entries[__byway_tracer.input[program.byte]] !=
+                                     read_entry(address, size, address)) {
+    if (area->table_count >= TABLE_LIMIT)
+      return NODE_NONE;
+    NodeTable table;
+    for (unsigned value = 0; value < 256; value++) {
+      uint64_t distance = evaluate(&program, (uint8_t)value) - (uintptr_t)address;
+      table.entries[value] = read_entry((const char *)address + (int64_t)distance, size, address);
+    }
+    number = __byway_table_add(program.shape, &table);
+  }
+  return number == TRACE_NOWHERE ? NODE_NONE : __byway_apply(NODE_TABLE, 8 * size, 0, byte, number);
+}

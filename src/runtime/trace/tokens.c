@@ -1,0 +1,73 @@
+/* Comparisons of texts. Solving one a byte at a time takes a run per byte, and fails outright once
+ * the program has cut the token out, as its length is then fixed. So the tool is told the whole of
+ * both sides: which stretch of the input was compared, and with what. */
+#include "runtime/trace/shadow.h"
+
+#include <string.h>
+
+/* How many bytes at `text` are consecutive bytes of the input, from `*offset` on. */
+static size_t measure_stretch(const uint8_t *text, const Comparison *comparison, uint32_t *offset) {
+  size_t limit = comparison->limit < TOKEN_LIMIT ? comparison->limit : TOKEN_LIMIT, size = 0;
+  limit = __byway_readable(text, limit, text);
+  *offset = __byway_origin(text);
+  while (*offset != TRACE_NOWHERE && size < limit && (text[size] || !comparison->is_string) &&
+         __byway_origin(text + size) == *offset + size)
+    size++;
+  return size;
+}
+
+/* Notes that `text`, if it comes from the input, should have been `other`. */
+static void note_side(const uint8_t *text, const uint8_t *other, const Comparison *comparison,
+                      size_t mismatch, uint64_t context) {
+  if (!shadow_node(*shadow_at(text)) && !shadow_node(*shadow_at(text + mismatch)))
+    return;
+  Event event = {.kind = EVENT_TOKEN};
+  event.size = (uint32_t)measure_stretch(text, comparison, &event.offset);
+  size_t size = comparison->limit < TOKEN_LIMIT ? comparison->limit : TOKEN_LIMIT;
+  size = __byway_readable(other, size, other);
+  if (comparison->is_string) {
+    size = strnlen((const char *)other, size);
+    event.is_whole = event.size < comparison->limit &&
+                     __byway_readable(text + event.size, 1, text) && !text[event.size];
+  }
+  if (event.offset != TRACE_NOWHERE)
+    __byway_record_text(event, other, size, context);
+
+  /* A byte that was decoded or decrypted must be solved for. */
+  NodeId differing = __byway_load(text + mismatch, 1);
+  if (differing && tracer_node(differing)->op != NODE_BYTE)
+    __byway_record((Event){.kind = EVENT_WISH,
+                           .node = differing,
+                           .size = (uint32_t)mismatch,
+                           .a = other[mismatch]},
+                   context);
+}
+
+void __byway_texts_differ(Comparison comparison, size_t mismatch, uint64_t context) {
+  note_side(comparison.a, comparison.b, &comparison, mismatch, context);
+  note_side(comparison.b, comparison.a, &comparison, mismatch, context);
+}
+
+static bool are_alike(uint8_t a, uint8_t b) {
+  return a == b || ((a ^ b) == 0x20 && (a | 0x20) >= 'a' && (a | 0x20) <= 'z');
+}
+
+static bool comes_from_input(const uint8_t *address) {
+  return shadow_node(*shadow_at(address)) != NODE_NONE;
+}
+
+/* The program's own loop has compared the bytes at `a` and `b`. Where the texts start and end is
+ * not known: they are taken to reach back as far as they agree, and on to a NUL. */
+void __byway_bytes_compared(const uint8_t *a, const uint8_t *b, uint64_t context) {
+  if (*a == *b || !(comes_from_input(a) || comes_from_input(b) || comes_from_input(a - 1) ||
+                    comes_from_input(b - 1)))
+    return;
+  size_t agreed = 0;
+  for (; agreed < TOKEN_LIMIT / 2; agreed++) {
+    const uint8_t *x = a - agreed - 1, *y = b - agreed - 1;
+    if (!(comes_from_input(x) || comes_from_input(y)) || !__byway_readable(x, 1, a) ||
+        !__byway_readable(y, 1, b) || !*x || !are_alike(*x, *y))
+      break;
+  }
+  __byway_texts_differ((Comparison){a - agreed, b - agreed, SIZE_MAX, true}, agreed, context);
+}

@@ -1,0 +1,72 @@
+/* The tracer's core, as its operators and the libc models use it.
+ *
+ * Each value in the program has a shadow: the node that computes it from the input, or NODE_NONE.
+ * Shadows go stale wherever uninstrumented code is at work, so a node keeps its value, and is
+ * believed only while the program's value equals it. Threads share the trace without locks: a race
+ * can garble it, which the tool detects, but cannot make the runtime write out of bounds. */
+#pragma once
+
+#include "runtime/guest/guest.h"
+
+/* Shadows in transit between a caller and its callee. */
+extern _Thread_local NodeId __byway_arguments[ARGUMENT_LIMIT][PART_LIMIT];
+extern _Thread_local NodeId __byway_results[PART_LIMIT];
+
+typedef struct {
+  TraceArea *area; /* NULL until the first run, when no shadow is set yet */
+  const uint8_t *input;
+  uint32_t input_size;
+  uint32_t serial;    /* of the run, in this process */
+  uint32_t node_base; /* how many nodes earlier runs made; see shadow.h */
+} Tracer;
+
+extern Tracer __byway_tracer;
+
+static inline const Node *tracer_node(NodeId id) {
+  return &__byway_tracer.area->nodes[id % NODE_LIMIT];
+}
+
+/* `id` if it still stands for `value`, else NODE_NONE. */
+static inline NodeId tracer_checked(NodeId id, uint64_t value, unsigned width) {
+  return id && id < __byway_tracer.area->node_count && tracer_node(id)->value == value &&
+                 tracer_node(id)->width == width
+             ? id
+             : NODE_NONE;
+}
+
+/* nodes.c. Each returns NODE_NONE if an operand is that, or the trace is full. */
+void __byway_nodes_reset(void);
+NodeId __byway_leaf(Node leaf);
+NodeId __byway_constant(uint64_t value, unsigned width);
+NodeId __byway_input_byte(uint64_t offset);
+NodeId __byway_input_length(void);
+NodeId __byway_apply(NodeOp op, unsigned width, unsigned detail, NodeId a, uint32_t b);
+NodeId __byway_resize(NodeId id, unsigned width, bool is_signed);
+/* A node plus, minus, times or divided by a number. */
+NodeId __byway_apply_number(NodeOp op, NodeId a, uint64_t number);
+
+/* events.c. The event's context and stack are filled in from `context`. */
+void __byway_record(Event event, uint64_t context);
+void __byway_record_text(Event event, const void *text, size_t size, uint64_t context);
+
+/* tables.c */
+/* The number of a table with these entries; TRACE_NOWHERE if there is no room. */
+uint32_t __byway_table_add(uint64_t key, const NodeTable *table);
+uint32_t __byway_table_find(uint64_t key);
+/* The `size` bytes at `address`, which `place` computes, as a function of the input. */
+NodeId __byway_look_up(NodeId place, const void *address, unsigned size);
+/* How many of the `size` bytes at `address` can be read, given that `known` can. */
+size_t __byway_readable(const void *address, size_t size, const void *known);
+
+/* tokens.c */
+typedef struct {
+  const uint8_t *a, *b;
+  size_t limit;   /* no more bytes than this are compared */
+  bool is_string; /* nor any after a NUL */
+} Comparison;
+
+/* Notes that two texts were compared, and found to differ at index `mismatch`. */
+void __byway_texts_differ(Comparison comparison, size_t mismatch, uint64_t context);
+
+/* models/input.c */
+void __byway_files_reset(void);
