@@ -1,5 +1,6 @@
 byway_module(cli EXCEPT main.c USES
   byway_base
+  byway_program
 )
 add_executable(byway main.c)
 target_link_libraries(byway PRIVATE byway_cli)

@@ -1,0 +1,32 @@
+/* What the model tells a search: how much there is to gain behind an outcome, and how far an
+ * outcome is from a target. Both follow an indirect call only to functions whose address can get
+ * there. */
+#pragma once
+
+#include "model/model.h"
+
+/* Scratch space for scout_behind. It belongs to one thread. */
+typedef struct Scout Scout;
+
+Scout *scout_new(const Model *model);
+void scout_free(Scout *scout);
+
+/* Beyond this, more code says little about a branch's worth, and only takes longer to count. */
+enum { SCOUT_LIMIT = 1000 };
+
+/* How many outcomes taking `outcome` opens up, at most SCOUT_LIMIT: itself if it is not covered,
+ * and those of the sites that it leads to, across calls, before a site that has run. `covered` has
+ * a byte per outcome. */
+uint32_t scout_behind(Scout *scout, const uint8_t *covered, uint32_t outcome);
+
+typedef struct {
+  /* For each outcome, the fewest sites between it and the target, or MODEL_NONE if there is no way.
+   * Returning to a caller and calling through a pointer count as one. So 0 means that a run which
+   * takes the outcome is at the target, or gets there with nothing left to decide. */
+  Indices distances;
+  uint32_t entry_distance; /* likewise from the entry: with 0, every run gets there */
+} Target;
+
+/* `place` is FUNCTION or FILE:LINE, where FILE may lack leading directories. */
+bool target_find(const Model *model, const char *place, Target *target, Error *error);
+void target_free(Target *target);
