@@ -39,7 +39,16 @@ static bool mend_dependency_file(const Arguments *arguments, const char *object,
   return ok;
 }
 
+/* OSS-Fuzz's scripts ask for libFuzzer with libc++, but distributions build it against libstdc++.
+ * Under libc++, clang would take -lstdc++ to mean -lc++. */
+static void complete_libfuzzer(Wrapper *wrapper) {
+  if (wrapper->is_own_clang && strings_contain(&wrapper->arguments.sanitizers, "fuzzer") &&
+      strings_contain(&wrapper->arguments.link_driver, "-stdlib=libc++"))
+    strings_add(&wrapper->after, "-Wl,--push-state,--as-needed,-lstdc++,--pop-state");
+}
+
 int link_program(Wrapper *wrapper, Error *error) {
+  complete_libfuzzer(wrapper);
   Bytes frames = {0};
   const char *unrecorded = NULL;
   Error cause;

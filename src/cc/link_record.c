@@ -144,7 +144,7 @@ static void take_word(Link *link, char *const **word) {
 bool link_record_pack(const Arguments *arguments, Bytes *frames, Error *error) {
   Link link = {.record = {.kind = RECORD_LINK,
                           .name = text_copy(arguments->output ?: "a.out"),
-                          .directory = getcwd(NULL, 0) ?: text_copy("/")}};
+                          .directory = get_current_dir_name() ?: text_copy("/")}};
   list_directories(&link, &arguments->linker);
   link.is_static = arguments->is_static;
   for (char *const *word = arguments->linker.items; word && *word; word++)

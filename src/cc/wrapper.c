@@ -45,6 +45,13 @@ static void choose_compiler(Wrapper *wrapper, bool cxx) {
   }
 }
 
+/* AFL++'s compilers define these. To byway, a persistent loop runs once. */
+static void add_afl_macros(Strings *flags) {
+  strings_add(flags, "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION=1");
+  strings_add(flags, "-D__AFL_INIT()=");
+  strings_add(flags, "-D__AFL_LOOP(count)=({ static int passes; passes ^= 1; })");
+}
+
 static bool is_standard_input(const Source *source) {
   return !strcmp(source->path, "-") || !strcmp(source->path, "/dev/stdin");
 }
@@ -64,6 +71,8 @@ bool wrapper_open(Wrapper *wrapper, char *const *words, bool cxx, Error *error) 
                        .words = words,
                        .arguments = arguments_read(words, cxx)};
   choose_compiler(wrapper, cxx);
+  if (text_starts_with(file_name(vec_last(&wrapper->compiler)), "afl-"))
+    add_afl_macros(&wrapper->arguments.preprocessor);
   vec_each (source, &wrapper->arguments.sources)
     if (wrapper->arguments.goal != GOAL_OTHER && is_standard_input(source))
       return keep_standard_input(wrapper, error);

@@ -105,7 +105,7 @@ static const char *hold(Cache *cache, const char *path, CacheKind kind, bool is_
   struct stat status;
   if (descriptor >= 0)
     flock(descriptor, LOCK_SH);
-  if (kind == CACHE_EXECUTABLE && fstat(descriptor, &status) == 0)
+  if (descriptor >= 0 && kind == CACHE_EXECUTABLE && fstat(descriptor, &status) == 0)
     fchmod(descriptor, status.st_mode | (status.st_mode & 0444) >> 2);
   pthread_mutex_lock(&cache->lock);
   if (descriptor >= 0)

@@ -94,7 +94,7 @@ void outside_free(Outside *outside);
 bool sources_load(Program *program, Error *error);
 void sources_free(Program *program);
 
-/* The text to compile for a unit: its record's, with the names that sites will have. */
+/* The text to compile for a unit: its record's, with the names and columns that sites will have. */
 Bytes sources_unit_text(const Program *program, const Record *record);
 
 /* The normalised bitcode of one unit, from the cache or compiled. Needs the sources loaded. */
@@ -102,6 +102,9 @@ bool unit_bitcode(const Program *program, const Unit *unit, Bytes *bitcode, Erro
 
 /* Links the units' bitcode into the program's, and removes what the entry cannot reach. */
 bool merge_units(Program *program, const Bytes *bitcodes, Error *error);
+
+/* Makes constructors and destructors run. This comes last before code generation. */
+void constructors_place(LLVMModuleRef module);
 
 /* Links a variant's object with its runtime and the outside. */
 bool executable_link(const Program *program, const char *object, const char *runtime,

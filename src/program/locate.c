@@ -45,6 +45,8 @@ static bool check_kind(const char *name, BinaryKind kind, Error *error) {
                      "'%s' is for another kind of machine\n"
                      "byway works on 64-bit programs that run on this one.",
                      name);
+  case BINARY_CUT:
+    return error_set(error, "'%s' is cut short\nCopy or link it again.", name);
   case BINARY_OTHER:
     return error_set(error,
                      "'%s' is neither an executable nor a .c file\n"

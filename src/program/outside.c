@@ -191,8 +191,8 @@ void outside_report(const Program *program) {
       called += LLVMIsDeclaration(function) &&
                 map_find(&file->functions, symbol_key(bitcode_name(function)));
     if (called)
-      program_notify(program, "out of sight: %zu function%s called in %s, which has no C records",
-                     called, called == 1 ? "" : "s", file->name);
+      program_notify(program, "out of sight: %zu function%s of '%s' that the program calls", called,
+                     called == 1 ? "" : "s", file->name);
   }
 }
 

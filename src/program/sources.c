@@ -3,7 +3,7 @@
 #include "program/internal.h"
 
 #include "base/file.h"
-#include "record/markers.h"
+#include "program/columns.h"
 
 /* clang drops a leading "./" from some names, so none keeps it. */
 static const char *plain_name(const char *name) {
@@ -83,23 +83,43 @@ const char *program_source_path(Program *program, const char *file) {
   return source ? source->path : NULL;
 }
 
-static void add_marker(Text *text, const Program *program, const Record *record,
-                       const MarkedLine *line) {
-  const char *name = plain_name(line->file);
-  char *path = file_resolve(record->directory, name);
-  markers_add(text, line->number, strings_contain(&program->shared_names, name) ? path : name,
-              line->is_system);
-  free(path);
+/* What sites call a file that a record names. The caller frees it. */
+static char *site_name(const Program *program, const Record *record, const char *file) {
+  const char *name = plain_name(file);
+  return strings_contain(&program->shared_names, name) ? file_resolve(record->directory, name)
+                                                       : text_copy(name);
+}
+
+static const Layout *find_layout(const Record *record, const Layout *layouts, const char *name) {
+  vec_each (file, &record->files)
+    if (strcmp(file->name, name) == 0)
+      return &layouts[file - record->files.items];
+  return NULL;
 }
 
 Bytes sources_unit_text(const Program *program, const Record *record) {
+  Layout *layouts = memory_new(record->files.count + 1, sizeof *layouts);
+  for (size_t index = 0; index < record->files.count; index++)
+    layouts[index] = columns_layout(&record->files.items[index].content);
   Text text = {0};
-  markers_add(&text, 1, plain_name(record->name), false);
+  char *name = site_name(program, record, record->name);
+  const Layout *layout = NULL;
+  markers_add(&text, 1, name, false);
   for (MarkedLine line = markers_begin(&record->text); markers_next(&line);) {
-    if (line.is_marker)
-      add_marker(&text, program, record, &line);
-    else
+    if (line.is_marker) {
+      free(name);
+      name = site_name(program, record, line.file);
+      layout = line.is_system ? NULL : find_layout(record, layouts, line.file);
+      markers_add(&text, line.number, name, line.is_system);
+    } else if (layout) {
+      columns_add_line(&text, &line, name, layout);
+    } else {
       text_add_bytes(&text, line.start, (size_t)(line.next - line.start));
+    }
   }
+  for (size_t index = 0; index < record->files.count; index++)
+    columns_free(&layouts[index]);
+  free(layouts);
+  free(name);
   return (Bytes){(uint8_t *)text.items, text.count, text.capacity};
 }

@@ -3,11 +3,10 @@
 #include "program/internal.h"
 
 #include "base/memory_file.h"
+#include "program/inlining.h"
 #include "record/capture.h"
 
 #include "BITCODE_FINGERPRINT.h"
-
-#include <ctype.h>
 
 /* The text is preprocessed, so nothing may expand in it again, and its own compiler has judged it,
  * so no warning may stop it. Variants are not position-independent. With "." as the directory,
@@ -34,52 +33,26 @@ static bool run_front_end(const Record *record, const Bytes *text, Bytes *bitcod
   return ok;
 }
 
-static bool is_word_letter(char letter) {
-  return isalnum((unsigned char)letter) || letter == '_';
+/* The scan for inline definitions is rough, so the text gets a second try without what it added. */
+static bool compile_text(const Record *record, Bytes *text, const Inlining *inlining,
+                         Bytes *bitcode, Error *error) {
+  size_t size = text->count;
+  inlining_add_declarations(inlining, text);
+  bool ok = run_front_end(record, text, bitcode, error);
+  text->count = size;
+  return ok || (inlining->inline_only.count && run_front_end(record, text, bitcode, error));
 }
 
-/* The words of every declaration that says noinline, by their hashes. */
-static Map words_near_noinline(const char *text) {
-  Map words = {0};
-  for (const char *at = text; (at = strstr(at, "noinline"));) {
-    while (at > text && !strchr(";{}", at[-1]))
-      at--;
-    while (*at && !strchr(";{}", *at)) {
-      const char *word = at;
-      while (is_word_letter(*at))
-        at++;
-      if (at > word)
-        map_add(&words, hash_bytes(word, (size_t)(at - word)));
-      else
-        at++;
-    }
-  }
-  return words;
-}
-
-/* At -O0 clang marks every function noinline, so only the text tells where the user did. */
-static void allow_inlining(LLVMModuleRef module, const char *text) {
-  unsigned noinline = LLVMGetEnumAttributeKindForName("noinline", strlen("noinline"));
-  unsigned naked = LLVMGetEnumAttributeKindForName("naked", strlen("naked"));
-  unsigned optnone = LLVMGetEnumAttributeKindForName("optnone", strlen("optnone"));
-  Map words = words_near_noinline(text);
-  each_function (function, module) {
-    const char *name = bitcode_name(function);
-    if (!map_find(&words, hash_bytes(name, strlen(name))) &&
-        !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, naked) &&
-        !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, optnone))
-      LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, noinline);
-  }
-  map_free(&words);
-}
-
-static bool compile(const Record *record, const Bytes *text, Bytes *bitcode, Error *error) {
+static bool compile(const Record *record, Bytes *text, Bytes *bitcode, Error *error) {
+  Inlining inlining = inlining_scan(text, record->kind == RECORD_C);
   Workspace workspace;
   workspace_open(&workspace);
-  LLVMModuleRef module =
-      run_front_end(record, text, bitcode, error) ? bitcode_read(&workspace, bitcode, error) : NULL;
+  LLVMModuleRef module = compile_text(record, text, &inlining, bitcode, error)
+                             ? bitcode_read(&workspace, bitcode, error)
+                             : NULL;
   if (module)
-    allow_inlining(module, (const char *)text->items);
+    inlining_apply(&inlining, module);
+  inlining_free(&inlining);
   bool ok = module && sites_normalise(module, error);
   if (ok)
     bitcode_write(module, bitcode);

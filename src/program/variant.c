@@ -52,6 +52,7 @@ static bool emit(Workspace *workspace, LLVMTargetMachineRef machine, LLVMModuleR
                  Bytes *object, Error *error) {
   char *message = NULL;
   LLVMMemoryBufferRef buffer;
+  constructors_place(module);
   if (!LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &buffer))
     bitcode_take_buffer(buffer, object);
   bool ok = (!message && !*workspace->complaint) ||

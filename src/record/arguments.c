@@ -131,6 +131,9 @@ static void read_flag(Reading *reading, const char *word, Flag flag) {
     if (text_starts_with(word, "-fopenmp"))
       add_flag(&arguments->link_driver, word, flag);
     break;
+  case FLAG_SANITIZE:
+    strings_add_split(&arguments->sanitizers, flag.value, ",");
+    break;
   case FLAG_STATIC:
     arguments->is_static = true;
     break;
@@ -179,4 +182,5 @@ void arguments_free(Arguments *arguments) {
   strings_free(&arguments->meaning);
   strings_free(&arguments->linker);
   strings_free(&arguments->link_driver);
+  strings_free(&arguments->sanitizers);
 }

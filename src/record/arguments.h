@@ -25,6 +25,7 @@ typedef struct {
   Strings meaning;      /* flags that change what the code means */
   Strings linker;       /* files, -lNAME, -LDIR and the linker's own words, in order */
   Strings link_driver;  /* flags by which the compiler chooses libraries */
+  Strings sanitizers;
   bool lto, is_static;
 } Arguments;
 

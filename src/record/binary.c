@@ -58,6 +58,9 @@ BinaryKind binary_kind(Binary binary) {
   memcpy(&header, binary.data, sizeof header);
   if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_machine != EMBED_MACHINE)
     return BINARY_FOREIGN;
+  if (header.e_shoff > binary.size ||
+      header.e_shnum > (binary.size - header.e_shoff) / sizeof(Elf64_Shdr))
+    return BINARY_CUT;
   return header.e_type == ET_REL ? BINARY_OBJECT : BINARY_LINKED;
 }
 

@@ -18,6 +18,7 @@ typedef enum {
   BINARY_ARCHIVE,
   BINARY_BITCODE,
   BINARY_FOREIGN, /* ELF for another kind of machine */
+  BINARY_CUT,     /* ELF that ends before its table of sections does */
   BINARY_OBJECT,
   BINARY_LINKED, /* an executable or a shared library */
 } BinaryKind;

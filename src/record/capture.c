@@ -4,6 +4,7 @@
 #include "base/memory_file.h"
 #include "base/process.h"
 #include "record/markers.h"
+#include "record/tokens.h"
 
 #include <unistd.h>
 
@@ -92,22 +93,17 @@ static void add_file(Record *record, const char *name, const char *path) {
     vec_free(&content);
 }
 
-/* Whether a line may hold code or open a body. Most headers have none, only declarations and
- * macros, and no report will point into them. */
+/* Whether a line is in a function's body, or opens one. Most headers have no such line, only
+ * declarations and macros, and no report will point into them. */
 static bool may_hold_code(const MarkedLine *line, int *depth, char *previous) {
   bool code = false;
-  for (const char *at = line->start; at < line->start + line->length; at++) {
-    if (*at == ' ')
-      continue;
-    if (*at == '{' && (*depth || *previous == ')' || *previous == ';'))
+  for (Token token = tokens_begin(line->start, line->length); tokens_next(&token);) {
+    if (*token.start == '{' && (*depth || *previous == ')' || *previous == ';'))
       ++*depth;
     code |= *depth > 0;
-    if (*at == '}' && *depth)
+    if (*token.start == '}' && *depth)
       --*depth;
-    if (*at == '"' || *at == '\'') /* skip the literal */
-      for (char quote = *at++; at < line->start + line->length - 1 && *at != quote; at++)
-        at += *at == '\\';
-    *previous = *at;
+    *previous = *token.start;
   }
   return code;
 }
@@ -133,7 +129,7 @@ bool capture_source(const Arguments *arguments, const Source *source, const char
   *record = (Record){
       .kind = source->kind,
       .name = text_copy(strcmp(source->path, "-") == 0 ? "<stdin>" : source->path),
-      .directory = getcwd(NULL, 0) ?: text_copy("/"),
+      .directory = get_current_dir_name() ?: text_copy("/"),
   };
   strings_add_all(&record->flags, &arguments->meaning);
   if (!read_text(arguments, source, input, record, error))

@@ -35,6 +35,7 @@ static const struct {
      "-fPIC -fpic -fPIE -fpie -ffile-prefix-map=* -fmacro-prefix-map=* -fgnuc-version=*"},
     {FLAG_LIBRARY_CHOICE, "-stdlib=* --stdlib=*"},
     {FLAG_MEANING, "-std=* --std=* --std: -ansi -m*"},
+    {FLAG_SANITIZE, "-fsanitize=*"},
     {FLAG_STATIC, "-static -static-pie --static"},
     {FLAG_LINKER, "-l+ -L+"},
     {FLAG_LINKER_WORD, "-Xlinker:"},

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 typedef enum {
-  FLAG_IGNORED, /* warnings, debugging, sanitizers, coverage, dependency files, and the unknown */
+  FLAG_IGNORED, /* warnings, debugging, coverage, dependency files, and the unknown */
   FLAG_OBJECTS,
   FLAG_NO_RECORD,
   FLAG_OUTPUT,
@@ -16,6 +16,7 @@ typedef enum {
   FLAG_FRONT_END, /* -Xclang A */
   FLAG_MEANING,
   FLAG_LIBRARY_CHOICE, /* matters to both the preprocessor and the link */
+  FLAG_SANITIZE,
   FLAG_STATIC,
   FLAG_LINKER,
   FLAG_LINKER_WORD, /* -Xlinker A */
