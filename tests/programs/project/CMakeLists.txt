@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(check C)
+add_library(check STATIC check.c)
+target_precompile_headers(check PRIVATE <stddef.h>)
+add_executable(tool main.c)
+target_link_libraries(tool check)

@@ -1,0 +1,5 @@
+int check(const char *word);
+
+static inline int is_blank(char letter) {
+  return letter == ' ' || letter == '\t';
+}
