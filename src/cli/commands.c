@@ -1,5 +1,8 @@
 #include "cli/command.h"
 
+extern const CliCommand label_command;
+
 const CliCommand *const cli_commands[] = {
+    &label_command,
     NULL,
 };

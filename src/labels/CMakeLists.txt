@@ -1,0 +1,1 @@
+byway_module(labels USES byway_base byway_expr byway_solver dep::clang)
