@@ -56,6 +56,7 @@ typedef struct {
   uint32_t wall_limit_ms, cpu_limit_ms; /* of each job */
   uint32_t routine_messages; /* so many messages of failure come whatever the input; skip them */
   uint32_t job_count;
+  uint32_t finding_count;    /* of the whole batch, in ProbeArea.findings */
   volatile uint32_t cursor;  /* the job that runs, or is next */
   volatile uint32_t running; /* a number that differs from job to job; 0 between jobs */
   Job jobs[BATCH_LIMIT];

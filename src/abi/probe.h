@@ -60,7 +60,6 @@ typedef struct {
   uint32_t list_all; /* report every feature, on PLANE_ANY, and leave what was seen as it is */
   uint32_t wanted_count;
   Finding wanted[WANTED_LIMIT];
-  uint32_t finding_count;
   Finding findings[FINDING_LIMIT];
 } ProbeArea;
 

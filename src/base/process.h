@@ -7,6 +7,7 @@
 
 typedef struct {
   const Strings *arguments;   /* the first is looked up in PATH */
+  const char *executable;     /* what to run in its place; may be NULL */
   const char *directory;      /* where it runs; NULL for here */
   const Strings *environment; /* NAME=VALUE to add, NAME to remove; may be NULL */
   const char *input;          /* a file for standard input; NULL to inherit it */

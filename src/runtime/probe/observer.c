@@ -26,12 +26,13 @@ static uint8_t top_of_class(uint8_t count) {
 }
 
 static void add_finding(Job *job, Finding finding) {
-  ProbeArea *area = &__byway_channel->probe;
-  if (area->finding_count >= FINDING_LIMIT)
+  uint32_t index = __byway_channel->finding_count;
+  if (index >= FINDING_LIMIT)
     return;
   if (!job->finding_count++)
-    job->first_finding = area->finding_count;
-  area->findings[area->finding_count++] = finding;
+    job->first_finding = index;
+  __byway_channel->probe.findings[index] = finding;
+  __byway_channel->finding_count = index + 1;
 }
 
 /* `planes` has a bit for each plane that the run counts on. */

@@ -1,0 +1,65 @@
+#include "run/launch.h"
+
+#include "base/file.h"
+
+static bool mentions(const Strings *command, const char *placeholder) {
+  for (size_t i = 1; i < command->count; i++)
+    if (strstr(command->items[i], placeholder))
+      return true;
+  return false;
+}
+
+/* Only what can hardly be meant as a word: "sort" may be a file here, and yet a subcommand. A plain
+ * name is left to the runtime, which looks for it at home when the program opens it. */
+static bool is_relative_path(const char *text) {
+  return *text && *text != '/' && *text != '-' && strpbrk(text, "./") && strcmp(text, ".") != 0 &&
+         file_exists(text);
+}
+
+static void add_argument(Strings *arguments, const char *argument) {
+  const char *equals = *argument == '-' ? strchr(argument, '=') : NULL;
+  const char *value = equals ? equals + 1 : argument;
+  char *path = is_relative_path(value) ? file_absolute(value) : text_copy(value);
+  strings_add_format(arguments, "%.*s%s", (int)(value - argument), argument, path);
+  free(path);
+}
+
+bool launch_init(Launch *launch, const Program *program, const Strings *command, Limits limits,
+                 Error *error) {
+  bool by_file = mentions(command, PLACEHOLDER_FILE);
+  bool by_argument = mentions(command, PLACEHOLDER_ARGUMENT);
+  *launch = (Launch){.limits = limits,
+                     .delivery = program_is_harness(program) ? DELIVERY_HARNESS
+                                 : by_file                   ? DELIVERY_FILE
+                                 : by_argument               ? DELIVERY_ARGUMENT
+                                                             : DELIVERY_STDIN};
+  if (by_file && by_argument && launch->delivery != DELIVERY_HARNESS)
+    return error_set(error, "the arguments have both @@ and @arg\n"
+                            "There is one input: give it as a file with @@, or as text with @arg.");
+  if (limits.extension && strchr(limits.extension, '/'))
+    return error_set(error, "'%s' is no ending for a file's name\nGive one such as: -e png",
+                     limits.extension);
+  strings_add(&launch->arguments, command->items[0]);
+  for (size_t i = 1; i < command->count; i++)
+    add_argument(&launch->arguments, command->items[i]);
+  return true;
+}
+
+void launch_free(Launch *launch) {
+  strings_free(&launch->arguments);
+}
+
+Strings launch_arguments(const Launch *launch, const char *input_path) {
+  Strings arguments = {0};
+  strings_add(&arguments, launch->arguments.items[0]);
+  for (size_t i = 1; i < launch->arguments.count; i++) {
+    Text text = {0};
+    const char *rest = launch->arguments.items[i];
+    for (const char *at; (at = strstr(rest, PLACEHOLDER_FILE)); rest = at + strlen(PLACEHOLDER_FILE))
+      text_add(&text, "%.*s%s", (int)(at - rest), rest, input_path);
+    text_add(&text, "%s", rest);
+    strings_add(&arguments, text.items);
+    vec_free(&text);
+  }
+  return arguments;
+}

@@ -1,0 +1,7 @@
+/* The builds of a program that the search runs. */
+#pragma once
+
+#include "program/program.h"
+
+extern const Variant variant_probe;  /* counts outcomes, at nearly native speed */
+extern const Variant variant_tracer; /* records how branches depend on the input */
