@@ -1,6 +1,7 @@
 byway_module(cli EXCEPT main.c USES
   byway_base
   byway_program
+  byway_run
   byway_labels
 )
 add_executable(byway main.c)

@@ -1,0 +1,38 @@
+#include "cli/limits.h"
+
+#define FIELD(name) .field = offsetof(Limits, name)
+
+const Option limits_options[] = {
+    {.name = "timeout",
+     .letter = 't',
+     .kind = OPTION_NUMBER,
+     FIELD(timeout_ms),
+     .value = "MS",
+     .fallback = "1000",
+     .min = 1,
+     .max = 3600000,
+     .help = "a run that takes longer is a hang"},
+    {.name = "memory",
+     .letter = 'm',
+     .kind = OPTION_NUMBER,
+     FIELD(memory_mb),
+     .value = "MB",
+     .fallback = "1024",
+     .max = 1 << 24,
+     .help = "how much a run may allocate; 0 for no limit"},
+    {.name = "extension",
+     .letter = 'e',
+     .kind = OPTION_TEXT,
+     FIELD(extension),
+     .value = "EXT",
+     .help = "the ending of the input file's name"},
+    {.name = "max-size",
+     .kind = OPTION_NUMBER,
+     FIELD(max_size),
+     .value = "BYTES",
+     .fallback = "1048576",
+     .min = 1,
+     .max = 1 << 30,
+     .help = "the largest input to make or to read"},
+    {0},
+};
