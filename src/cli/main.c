@@ -1,4 +1,5 @@
 /* byway: picks a command, reads its options, and turns its result into an exit status. */
+#include "cli/habits.h"
 #include "cli/options.h"
 
 static void print_usage(FILE *stream) {
@@ -52,14 +53,15 @@ int main(int argc, char **argv) {
   if (command) {
     status = run_command(command, argv, &error);
   } else if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
-    print_usage(stdout);
+    const CliCommand *topic = argv[2] ? find_command(argv[2]) : NULL;
+    topic ? options_print_help(topic, stdout) : print_usage(stdout);
   } else if (!strcmp(argv[1], "--version")) {
     puts("byway " BYWAY_VERSION " (LLVM " BYWAY_LLVM_VERSION ")");
   } else {
-    error_set(&error, "unknown command '%s'\n'byway --help' lists the commands.", argv[1]);
+    habits_explain_command(argv[1], &error);
     status = STATUS_USAGE;
   }
-  if (fflush(stdout) != 0 && status == STATUS_DONE) {
+  if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_DONE) {
     error_system(&error, "cannot write to standard output");
     status = STATUS_FAILED;
   }

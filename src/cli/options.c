@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "cli/habits.h"
+
 #include <ctype.h>
 #include <errno.h>
 
@@ -20,6 +22,13 @@ Options options_flatten(const CliCommand *command) {
   return flat;
 }
 
+Options options_documented(const CliCommand *command) {
+  Options options = options_flatten(command);
+  vec_push(&options, (Option){.name = "json", .help = "print the result as one JSON object"});
+  vec_push(&options, (Option){.name = "help", .letter = 'h', .help = "print this text"});
+  return options;
+}
+
 static bool read_number(const Option *option, const char *text, uint64_t *number, Error *error) {
   char *end;
   errno = 0;
@@ -27,8 +36,11 @@ static bool read_number(const Option *option, const char *text, uint64_t *number
   if (isdigit((unsigned char)*text) && !*end && !errno && (double)*number >= option->min &&
       (double)*number <= option->max)
     return true;
-  return error_set(error, "--%s takes a whole number from %.0f to %.0f, not '%s'", option->name,
-                   option->min, option->max, text);
+  error_set(error, "--%s takes a whole number from %.0f to %.0f, not '%s'", option->name,
+            option->min, option->max, text);
+  if (strcmp(text, "none") == 0 && option->min == 0)
+    error_hint(error, "For no limit, give 0.");
+  return false;
 }
 
 static bool read_real(const Option *option, const char *text, double *real, Error *error) {
@@ -87,9 +99,8 @@ static const Option *find_option(const Options *options, const char *word, const
       *attached = word[2 + length] ? word + 3 + length : NULL;
       return option;
     }
-    /* A word such as -max_len=9 is another tool's option, not -m with a value. */
-    if (word[1] == option->letter && !strchr(word, '=')) {
-      *attached = word[2] ? word + 2 : NULL;
+    if (word[1] == option->letter) {
+      *attached = word[2] ? word + 2 + (word[2] == '=') : NULL;
       return option;
     }
   }
@@ -97,14 +108,12 @@ static const Option *find_option(const Options *options, const char *word, const
 }
 
 /* Reads the option at `*at` and its value, leaving `*at` on the last word used. */
-static bool read_option(const Options *options, char *const **at, void *arguments, Error *error) {
+static bool read_option(const CliCommand *command, const Options *options, char *const **at,
+                        void *arguments, Error *error) {
   const char *word = **at, *value = NULL;
   const Option *option = find_option(options, word, &value);
-  if (!option)
-    return error_set(error,
-                     "unknown option '%s'\nIf it is meant for the program, put -- before "
-                     "the program's name.",
-                     word);
+  if (!option || (word[1] != '-' && habits_is_misspelt_option(command, word)))
+    return habits_explain_option(command, word, (*at)[1], error);
   if (option->kind == OPTION_FLAG)
     return value ? error_set(error, "--%s takes no value", option->name)
                  : store(option, "", arguments, error);
@@ -127,7 +136,7 @@ ParseResult options_parse(const CliCommand *command, char *const *words, void *a
       invocation->json = true;
     else if ((*words)[0] != '-' || !(*words)[1])
       strings_add(&invocation->operands, *words);
-    else if (!read_option(&options, &words, arguments, error))
+    else if (!read_option(command, &options, &words, arguments, error))
       result = PARSE_WRONG;
   }
   invocation->dashes_at = invocation->operands.count;
@@ -163,9 +172,7 @@ static void print_row(const Option *option, FILE *stream) {
 void options_print_help(const CliCommand *command, FILE *stream) {
   fprintf(stream, "usage: byway %s [OPTION]... %s\n\n%s\n\n", command->name, command->operands,
           command->description ? command->description : command->summary);
-  Options options = options_flatten(command);
-  vec_push(&options, (Option){.name = "json", .help = "print the result as one JSON object"});
-  vec_push(&options, (Option){.name = "help", .letter = 'h', .help = "print this text"});
+  Options options = options_documented(command);
   vec_each (option, &options)
     print_row(option, stream);
   vec_free(&options);

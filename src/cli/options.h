@@ -17,4 +17,7 @@ void options_free(const CliCommand *command, void *arguments);
 typedef Vec(Option) Options;
 Options options_flatten(const CliCommand *command);
 
+/* Those, and the two that every command has. */
+Options options_documented(const CliCommand *command);
+
 void options_print_help(const CliCommand *command, FILE *stream);
