@@ -27,5 +27,7 @@ foreach(list IN LISTS module_lists)
   add_subdirectory(${folder})
 endforeach()
 
+include(cmake/Install.cmake)
+
 enable_testing()
 add_subdirectory(tests)

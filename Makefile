@@ -1,7 +1,8 @@
 # A short front for CMake and Ninja. Everything is built under $(BUILD).
 BUILD ?= build
+PREFIX ?= /usr/local
 
-.PHONY: all packages test demo bench lint format clean
+.PHONY: all packages test demo install uninstall package bench lint format clean
 
 all: $(BUILD)/build.ninja
 	@ninja -C $(BUILD)
@@ -18,6 +19,19 @@ test: all
 
 demo: all
 	@PATH="$(abspath $(BUILD))/bin:$$PATH" examples/demo $(BUILD)/demo
+
+install: all
+	@cmake --install $(BUILD) --prefix "$(PREFIX)"
+	@mv -f $(BUILD)/install_manifest.txt $(BUILD)/installed-files
+
+# Removes the files of the last `make install`. CPack and the tests overwrite CMake's own list.
+uninstall:
+	@sed 's|^|$(DESTDIR)|' $(BUILD)/installed-files | xargs -d '\n' rm -fv --
+
+package: all
+	@scripts/install-packages package
+	@cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)/package
+	@echo "To install it: sudo apt-get install $$(realpath $(BUILD)/package/*.deb)"
 
 bench: all
 	@scripts/install-packages bench

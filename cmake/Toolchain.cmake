@@ -6,6 +6,7 @@ foreach(part bindir includedir libdir version)
   execute_process(COMMAND ${LLVM_CONFIG} --${part} OUTPUT_VARIABLE LLVM_${name}
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
+string(REGEX MATCH "^[0-9]+" LLVM_MAJOR ${LLVM_VERSION})
 if(LLVM_VERSION VERSION_LESS 17)
   message(FATAL_ERROR "byway needs LLVM 17 or later, and ${LLVM_CONFIG} is ${LLVM_VERSION}. "
                       "Install llvm-19-dev, or pass -DLLVM_CONFIG=PATH.")

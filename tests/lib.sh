@@ -36,6 +36,17 @@ expect_json() {
   jq -e "$2" "$1" >/dev/null || fail "'$2' does not hold of $1: $(head -c 4000 "$1")"
 }
 
+# as_stranger COMMAND...: runs it without root's rights, with the current directory as its home.
+as_stranger() {
+  local user=()
+  if ((EUID == 0)); then
+    chmod a+x "$work"
+    chmod a+rwx .
+    user=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
+  fi
+  "${user[@]}" env -u XDG_CACHE_HOME HOME="$PWD" "$@"
+}
+
 run_tests() {
   local name status passed=0 failed=0
   ((${#chosen_tests[@]})) || mapfile -t chosen_tests < <(compgen -A function test_)

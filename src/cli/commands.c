@@ -1,8 +1,10 @@
 #include "cli/command.h"
 
+extern const CliCommand doctor_command;
 extern const CliCommand label_command;
 
 const CliCommand *const cli_commands[] = {
     &label_command,
+    &doctor_command,
     NULL,
 };

@@ -50,7 +50,7 @@ static bool read_cap(uint64_t *cap, Error *error) {
   return true;
 }
 
-static bool is_usable(const char *directory, Error *error) {
+bool cache_is_usable(const char *directory, Error *error) {
   if (!directory)
     return error_set(error, "neither XDG_CACHE_HOME nor HOME is set");
   return file_make_directories(directory, error) &&
@@ -63,7 +63,7 @@ Cache *cache_open(void (*notify)(const char *message), Error *error) {
   if (!read_cap(&cap, error))
     return NULL;
   char *directory = cache_directory();
-  bool is_temporary = !is_usable(directory, error);
+  bool is_temporary = !cache_is_usable(directory, error);
   if (is_temporary) {
     char *message = text_format("nothing will be cached: %.*s", (int)strcspn(error->message, "\n"),
                                 error->message);

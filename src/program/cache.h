@@ -13,6 +13,9 @@ typedef enum { CACHE_BITCODE, CACHE_OBJECT, CACHE_EXECUTABLE } CacheKind;
 /* Where the cache is, or NULL if no variable says. The caller frees it. */
 char *cache_directory(void);
 
+/* Makes that directory, which may be NULL, and checks that it can be written. */
+bool cache_is_usable(const char *directory, Error *error);
+
 /* If that directory cannot be written, this tells `notify` and uses a temporary one. */
 Cache *cache_open(void (*notify)(const char *message), Error *error);
 void cache_close(Cache *cache);
