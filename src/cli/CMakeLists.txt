@@ -1,5 +1,6 @@
 byway_module(cli EXCEPT main.c USES
   byway_base
+  byway_model
   byway_program
   byway_run
   byway_labels

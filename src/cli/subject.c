@@ -3,6 +3,27 @@
 
 #include <stdio.h>
 
+const Option subject_model_options[] = {
+    {.name = "entry",
+     .kind = OPTION_TEXT,
+     .field = offsetof(ModelArguments, entry),
+     .value = "FUNCTION",
+     .help = "start paths here, not at main or the harness"},
+    {.name = "input-function",
+     .kind = OPTION_LIST,
+     .field = offsetof(ModelArguments, sources),
+     .value = "FUNCTION",
+     .help = "count what this returns, or writes through its arguments, as input"},
+    {.name = "domain-bits",
+     .kind = OPTION_NUMBER,
+     .field = offsetof(ModelArguments, domain_bits),
+     .value = "N",
+     .min = 1,
+     .max = 64,
+     .help = "count at most 2^N values of each integer variable"},
+    {0},
+};
+
 void subject_notify(const char *message) {
   fprintf(stderr, "byway: %s\n", message);
 }
@@ -19,4 +40,22 @@ Status subject_open(const Invocation *invocation, const ModelArguments *choices,
   ProgramOptions options = {.jobs = jobs, .notify = subject_notify, .keep = keep};
   *program = program_open(invocation->operands.items[0], &options, error);
   return *program ? STATUS_DONE : STATUS_FAILED;
+}
+
+static bool passes_input_as_argument(const Invocation *invocation) {
+  for (size_t i = 1; i < invocation->operands.count; i++)
+    if (strstr(invocation->operands.items[i], "@arg"))
+      return true;
+  return false;
+}
+
+Model *subject_model(const Program *program, const Invocation *invocation,
+                     const ModelArguments *choices, Error *error) {
+  ModelOptions options = {.fixed_arguments = !passes_input_as_argument(invocation)};
+  if (choices) {
+    options.entry = choices->entry;
+    options.sources = &choices->sources;
+    options.domain_bits = (unsigned)choices->domain_bits;
+  }
+  return model_new(program_module(program), program_sites(program), &options, error);
 }

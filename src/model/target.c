@@ -1,0 +1,150 @@
+/* Distances to a target, by shortest ways backwards from it. A way first returns to callers and
+ * then enters callees, so it never leaves a function for another caller than it came from. */
+#include "model/guide.h"
+
+#include "model/structure.h"
+
+typedef enum { ARC_WITHIN, ARC_ENTERS, ARC_RETURNS } ArcKind;
+
+typedef struct {
+  uint32_t from, length;
+  ArcKind kind;
+} Arc;
+
+typedef Vec(Arc) Arcs;
+
+/* The points are the steps, and after them each function's exit. */
+typedef struct {
+  size_t count;
+  Arcs *arcs_into;
+  uint32_t *distances;
+} Survey;
+
+static void add_arcs(Survey *survey, const Model *model, uint32_t number) {
+  const Step *step = model_step(model, number);
+  uint32_t exits = (uint32_t)model->steps.count;
+  each_edge (edge, model, step) {
+    if (edge_is_possible(model, edge))
+      vec_push(&survey->arcs_into[edge->target],
+               (Arc){number, step->kind == STEP_SITE, ARC_WITHIN});
+  }
+  if (step->kind == STEP_RETURN)
+    vec_push(&survey->arcs_into[exits + step->function], (Arc){number, 0, ARC_WITHIN});
+  if (step->kind != STEP_CALL)
+    return;
+  const Call *call = &model->calls.items[step->index];
+  vec_each (callee, &call->likely) {
+    vec_push(&survey->arcs_into[model->functions[*callee].entry],
+             (Arc){number, call->is_indirect || call->may_be_external, ARC_ENTERS});
+    vec_push(&survey->arcs_into[number + 1], (Arc){exits + *callee, 1, ARC_RETURNS});
+  }
+}
+
+static void relax(Survey *survey, ArcKind barred) {
+  Indices queue = {0};
+  for (uint32_t point = 0; point < survey->count; point++)
+    if (survey->distances[point] != MODEL_NONE)
+      vec_push(&queue, point);
+  for (size_t next = 0; next < queue.count; next++) {
+    uint32_t point = queue.items[next];
+    vec_each (arc, &survey->arcs_into[point]) {
+      uint32_t distance = survey->distances[point] + arc->length;
+      if (arc->kind != barred && distance < survey->distances[arc->from]) {
+        survey->distances[arc->from] = distance;
+        vec_push(&queue, arc->from);
+      }
+    }
+  }
+  vec_free(&queue);
+}
+
+static bool is_in_file(LLVMValueRef instruction, const char *file, size_t length) {
+  unsigned size = 0;
+  const char *name = LLVMGetDebugLocFilename(instruction, &size);
+  for (; length > 2 && text_starts_with(file, "./"); length -= 2)
+    file += 2;
+  /* Either may be the one that lacks directories. */
+  size_t shared = MIN(size, length);
+  return shared && memcmp(name + size - shared, file + length - shared, shared) == 0 &&
+         (size == shared || name[size - shared - 1] == '/') &&
+         (length == shared || file[length - shared - 1] == '/');
+}
+
+static bool mark_line(Survey *survey, const Model *model, const char *place, const char *colon,
+                      Error *error) {
+  unsigned long line = strtoul(colon + 1, NULL, 10);
+  bool found = false, file_is_known = false;
+  for (uint32_t number = 0; number < model->steps.count; number++) {
+    each_step_instruction (instruction, model_step(model, number)) {
+      if (!is_in_file(instruction, place, (size_t)(colon - place)))
+        continue;
+      file_is_known = true;
+      if (line && LLVMGetDebugLocLine(instruction) == line) {
+        survey->distances[number] = 0;
+        found = true;
+      }
+    }
+  }
+  if (!file_is_known)
+    return error_set(error,
+                     "the program has no code from a file '%.*s'\n"
+                     "Check its spelling, and that byway-cc compiled it.",
+                     (int)(colon - place), place);
+  return found || error_set(error,
+                            "the program has no code at %s\n"
+                            "Name a line with a statement, in a function that can be called.",
+                            place);
+}
+
+static bool mark_function(Survey *survey, const Model *model, const char *name, Error *error) {
+  bool found = false;
+  for (size_t i = 0; i < model->sites->functions.count; i++) {
+    const SiteFunction *function = &model->sites->functions.items[i];
+    if (strcmp(function->name, name) == 0 || strcmp(value_name(function->value), name) == 0) {
+      survey->distances[model->functions[i].entry] = 0;
+      found = true;
+    }
+  }
+  return found || error_set(error,
+                            "the program has no function '%s' that can be called\n"
+                            "A target is FUNCTION or FILE:LINE. Check its spelling.",
+                            name);
+}
+
+static void measure(Survey *survey, const Model *model, Target *target) {
+  for (size_t i = 0; i < model->sites->functions.count; i++) {
+    vec_each (number, &model->functions[i].order) {
+      if (model_step(model, *number)->kind != STEP_LEAVE)
+        add_arcs(survey, model, *number);
+    }
+  }
+  relax(survey, ARC_RETURNS);
+  target->entry_distance = survey->distances[model->functions[model->entry].entry];
+  relax(survey, ARC_ENTERS);
+  for (size_t i = 0; i < model->sites->site_of_outcome.count; i++)
+    vec_push(&target->distances,
+             survey->distances[model->edges.items[model->edge_of_outcome[i]].target]);
+}
+
+bool target_find(const Model *model, const char *place, Target *target, Error *error) {
+  *target = (Target){0};
+  Survey survey = {.count = model->steps.count + model->sites->functions.count};
+  survey.arcs_into = memory_new(survey.count, sizeof *survey.arcs_into);
+  survey.distances = memory_new(survey.count, sizeof *survey.distances);
+  memset(survey.distances, 0xff, survey.count * sizeof *survey.distances);
+  const char *colon = strrchr(place, ':');
+  bool is_line = colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")];
+  bool found = is_line ? mark_line(&survey, model, place, colon, error)
+                       : mark_function(&survey, model, place, error);
+  if (found)
+    measure(&survey, model, target);
+  for (size_t i = 0; i < survey.count; i++)
+    vec_free(&survey.arcs_into[i]);
+  free(survey.arcs_into);
+  free(survey.distances);
+  return found;
+}
+
+void target_free(Target *target) {
+  vec_free(&target->distances);
+}
