@@ -23,6 +23,9 @@ bool file_exists(const char *path);
 bool file_is_directory(const char *path);
 bool file_is_regular(const char *path);
 
+/* Whether both paths, which may be NULL, lead to one regular file. */
+bool file_is_same(const char *a, const char *b);
+
 /* Makes a directory and any missing parents. */
 bool file_make_directories(const char *path, Error *error);
 

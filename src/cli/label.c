@@ -5,8 +5,6 @@
 #include "labels/ltest.h"
 #include "record/capture.h"
 
-#include <sys/stat.h>
-
 typedef struct {
   const char *list, *output, *compiler, *write_labels;
   LabelChoiceArguments choice;
@@ -79,15 +77,9 @@ static bool run_compiler(const Job *job, const char *mode, Bytes *output, Error 
   return ok;
 }
 
-static bool is_same_file(const char *a, const char *b) {
-  struct stat first, second;
-  return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static bool check_paths(const Job *job, Error *error) {
-  if (is_same_file(job->path, job->arguments->output) ||
-      is_same_file(job->path, job->arguments->write_labels))
+  if (file_is_same(job->path, job->arguments->output) ||
+      file_is_same(job->path, job->arguments->write_labels))
     return error_set(error, "the output would overwrite '%s'\nName another file.", job->path);
   Arguments compiled = arguments_read((char *[]){(char *)job->path, NULL}, false);
   bool is_other = compiled.sources.count && compiled.sources.items[0].kind != RECORD_C;

@@ -30,6 +30,12 @@ void subject_notify(const char *message) {
 
 Status subject_open(const Invocation *invocation, const ModelArguments *choices, unsigned jobs,
                     Program **program, Error *error) {
+  return subject_open_labelled(invocation, choices, jobs, NULL, program, error);
+}
+
+Status subject_open_labelled(const Invocation *invocation, const ModelArguments *choices,
+                             unsigned jobs, const struct LabelRequest *labels, Program **program,
+                             Error *error) {
   *program = NULL;
   if (!invocation->operands.count) {
     error_set(error, "no program was given\n"
@@ -37,7 +43,7 @@ Status subject_open(const Invocation *invocation, const ModelArguments *choices,
     return STATUS_USAGE;
   }
   const char *const keep[] = {choices ? choices->entry : NULL, NULL};
-  ProgramOptions options = {.jobs = jobs, .notify = subject_notify, .keep = keep};
+  ProgramOptions options = {.jobs = jobs, .notify = subject_notify, .keep = keep, .labels = labels};
   *program = program_open(invocation->operands.items[0], &options, error);
   return *program ? STATUS_DONE : STATUS_FAILED;
 }

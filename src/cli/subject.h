@@ -23,6 +23,11 @@ void subject_notify(const char *message);
 Status subject_open(const Invocation *invocation, const ModelArguments *choices, unsigned jobs,
                     Program **program, Error *error);
 
+/* Likewise, with `labels` as in ProgramOptions. */
+Status subject_open_labelled(const Invocation *invocation, const ModelArguments *choices,
+                             unsigned jobs, const struct LabelRequest *labels, Program **program,
+                             Error *error);
+
 /* Builds the program's model. Its arguments count as input only if one of them holds @arg.
  * `choices` may be NULL. Free the model before closing the program. */
 Model *subject_model(const Program *program, const Invocation *invocation,

@@ -94,7 +94,7 @@ static void label_body(Labeller *labeller, const Tree *tree, const char *functio
   leave_out_unwanted(labeller, first_label);
 
   copy_up_to(labeller, tree->body->extent.start);
-  rewrite_add_body(tree, &chosen, labeller->table, labeller->output);
+  rewrite_add_body(tree, &chosen, labeller->table, labeller->request->as_markers, labeller->output);
   labeller->copied = tree->body->extent.end;
   vec_each (point, &found)
     point_free(point);

@@ -9,11 +9,11 @@
 #include "labels/choice.h"
 #include "labels/table.h"
 
-typedef struct {
+typedef struct LabelRequest {
   Criteria criteria;
   const LabelChoice *choice; /* NULL for everything */
   bool keep_all;             /* prunes nothing */
-  /* For byway's own variants: each label becomes `if (LABELS_MARKER(number, predicate)) {}`, and
+  /* For byway's own variants: each label becomes `if (LABELS_MARKER(key, predicate)) {}`, and
    * values that may be unset pass through the overloaded LABELS_PIN. Neither has a definition. */
   bool as_markers;
 } LabelRequest;

@@ -2,6 +2,8 @@
 
 #include "labels/labels.h"
 
+#include <inttypes.h>
+
 /* An empty `if` is optimised away, and stores to a volatile get merged. An asm statement with an
  * operand of its own survives under gcc, clang and every fuzzer's instrumentation, and is free.
  *
@@ -23,8 +25,8 @@ static const char fuzzer_prelude[] =
     "#endif\n";
 
 static const char marker_prelude[] =
-    "_Bool " LABELS_MARKER "(unsigned, _Bool);\n"
-    "#define __byway_check(number, holds) if (" LABELS_MARKER "(number, holds)) {}\n"
+    "_Bool " LABELS_MARKER "(unsigned long long, _Bool);\n"
+    "#define __byway_check(key, holds) if (" LABELS_MARKER "(key, holds)) {}\n"
     "#define __byway_pin(copy, place) copy = " LABELS_PIN "(copy);\n";
 
 /* The text is preprocessed a second time, and these are the only macros with ordinary names. */
@@ -70,6 +72,7 @@ typedef struct {
 typedef struct {
   const Tree *tree;
   const LabelTable *table;
+  bool as_markers;
   Vec(Insertion) insertions;
   /* Each full expression uses the temporaries afresh, which keeps stack frames small. */
   const Syntax *expression;
@@ -142,7 +145,11 @@ static void add_checks(const Rewriter *rewriter, const Point *point, char *const
   vec_each (objective, &point->objectives) {
     if (!is_kept(rewriter, objective))
       continue;
-    text_add(text, "__byway_check(%u, ", objective->label + 1);
+    if (rewriter->as_markers)
+      text_add(text, "__byway_check(%#" PRIx64 "ULL, ",
+               rewriter->table->labels.items[objective->label].key);
+    else
+      text_add(text, "__byway_check(%u, ", objective->label + 1);
     term_add_code(point, names.items, objective->predicate, text);
     text_add(text, ") ");
   }
@@ -221,8 +228,8 @@ static int compare_insertions(const void *left, const void *right) {
 }
 
 void rewrite_add_body(const Tree *tree, const Points *points, const LabelTable *table,
-                      Text *output) {
-  Rewriter rewriter = {.tree = tree, .table = table};
+                      bool as_markers, Text *output) {
+  Rewriter rewriter = {.tree = tree, .table = table, .as_markers = as_markers};
   vec_each (point, points) {
     bool any_kept = false;
     vec_each (objective, &point->objectives)

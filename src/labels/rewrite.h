@@ -15,4 +15,4 @@ void rewrite_add_prelude(const Unit *unit, bool as_markers, Text *output);
 
 /* Adds the function's body, labelled. */
 void rewrite_add_body(const Tree *tree, const Points *points, const LabelTable *table,
-                      Text *output);
+                      bool as_markers, Text *output);

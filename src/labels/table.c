@@ -23,29 +23,31 @@ const char *label_table_name(LabelTable *table, const char *name) {
   return table->names.items[*number - 1];
 }
 
-/* Both names must be those of one table. */
-static uint64_t identify(const char *file, const char *function) {
-  return hash_mix(hash_mix(0, map_pointer_key(file)), map_pointer_key(function));
+uint64_t label_function_key(const char *file, const char *function) {
+  return hash_mix(hash_bytes(file, strlen(file)), hash_bytes(function, strlen(function)));
 }
 
-static void merge_functions(LabelTable *table, const LabelTable *unit) {
+static void merge_functions(LabelTable *table, const LabelTable *unit, const Map *wanted) {
   Map known = {0};
   vec_each (function, &table->functions)
-    map_add(&known, identify(function->file, function->name));
+    map_add(&known, label_function_key(function->file, function->name));
   vec_each (function, &unit->functions) {
+    uint64_t key = label_function_key(function->file, function->name);
+    if (!map_find(wanted, key) || !map_add(&known, key))
+      continue;
     LabelFunction copy = {label_table_name(table, function->name),
                           label_table_name(table, function->file), function->line,
                           function->skipped ? label_table_name(table, function->skipped) : NULL};
-    if (map_add(&known, identify(copy.file, copy.name)))
-      vec_push(&table->functions, copy);
+    vec_push(&table->functions, copy);
   }
   map_free(&known);
 }
 
-void label_table_merge(LabelTable *table, const LabelTable *unit) {
-  merge_functions(table, unit);
+void label_table_merge(LabelTable *table, const LabelTable *unit, const Map *wanted) {
+  merge_functions(table, unit, wanted);
   vec_each (label, &unit->labels) {
-    if (map_find(&table->index_by_key, label->key))
+    if (map_find(&table->index_by_key, label->key) ||
+        !map_find(wanted, label_function_key(label->file, label->function)))
       continue;
     *map_at(&table->index_by_key, label->key) = (uint32_t)table->labels.count;
     Label copy = *label;

@@ -53,8 +53,11 @@ void label_table_free(LabelTable *table);
 /* A copy of `name` that lives as long as the table. Equal names share one. */
 const char *label_table_name(LabelTable *table, const char *name);
 
-/* Adds another unit's labels and functions, except those of headers that `table` has already. */
-void label_table_merge(LabelTable *table, const LabelTable *unit);
+uint64_t label_function_key(const char *file, const char *function);
+
+/* Adds those of a unit's functions whose keys are `wanted`, with their labels. Those of a header
+ * are added once. */
+void label_table_merge(LabelTable *table, const LabelTable *unit, const Map *wanted);
 
 typedef struct {
   size_t total, infeasible, repeated, left_out, kept;

@@ -1,4 +1,4 @@
-byway_module(program USES byway_record byway_sites)
+byway_module(program USES byway_labels byway_record byway_sites)
 
 # byway_fingerprint(MACRO FOLDER...): a header that defines MACRO as a hash of the folders' sources.
 # Cache keys hold it, so what another version of that code made is never reused.
@@ -13,5 +13,6 @@ function(byway_fingerprint macro)
 endfunction()
 
 byway_fingerprint(BITCODE_FINGERPRINT sites program)
+byway_fingerprint(LABELS_FINGERPRINT labels expr solver)
 byway_fingerprint(VARIANT_FINGERPRINT instrument abi)
 target_include_directories(byway_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -17,7 +17,7 @@ enum { DEFAULT_CAP = 2048 };
 /* An unfinished file this old belongs to no living run. */
 enum { ABANDONED_SECONDS = 3600 };
 
-static const char *const endings[] = {".bc", ".o", ".bin"};
+static const char *const endings[] = {".bc", ".o", ".bin", ".data"};
 
 struct Cache {
   char *directory;
@@ -98,10 +98,11 @@ static char *entry_path(const Cache *cache, uint64_t key, CacheKind kind) {
   return text_format("%s/%016" PRIx64 "%s", cache->directory, key, endings[kind]);
 }
 
-/* Marks an entry as used now and, unless it is bitcode, as in use. */
+/* Marks an entry as used now and, unless it is only read, as in use. */
 static const char *hold(Cache *cache, const char *path, CacheKind kind, bool is_new) {
   utimensat(AT_FDCWD, path, NULL, 0);
-  int descriptor = kind == CACHE_BITCODE ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+  bool is_only_read = kind == CACHE_BITCODE || kind == CACHE_DATA;
+  int descriptor = is_only_read ? -1 : open(path, O_RDONLY | O_CLOEXEC);
   struct stat status;
   if (descriptor >= 0)
     flock(descriptor, LOCK_SH);

@@ -8,7 +8,7 @@
 
 typedef struct Cache Cache;
 
-typedef enum { CACHE_BITCODE, CACHE_OBJECT, CACHE_EXECUTABLE } CacheKind;
+typedef enum { CACHE_BITCODE, CACHE_OBJECT, CACHE_EXECUTABLE, CACHE_DATA } CacheKind;
 
 /* Where the cache is, or NULL if no variable says. The caller frees it. */
 char *cache_directory(void);
@@ -21,7 +21,7 @@ Cache *cache_open(void (*notify)(const char *message), Error *error);
 void cache_close(Cache *cache);
 
 /* These return the entry's path, which the cache owns, or NULL. An object or an executable stays
- * at its path until the cache is closed; bitcode is only read. `content` may be NULL in a find. */
+ * at its path until the cache is closed; the rest is only read. `content` may be NULL in a find. */
 const char *cache_find(Cache *cache, uint64_t key, CacheKind kind, Bytes *content);
 const char *cache_store(Cache *cache, uint64_t key, CacheKind kind, Bytes *content, Error *error);
 

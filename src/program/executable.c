@@ -4,7 +4,7 @@
 #include "record/capture.h"
 
 /* Rewrites lld's message, which speaks of cache files, if it is about missing symbols. */
-static bool explain(const Program *program, Error *error) {
+bool executable_explain(const Program *program, Error *error) {
   static const char sign[] = " symbol: ";
   Strings lines = {0};
   Text symbols = {0};
@@ -48,7 +48,8 @@ bool executable_link(const Program *program, const char *object, const char *run
   }
   strings_add_all(&command, &program->outside.arguments);
   strings_add_split(&command, "-lm -lpthread -ldl", " ");
-  bool ok = capture_run(&command, NULL, NULL, executable, error) || explain(program, error);
+  bool ok =
+      capture_run(&command, NULL, NULL, executable, error) || executable_explain(program, error);
   strings_free(&command);
   return ok;
 }

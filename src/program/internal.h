@@ -66,6 +66,9 @@ struct Program {
   Workspace workspace;
   LLVMModuleRef module;
   Sites *sites;
+
+  const struct LabelRequest *request; /* both are NULL without labels */
+  struct ProgramLabels *labels;
 };
 
 void program_notify(const Program *program, const char *format, ...) PRINTF_LIKE(2);
@@ -100,6 +103,11 @@ Bytes sources_unit_text(const Program *program, const Record *record);
 /* The normalised bitcode of one unit, from the cache or compiled. Needs the sources loaded. */
 bool unit_bitcode(const Program *program, const Unit *unit, Bytes *bitcode, Error *error);
 
+/* Its steps: without the program's labels, and from a given text. */
+bool unit_plain_bitcode(const Program *program, const Record *record, Bytes *bitcode, Error *error);
+bool unit_text_bitcode(const Program *program, const Record *record, Bytes *text, Bytes *bitcode,
+                       Error *error);
+
 /* Links the units' bitcode into the program's, and removes what the entry cannot reach. */
 bool merge_units(Program *program, const Bytes *bitcodes, Error *error);
 
@@ -109,3 +117,6 @@ void constructors_place(LLVMModuleRef module);
 /* Links a variant's object with its runtime and the outside. */
 bool executable_link(const Program *program, const char *object, const char *runtime,
                      Bytes *executable, Error *error);
+
+/* Rewrites the linker's message in `error` for the user. Returns false. */
+bool executable_explain(const Program *program, Error *error);

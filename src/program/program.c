@@ -2,6 +2,7 @@
 #include "program/internal.h"
 
 #include "base/process.h"
+#include "program/labelling.h"
 
 #include "BITCODE_FINGERPRINT.h"
 
@@ -22,7 +23,7 @@ static uint64_t bitcode_key(const Program *program) {
     key = hash_mix(hash_mix(key, unit->frame.checksum), unit->image);
   vec_each (image, &program->images)
     key = key_add_texts(key, &image->wraps);
-  return key_add_texts(key, &program->keep);
+  return key_add_texts(hash_mix(key, labelling_key(program->request)), &program->keep);
 }
 
 typedef struct {
@@ -47,7 +48,8 @@ static bool compile_unit(void *context, size_t index, Error *error) {
 static bool make_bitcode(Program *program, Error *error) {
   size_t count = program->units.count;
   if (count > 1)
-    program_notify(program, "compiling %zu units to bitcode (cached for next time)", count);
+    program_notify(program, "%s %zu units to bitcode (cached for next time)",
+                   program->request ? "labelling and compiling" : "compiling", count);
   Compilation compilation = {.program = program,
                              .queue = memory_new(count, sizeof *compilation.queue),
                              .bitcodes = memory_new(count, sizeof *compilation.bitcodes)};
@@ -76,7 +78,7 @@ static bool load_module(Program *program, Error *error) {
   program->module = bitcode_read(&program->workspace, &program->bitcode, error);
   if (program->module)
     program->sites = sites_index(program->module);
-  return program->module;
+  return program->module && (!program->request || labelled_index(program, error));
 }
 
 static bool defines(const Program *program, const char *name) {
@@ -100,6 +102,7 @@ Program *program_open(const char *path, const ProgramOptions *options, Error *er
   program->name = text_copy(path);
   program->jobs = options->jobs ?: process_count_cores();
   program->notify = options->notify;
+  program->request = options->labels;
   for (const char *const *name = options->keep; name && *name; name++)
     strings_add(&program->keep, *name);
   program->cache = cache_open(options->notify, error);
@@ -115,6 +118,7 @@ Program *program_open(const char *path, const ProgramOptions *options, Error *er
 void program_close(Program *program) {
   if (!program)
     return;
+  labelled_free(program);
   sites_free(program->sites);
   workspace_close(&program->workspace);
   vec_free(&program->bitcode);

@@ -10,6 +10,8 @@ typedef struct {
   void (*notify)(const char *message);
   const char *const *keep; /* functions to keep though the entry cannot reach them; ends with NULL;
                               may be NULL */
+  /* Labels to add as sites (see labelled.h); may be NULL. It must outlive the program. */
+  const struct LabelRequest *labels;
 } ProgramOptions;
 
 typedef struct Program Program;

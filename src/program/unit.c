@@ -4,6 +4,7 @@
 
 #include "base/memory_file.h"
 #include "program/inlining.h"
+#include "program/labelling.h"
 #include "record/capture.h"
 
 #include "BITCODE_FINGERPRINT.h"
@@ -54,24 +55,36 @@ static bool compile(const Record *record, Bytes *text, Bytes *bitcode, Error *er
     inlining_apply(&inlining, module);
   inlining_free(&inlining);
   bool ok = module && sites_normalise(module, error);
-  if (ok)
+  if (ok) {
+    labelling_resolve(module);
     bitcode_write(module, bitcode);
+  }
   workspace_close(&workspace);
+  return ok;
+}
+
+bool unit_text_bitcode(const Program *program, const Record *record, Bytes *text, Bytes *bitcode,
+                       Error *error) {
+  uint64_t key = hash_mix(hash_bytes(text->items, text->count), record->kind);
+  key = key_add_texts(key_add_text(key, BYWAY_LLVM_VERSION BITCODE_FINGERPRINT), &record->flags);
+  return cache_find(program->cache, key, CACHE_BITCODE, bitcode) ||
+         (compile(record, text, bitcode, error) &&
+          cache_store(program->cache, key, CACHE_BITCODE, bitcode, error));
+}
+
+bool unit_plain_bitcode(const Program *program, const Record *record, Bytes *bitcode,
+                        Error *error) {
+  Bytes text = sources_unit_text(program, record);
+  bool ok = unit_text_bitcode(program, record, &text, bitcode, error);
+  vec_free(&text);
   return ok;
 }
 
 bool unit_bitcode(const Program *program, const Unit *unit, Bytes *bitcode, Error *error) {
   Record record;
-  bool ok = record_unpack(&unit->frame, &record, error);
-  if (ok) {
-    Bytes text = sources_unit_text(program, &record);
-    uint64_t key = hash_mix(hash_bytes(text.items, text.count), record.kind);
-    key = key_add_texts(key_add_text(key, BYWAY_LLVM_VERSION BITCODE_FINGERPRINT), &record.flags);
-    ok = cache_find(program->cache, key, CACHE_BITCODE, bitcode) ||
-         (compile(&record, &text, bitcode, error) &&
-          cache_store(program->cache, key, CACHE_BITCODE, bitcode, error));
-    vec_free(&text);
-  }
+  bool has_labels = program->request && unit->frame.kind == RECORD_C;
+  bool ok = record_unpack(&unit->frame, &record, error) &&
+            (has_labels ? labelling_bitcode : unit_plain_bitcode)(program, &record, bitcode, error);
   record_free(&record);
   return ok;
 }

@@ -1,0 +1,140 @@
+/* byway build: makes a fuzzer's executable from a program's records. */
+#include "cli/label_options.h"
+#include "cli/subject.h"
+
+#include "base/file.h"
+#include "program/fuzzer.h"
+#include "program/labelled.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+  const char *fuzzer, *output, *sanitizers, *list;
+  uint64_t jobs;
+  LabelChoiceArguments choice;
+  bool quiet;
+} BuildArguments;
+
+#define FIELD(name) .field = offsetof(BuildArguments, name)
+
+static const Option options[] = {
+    {.name = "for",
+     .kind = OPTION_TEXT,
+     FIELD(fuzzer),
+     .value = "afl|cmplog|libfuzzer",
+     .help = "AFL++, the second executable for its -c, or libFuzzer"},
+    {.name = "output",
+     .letter = 'o',
+     .kind = OPTION_TEXT,
+     FIELD(output),
+     .value = "FILE",
+     .help = "write the executable here"},
+    {.name = "sanitize",
+     .kind = OPTION_TEXT,
+     FIELD(sanitizers),
+     .value = "LIST",
+     .help = "add clang's sanitizers, such as address,undefined"},
+    {.name = "labels",
+     .kind = OPTION_TEXT,
+     FIELD(list),
+     .value = "LIST",
+     .help = "add labels, such as mcc,wm; 'byway label --help' lists the criteria"},
+    {.kind = OPTION_GROUP, FIELD(choice), .group = label_choice_options},
+    {.name = "jobs",
+     .letter = 'j',
+     .kind = OPTION_NUMBER,
+     FIELD(jobs),
+     .value = "N",
+     .min = 1,
+     .max = 1024,
+     .help = "compile this many units at once (default: one for each core)"},
+    {.name = "quiet", .letter = 'q', FIELD(quiet), .help = "print no counts"},
+    {0},
+};
+
+static const char *const fuzzer_names[] = {
+    [FUZZER_AFL] = "afl", [FUZZER_CMPLOG] = "cmplog", [FUZZER_LIBFUZZER] = "libfuzzer"};
+
+static bool check_usage(const BuildArguments *arguments, const Invocation *invocation,
+                        FuzzerKind *kind, Error *error) {
+  if (!arguments->fuzzer || !arguments->output)
+    return error_set(error, "say what to build with --for afl|cmplog|libfuzzer, and where with -o");
+  if (invocation->operands.count && file_is_same(invocation->operands.items[0], arguments->output))
+    return error_set(error, "the output would overwrite '%s'\nName another file.",
+                     arguments->output);
+  for (*kind = 0; *kind < COUNT_OF(fuzzer_names); ++*kind)
+    if (strcmp(fuzzer_names[*kind], arguments->fuzzer) == 0)
+      return true;
+  return error_set(error, "--for takes one of afl|cmplog|libfuzzer, not '%s'", arguments->fuzzer);
+}
+
+static bool copy_executable(const char *from, const char *to, Error *error) {
+  Bytes content = {0};
+  bool ok = file_read(from, &content, error) && file_write(to, content.items, content.count, error);
+  vec_free(&content);
+  struct stat status;
+  if (ok && stat(to, &status) == 0 && S_ISREG(status.st_mode) &&
+      chmod(to, status.st_mode | (status.st_mode & 0444) >> 2) != 0)
+    return error_system(error, "cannot make '%s' executable", to);
+  return ok;
+}
+
+static void report(const BuildArguments *arguments, const LabelTable *table, bool json) {
+  label_options_warn_skipped(table);
+  if (json) {
+    json_t *value = json_pack("{si ss so}", "format", 1, "for", arguments->fuzzer, "output",
+                              json_text(arguments->output));
+    if (arguments->list)
+      json_object_update_new(value, label_table_summary(table));
+    json_print(value);
+  } else if (arguments->list && !arguments->quiet) {
+    label_options_print_counts(table, stdout);
+  }
+}
+
+static bool build_program(Program *program, const BuildArguments *arguments,
+                          const Invocation *invocation, FuzzerBuild build, Error *error) {
+  const LabelTable *table = program_labels(program) ?: &(LabelTable){0};
+  bool *wanted = memory_new(table->labels.count + 1, sizeof *wanted);
+  memset(wanted, true, table->labels.count);
+  build.labels = wanted;
+  const char *path = fuzzer_build(program, &build, error);
+  bool ok = path && copy_executable(path, arguments->output, error);
+  if (ok)
+    report(arguments, table, invocation->json);
+  free(wanted);
+  return ok;
+}
+
+static Status run(const void *raw, const Invocation *invocation, Error *error) {
+  const BuildArguments *arguments = raw;
+  FuzzerBuild build = {.sanitizers = arguments->sanitizers};
+  if (!check_usage(arguments, invocation, &build.kind, error))
+    return STATUS_USAGE;
+  LabelRequest request;
+  LabelChoice choice;
+  Program *program = NULL;
+  Status status = label_options_read(arguments->list, &arguments->choice, &request, &choice, error);
+  if (status == STATUS_DONE && !fuzzer_check_tools(&build, error))
+    status = STATUS_FAILED;
+  if (status == STATUS_DONE)
+    status = subject_open_labelled(invocation, NULL, (unsigned)arguments->jobs,
+                                   arguments->list ? &request : NULL, &program, error);
+  if (status == STATUS_DONE && !build_program(program, arguments, invocation, build, error))
+    status = STATUS_FAILED;
+  program_close(program);
+  choice_free(&choice);
+  return status;
+}
+
+const CliCommand build_command = {
+    .name = "build",
+    .summary = "build the program for AFL++ or libFuzzer, with labels and sanitizers if wanted",
+    .operands = "--for FUZZER -o FILE -- PROGRAM [ARG]...",
+    .description =
+        "Compiles PROGRAM again from its records, without its sources or its build system.\n"
+        "A harness gets AFL++'s persistent driver. libFuzzer takes only a harness.",
+    .options = options,
+    .arguments_size = sizeof(BuildArguments),
+    .run = run,
+};

@@ -1,0 +1,25 @@
+/* Builds a program for a fuzzer, from the text in its records.
+ *
+ * Unlike a variant, it does not come from byway's bitcode: sanitizers work in the front end, and
+ * AFL++'s compiler may be built on another LLVM. */
+#pragma once
+
+#include "program/program.h"
+
+/* AFL++ 4.04c, which Debian 12 has, ignores the path after -c and starts the main executable again,
+ * so CmpLog silently does nothing there unless the FUZZER_CMPLOG build is given as both. */
+typedef enum { FUZZER_AFL, FUZZER_CMPLOG, FUZZER_LIBFUZZER } FuzzerKind;
+
+typedef struct {
+  FuzzerKind kind;
+  const char *sanitizers; /* as after -fsanitize=; NULL for none */
+  /* Whether to add each of program_labels (see labelled.h); only kept ones count. NULL for none. */
+  const bool *labels;
+} FuzzerBuild;
+
+/* Tells in a moment whether the compiler and its runtimes are there. */
+bool fuzzer_check_tools(const FuzzerBuild *build, Error *error);
+
+/* Returns the executable's path in the cache, where it stays at least until the program is closed.
+ * For AFL++ a harness gets the persistent driver; libFuzzer takes only a harness. */
+const char *fuzzer_build(Program *program, const FuzzerBuild *build, Error *error);
