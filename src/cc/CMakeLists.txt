@@ -1,4 +1,4 @@
-byway_module(cc EXCEPT main.c USES byway_record)
+byway_module(cc EXCEPT main.c USES byway_labels byway_record)
 add_executable(byway-cc main.c)
 target_link_libraries(byway-cc PRIVATE byway_cc)
 add_executable(byway-c++ main.c)

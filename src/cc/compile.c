@@ -3,7 +3,7 @@
 #include "cc/wrapper.h"
 
 #include "base/file.h"
-#include "base/process.h"
+#include "cc/labels.h"
 #include "record/capture.h"
 #include "record/embed.h"
 
@@ -42,7 +42,7 @@ static int compile_to_elf(const Wrapper *wrapper, Error *error) {
   for (size_t index = 0; index < count; index++)
     recordings[index].ok = wrapper_record(wrapper, &sources[index], &recordings[index].frames,
                                           &recordings[index].cause);
-  int status = process_wait(compiler);
+  int status = labels_finish_compiler(wrapper, compiler, error);
   for (size_t index = 0; index < count; index++) {
     char *object = object_path(&wrapper->arguments, &sources[index]);
     if (status == 0 && !recordings[index].ok)
@@ -94,7 +94,7 @@ static int compile_to_bitcode(Wrapper *wrapper, Error *error) {
     strings_add(&wrapper->before, carrier.path);
   }
   pid_t compiler = wrapper_start_compiler(wrapper, error);
-  int status = compiler < 0 ? -1 : process_wait(compiler);
+  int status = compiler < 0 ? -1 : labels_finish_compiler(wrapper, compiler, error);
   if (status == 0 && !recording.ok)
     wrapper_warn_unrecorded(wrapper, source->path, &recording.cause);
   memory_file_close(&carrier);

@@ -3,7 +3,7 @@
 #include "cc/wrapper.h"
 
 #include "base/file.h"
-#include "base/process.h"
+#include "cc/labels.h"
 #include "cc/link_record.h"
 #include "record/embed.h"
 
@@ -60,7 +60,7 @@ int link_program(Wrapper *wrapper, Error *error) {
   if (link_record_pack(&wrapper->arguments, &frames, error) &&
       (!frames.count || add_records_object(wrapper, &frames, &object, error)))
     compiler = wrapper_start_compiler(wrapper, error);
-  int status = compiler < 0 ? -1 : process_wait(compiler);
+  int status = compiler < 0 ? -1 : labels_finish_compiler(wrapper, compiler, error);
   if (status == 0 && unrecorded)
     wrapper_warn_unrecorded(wrapper, unrecorded, &cause);
   if (status == 0 && frames.count && !mend_dependency_file(&wrapper->arguments, object.path, error))
