@@ -1,0 +1,172 @@
+/* byway seeds: makes a corpus for a fuzzer. */
+#include "cli/progress.h"
+#include "cli/session.h"
+
+#include <stdio.h>
+
+typedef struct {
+  SearchArguments search;
+} SeedsArguments;
+
+static const Option options[] = {
+    {.kind = OPTION_GROUP, .field = offsetof(SeedsArguments, search), .group = session_options},
+    {0},
+};
+
+static void print_folder(const Session *session, const char *title, const char *folder, size_t count,
+                         const char *remark) {
+  char *path = output_path(session->output, folder);
+  printf("%-9s %s in %s%s\n", title, progress_grouped(count).text, path, remark);
+  free(path);
+}
+
+static void print_counts(const Session *session, const SearchStatus *status) {
+  printf("%-9s %.1f s, %s runs, %s a second%s\n", "Searched", status->seconds,
+         progress_grouped(status->runs).text,
+         progress_grouped((uint64_t)((double)status->runs / MAX(status->seconds, 0.01))).text,
+         *session->interrupted  ? "; interrupted"
+         : status->is_exhausted ? "; nothing was left to try"
+                                : "");
+  printf("%-9s %s of %s branch outcomes", "Covered", progress_grouped(status->outcomes_covered).text,
+         progress_grouped(status->outcome_count).text);
+  if (session->inputs.count)
+    printf("; %s are beyond the corpus given",
+           progress_grouped(status->outcomes_covered - status->outcomes_given).text);
+  putchar('\n');
+  char *resumed = text_format(", %s of them new",
+                              progress_grouped(status->seeds - status->seeds_resumed).text);
+  print_folder(session, "Seeds", OUTPUT_SEEDS, status->seeds, status->seeds_resumed ? resumed : "");
+  free(resumed);
+}
+
+static void print_faults(const Session *session, const json_t *record, const char *title,
+                         const char *folder) {
+  enum { SHOWN = 5 };
+  const json_t *faults = json_object_get(record, folder);
+  size_t count = json_array_size(faults);
+  if (count)
+    print_folder(session, title, folder, count, ", one for each cause; see " OUTPUT_REPORTS "/");
+  for (size_t i = 0; i < MIN(count, SHOWN); i++) {
+    const json_t *fault = json_array_get(faults, i);
+    printf("%9s %.8s  %s\n", "", json_string_value(json_object_get(fault, "name")),
+           json_string_value(json_object_get(fault, "cause")));
+  }
+}
+
+static void print_targets(const Session *session) {
+  for (size_t i = 0; i < session->targets.count; i++) {
+    const char *seed = search_target_seed(session->search, i);
+    printf("%-9s %s: %s%s\n", "Target", session->arguments->targets.items[i],
+           seed ? "reached by " : "not reached", seed ?: "");
+  }
+}
+
+static void print_unmodelled(const Session *session) {
+  const Strings *names = search_unmodelled(session->search);
+  vec_each (name, names)
+    printf(name == names->items ? "Unseen    input went into functions with no model: %s" : ", %s",
+           *name);
+  if (names->count)
+    putchar('\n');
+}
+
+static void add_path(Strings *command, const char *option, const Output *output, const char *name) {
+  char *path = output_path(output, name);
+  strings_add(command, option);
+  strings_add(command, path);
+  free(path);
+}
+
+/* AFL++ needs a build of its own, which byway can make from the same records. */
+static void print_next(const Session *session) {
+  const Strings *operands = &session->invocation->operands;
+  const Limits *limits = &session->launch.limits;
+  char *binary = output_path(session->output, "program.afl");
+  Strings build = {0}, fuzz = {0};
+  strings_add_split(&build, "byway build --for afl -o", " ");
+  strings_add(&build, binary);
+  strings_add(&build, "--");
+  strings_add(&build, operands->items[0]);
+  strings_add(&fuzz, "afl-fuzz");
+  add_path(&fuzz, "-i", session->output, OUTPUT_SEEDS);
+  add_path(&fuzz, "-x", session->output, OUTPUT_DICTIONARY);
+  add_path(&fuzz, "-o", session->output, "afl");
+  if (limits->extension) {
+    strings_add(&fuzz, "-e");
+    strings_add(&fuzz, limits->extension + (*limits->extension == '.'));
+  }
+  strings_add(&fuzz, "--");
+  strings_add(&fuzz, binary);
+  for (size_t i = 1; i < operands->count; i++)
+    strings_add(&fuzz, operands->items[i]);
+  char *build_line = strings_as_command(&build), *fuzz_line = strings_as_command(&fuzz);
+  printf("\nTo fuzz from these seeds%s:\n  %s\n  %s\n",
+         session->launch.delivery == DELIVERY_ARGUMENT
+             ? ", once the program reads a file or standard input (AFL++ has no @arg)"
+         : session->inputs.count ? " (copy yours in too, as only the new are there)"
+                                 : "",
+         build_line, fuzz_line);
+  free(build_line);
+  free(fuzz_line);
+  strings_free(&build);
+  strings_free(&fuzz);
+  free(binary);
+}
+
+static void print_summary(const Session *session, const json_t *record) {
+  SearchStatus status = search_status(session->search);
+  print_counts(session, &status);
+  print_faults(session, record, "Crashes", OUTPUT_CRASHES);
+  print_faults(session, record, "Hangs", OUTPUT_HANGS);
+  print_targets(session);
+  print_unmodelled(session);
+  if (status.seeds)
+    print_next(session);
+}
+
+static bool search_and_report(Session *session, Error *error) {
+  Progress progress = progress_new(session->search);
+  Budget budget = session_budget(session);
+  budget.tick = progress_tick;
+  budget.context = &progress;
+  bool ok = search_run(session->search, budget, error);
+  progress_clear(&progress);
+
+  /* What was found is put in order even after a failure, whose error is then the one to show. */
+  Error later;
+  ok = search_finish(session->search, ok ? error : &later) && ok;
+  json_t *record = session_describe(session);
+  ok = output_write_record(session->output, json_incref(record), ok ? error : &later) && ok;
+  if (ok && session->invocation->json)
+    json_print(json_incref(record));
+  else if (ok)
+    print_summary(session, record);
+  json_decref(record);
+  return ok;
+}
+
+static Status run(const void *raw, const Invocation *invocation, Error *error) {
+  const SeedsArguments *arguments = raw;
+  Session session;
+  Status status = session_open(&session, &arguments->search, invocation, error);
+  if (status == STATUS_DONE && !search_and_report(&session, error))
+    status = STATUS_FAILED;
+  if (status == STATUS_DONE && search_status(session.search).targets_reached < session.targets.count)
+    status = STATUS_CHECK_FAILED;
+  session_close(&session);
+  return status;
+}
+
+const CliCommand seeds_command = {
+    .name = "seeds",
+    .summary = "solve for a corpus that takes the program's rare branches",
+    .operands = "-- PROGRAM [ARG]...",
+    .description =
+        "PROGRAM was built by byway-cc, or is a .c file. A libFuzzer harness gets the input as\n"
+        "usual. Otherwise @@ in an argument stands for a file that holds it, @arg for the input\n"
+        "itself, and with neither it is standard input.\n"
+        "Without --time or --runs, the search ends after 60 s, or when nothing is left to try.",
+    .options = options,
+    .arguments_size = sizeof(SeedsArguments),
+    .run = run,
+};

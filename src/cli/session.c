@@ -1,0 +1,166 @@
+#include "cli/session.h"
+
+#include "cli/limits.h"
+#include "cli/progress.h"
+
+#define FIELD(name) .field = offsetof(SearchArguments, name)
+
+enum { DEFAULT_SECONDS = 60 };
+
+const Option session_options[] = {
+    {.name = "input",
+     .letter = 'i',
+     .kind = OPTION_LIST,
+     FIELD(inputs),
+     .value = "DIR",
+     .help = "start from this corpus, and look for what it misses"},
+    {.name = "output",
+     .letter = 'o',
+     .kind = OPTION_TEXT,
+     FIELD(output),
+     .value = "OUT",
+     .fallback = "byway-out",
+     .help = "the folder for results; a second run resumes"},
+    {.name = "time",
+     .letter = 'V',
+     .kind = OPTION_SECONDS,
+     FIELD(seconds),
+     .value = "S",
+     .min = 0.01,
+     .max = 1e8,
+     .help = "search for so many seconds, or 5m, or 2h"},
+    {.name = "runs",
+     .kind = OPTION_NUMBER,
+     FIELD(runs),
+     .value = "N",
+     .min = 1,
+     .max = 1e15,
+     .help = "stop after so many runs; with -j 1 that is repeatable"},
+    {.name = "jobs",
+     .letter = 'j',
+     .kind = OPTION_NUMBER,
+     FIELD(jobs),
+     .value = "N",
+     .fallback = "1",
+     .min = 1,
+     .max = 1024,
+     .help = "how many cores share the search"},
+    {.name = "seed",
+     .kind = OPTION_NUMBER,
+     FIELD(seed),
+     .value = "N",
+     .fallback = "0",
+     .max = (double)INT64_MAX,
+     .help = "for the random choices"},
+    {.name = "dictionary",
+     .letter = 'x',
+     .kind = OPTION_LIST,
+     FIELD(dictionaries),
+     .value = "DICT",
+     .help = "also try the words of this AFL++ or libFuzzer dictionary"},
+    {.name = "target",
+     .kind = OPTION_LIST,
+     FIELD(targets),
+     .value = "FUNCTION|FILE:LINE",
+     .help = "steer there, and stop once every target is reached"},
+    {.kind = OPTION_GROUP, FIELD(limits), .group = limits_options},
+    {0},
+};
+
+static bool read_given(Session *session, Error *error) {
+  const SearchArguments *arguments = session->arguments;
+  vec_each (path, &arguments->dictionaries)
+    if (!dictionary_read(&session->words, *path, error))
+      return false;
+  vec_each (path, &arguments->inputs) {
+    size_t before = session->inputs.count;
+    if (!inputs_find(*path, arguments->limits.max_size, subject_notify, &session->inputs, error))
+      return false;
+    if (session->inputs.count == before) {
+      char *message = text_format("there are no inputs in '%s'", *path);
+      subject_notify(message);
+      free(message);
+    }
+  }
+  return true;
+}
+
+static bool start_search(Session *session, Error *error) {
+  const SearchArguments *arguments = session->arguments;
+  SearchOptions options = {.program = session->program,
+                           .launch = &session->launch,
+                           .output = session->output,
+                           .words = &session->words,
+                           .model = session->model,
+                           .targets = session->targets.items,
+                           .target_count = session->targets.count,
+                           .notify = subject_notify,
+                           .interrupted = session->interrupted,
+                           .jobs = (unsigned)arguments->jobs,
+                           .seed = arguments->seed,
+                           .repeatable = arguments->runs > 0};
+  return (session->search = search_new(&options, error)) &&
+         search_import(session->search, &session->inputs, SOURCE_GIVEN, error);
+}
+
+Status session_open(Session *session, const SearchArguments *arguments,
+                    const Invocation *invocation, Error *error) {
+  *session = (Session){.arguments = arguments, .invocation = invocation};
+  if (arguments->seconds && arguments->runs) {
+    error_set(error, "--time and --runs exclude each other\nKeep one of them.");
+    return STATUS_USAGE;
+  }
+  if (!read_given(session, error))
+    return STATUS_FAILED;
+  Status status = subject_open(invocation, NULL, 0, &session->program, error);
+  if (status != STATUS_DONE)
+    return status;
+  if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
+                   error))
+    return STATUS_USAGE;
+  if (!(session->output = output_open(arguments->output, error)))
+    return STATUS_FAILED;
+  if (!search_build(session->program, error))
+    return STATUS_FAILED;
+  session->interrupted = progress_catch_interrupts();
+  return start_search(session, error) ? STATUS_DONE : STATUS_FAILED;
+}
+
+void session_close(Session *session) {
+  search_free(session->search);
+  output_close(session->output);
+  inputs_free(&session->inputs);
+  dictionary_free(&session->words);
+  vec_free(&session->targets);
+  launch_free(&session->launch);
+  program_close(session->program);
+}
+
+Budget session_budget(const Session *session) {
+  const SearchArguments *arguments = session->arguments;
+  return (Budget){.seconds = arguments->seconds || arguments->runs ? arguments->seconds
+                                                                   : DEFAULT_SECONDS,
+                  .runs = arguments->runs,
+                  .ends_when_idle = !arguments->seconds};
+}
+
+static json_t *describe_targets(const Session *session) {
+  json_t *targets = json_array();
+  for (size_t i = 0; i < session->targets.count; i++) {
+    const char *seed = search_target_seed(session->search, i);
+    json_array_append_new(targets, json_pack("{so sb ss?}", "target",
+                                             json_text(session->arguments->targets.items[i]),
+                                             "reached", seed != NULL, "seed", seed));
+  }
+  return targets;
+}
+
+json_t *session_describe(const Session *session) {
+  json_t *record = json_pack(
+      "{si so s{ss ss} sI sI so}", "format", OUTPUT_FORMAT, "command",
+      json_texts(&session->invocation->words), "versions", "byway", BYWAY_VERSION, "llvm",
+      BYWAY_LLVM_VERSION, "seed", (json_int_t)MIN(session->arguments->seed, INT64_MAX), "jobs",
+      (json_int_t)session->arguments->jobs, "targets", describe_targets(session));
+  json_object_update_new(record, search_describe(session->search));
+  return record;
+}

@@ -1,0 +1,42 @@
+/* A search as the command line asks for it: its options, all that it needs opened, and its record.
+ * Every command that searches starts here. */
+#pragma once
+
+#include "cli/subject.h"
+#include "search/search.h"
+
+typedef struct {
+  Strings inputs, dictionaries, targets;
+  const char *output;
+  double seconds;
+  uint64_t runs, jobs, seed;
+  Limits limits;
+} SearchArguments;
+
+/* The rows of an OPTION_GROUP that fills a SearchArguments. */
+extern const Option session_options[];
+
+typedef struct {
+  const SearchArguments *arguments;
+  const Invocation *invocation;
+  Program *program;
+  Launch launch;
+  Model *model;
+  Vec(Target) targets;
+  Dictionary words;
+  InputFiles inputs;
+  Output *output;
+  const volatile sig_atomic_t *interrupted;
+  Search *search;
+} Session;
+
+/* Checks what the user gave, builds the variants, and reads the corpora. Close it in any case. */
+Status session_open(Session *session, const SearchArguments *arguments,
+                    const Invocation *invocation, Error *error);
+void session_close(Session *session);
+
+/* The limits that the user set, or else the default. */
+Budget session_budget(const Session *session);
+
+/* The content of run.json. */
+json_t *session_describe(const Session *session);

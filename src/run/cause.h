@@ -1,0 +1,14 @@
+/* Why a run crashed or hung, in terms of the program's source. */
+#pragma once
+
+#include "abi/channel.h"
+#include "base/error.h"
+
+typedef struct {
+  char *summary; /* one line, equal for runs that failed for the same reason */
+  char *stack;   /* a line for each frame, innermost first */
+} Cause;
+
+/* `job` faulted in the variant `executable`. Without a symbolizer, the cause has only addresses. */
+Cause cause_of(const char *executable, const Job *job);
+void cause_free(Cause *cause);

@@ -1,0 +1,1 @@
+byway_module(search USES byway_run byway_solver)

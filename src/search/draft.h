@@ -1,0 +1,33 @@
+/* Edits to a candidate input. Offsets past its end are taken as its end. */
+#pragma once
+
+#include "solver/solver.h"
+
+/* After a change, this many more bytes let a parser show what it wants next. */
+enum { FILLER_SIZE = 32 };
+
+void draft_set(Bytes *draft, const uint8_t *input, size_t size);
+
+/* Puts `size` bytes in the place of `removed` bytes. `text` must not point into the draft. */
+void draft_replace(Bytes *draft, size_t offset, size_t removed, const void *text, size_t size);
+
+/* Inserts `count` times the same byte. */
+void draft_fill(Bytes *draft, size_t offset, uint8_t byte, size_t count);
+
+/* The stretch of a draft that differs from the input that it was made from. */
+typedef struct {
+  uint32_t start, end;
+  bool is_resized;
+} Change;
+
+/* Makes the draft the traced input with a solver's answer applied. It grows by `filler`. */
+Change draft_apply(Bytes *draft, const Formula *formula, const Answer *answer, uint8_t filler);
+
+/* Whether a byte can be part of a name or a number, in most text formats. */
+static inline bool draft_is_word_byte(uint8_t byte) {
+  return (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') ||
+         byte == '_';
+}
+
+/* How many such bytes start at `offset`. */
+size_t draft_word_size(const Bytes *draft, size_t offset);

@@ -1,0 +1,217 @@
+/* Traces an entry, and picks the events that are worth a candidate.
+ *
+ * A trace has thousands of events, and nearly all were seen in the traces before. So each thing
+ * that can be tried has a key, and the odds of trying it fall with the times that it was tried:
+ * what is new or rare gets its turn at once, and what is common still now and then. */
+#include "search/expansion.h"
+
+#include <math.h>
+
+bool expansion_may_try(Expansion *expansion, uint64_t key, Urgency urgency, uint32_t *tries) {
+  double patience[] = {[URGENCY_LOW] = KNOB(ULOW, 0.1), [URGENCY_USUAL] = KNOB(UUSUAL, 1), [URGENCY_HIGH] = KNOB(UHIGH, 4)};
+  Worker *worker = expansion->worker;
+  key = hash_mix(key, expansion->is_clean + (KNOB(KVALID, 1) && expansion->entry->is_valid));
+  *tries = tally_get(&worker->search->tries, key);
+  double odds = 1 + *tries / patience[urgency];
+  if (KNOB(POW, 2) == 2) odds *= odds; else odds = pow(odds, KNOB(POW, 2));
+  if ((double)(random_next(&worker->random) >> 32) * odds > UINT32_MAX || worker_should_stop(worker))
+    return false;
+  tally_add(&worker->search->tries, key);
+  return true;
+}
+
+uint64_t expansion_vary_key(Expansion *expansion, uint64_t family, uint64_t value, bool *is_new) {
+  enum { VALUE_LIMIT = 400 };
+  Tally *tally = &expansion->worker->search->tries;
+  uint64_t key = hash_mix(family, value), mark = hash_mix(key, 'v'), size = hash_mix(family, 's');
+  *is_new = false;
+  if (tally_get(tally, mark))
+    return key;
+  uint32_t count = tally_get(tally, size);
+  if (count >= VALUE_LIMIT)
+    return family;
+  tally_add(tally, size);
+  tally_add(tally, mark);
+  *is_new = count > 0;
+  return key;
+}
+
+bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *change) {
+  const double z3_share = KNOB(Z3, 0.05), z3_allowance = 0.5;
+  Worker *worker = expansion->worker;
+  uint64_t calls = solver_statistics(worker->solver)->z3_calls;
+  bool may_use_z3 = is_worth_z3 && worker->z3_work < z3_allowance + z3_share * worker->own_work;
+  double started = may_use_z3 ? worker_clock(worker) : 0;
+  bool found = solver_find(worker->solver, goal, may_use_z3, &worker->answer);
+  if (solver_statistics(worker->solver)->z3_calls != calls)
+    worker->z3_work += worker_clock(worker) - started;
+  if (!found || !worker->answer.changes.count)
+    return false;
+  *change = draft_apply(&worker->draft, &expansion->trace->formula, &worker->answer,
+                        expansion->filler);
+  return true;
+}
+
+/* One past the last byte that an event is about; 0 if it is about none. */
+static uint32_t reach_of(const Trace *trace, const Event *event) {
+  if (event->kind == EVENT_TOKEN)
+    return event->offset + (uint32_t)(event->is_whole ? event->size : MIN(event->size, event->b));
+  if (event->kind == EVENT_OPERANDS || event->kind == EVENT_LOST)
+    return 0;
+  const Node *node = trace_node(trace, event->node);
+  return node->first <= node->last ? node->last + 1 : 0;
+}
+
+static uint64_t slot_of(const Search *search, const Trace *trace, const Event *event) {
+  uint64_t slot = hash_mix(event->kind, event->context);
+  switch (event->kind) {
+  case EVENT_BRANCH:
+    return flips_slot(trace, search->sites, event);
+  case EVENT_TOKEN:
+    return hash_mix(slot, hash_bytes(trace_text(trace, event), event->b));
+  case EVENT_OPERANDS:
+    return hash_mix(hash_mix(event->site, event->a), event->b);
+  case EVENT_POSITION:
+    return hash_mix(slot, event->offset == TRACE_NOWHERE);
+  default:
+    return hash_mix(slot, event->a);
+  }
+}
+
+/* Picks one event of each slot, from `first` on. The later it is, and nearer the change that made
+ * the entry, the less likely that the entry's parent has had it tried. */
+static void choose_events(Expansion *expansion, size_t first) {
+  Worker *worker = expansion->worker;
+  const Trace *trace = expansion->trace;
+  Indices *chosen = &worker->chosen; /* first for each slot: its event, and its weight so far */
+  map_clear(&worker->slots);
+  chosen->count = 0;
+  for (size_t i = first; i < trace->events.count; i++) {
+    const Event *event = &trace->events.items[i];
+    uint64_t slot = slot_of(worker->search, trace, event) + (i < trace->clean_count);
+    uint32_t *number = map_at(&worker->slots, slot);
+    uint32_t reach = reach_of(trace, event), focus = expansion->entry->origin.focus;
+    uint32_t weight = reach < focus ? 1 : reach <= focus + 1 ? (uint32_t)KNOB(WNEAR, 16) : 2;
+    if (!*number) {
+      vec_push(chosen, (uint32_t)i);
+      vec_push(chosen, weight);
+      *number = (uint32_t)chosen->count;
+    } else if (random_below(&worker->random, chosen->items[*number - 1] += weight) < weight) {
+      chosen->items[*number - 2] = (uint32_t)i;
+    }
+  }
+  worker->is_chosen.count = 0;
+  vec_resize(&worker->is_chosen, trace->events.count);
+  for (size_t i = 0; i < chosen->count; i += 2)
+    worker->is_chosen.items[chosen->items[i]] = true;
+}
+
+static void note_unmodelled(Search *search, const Trace *trace, const Event *event) {
+  enum { NAME_LIMIT = 32 };
+  const uint8_t *text = trace_text(trace, event);
+  if (!sieve_add(&search->tried, hash_mix(hash_bytes(text, event->b), EVENT_LOST)))
+    return;
+  char *name = memory_copy(text, event->b);
+  pthread_mutex_lock(&search->lock);
+  if (search->unmodelled.count < NAME_LIMIT && !strings_contain(&search->unmodelled, name))
+    strings_add(&search->unmodelled, name);
+  pthread_mutex_unlock(&search->lock);
+  free(name);
+}
+
+static void walk(Expansion *expansion, size_t first) {
+  Worker *worker = expansion->worker;
+  const Trace *trace = expansion->trace;
+  choose_events(expansion, first);
+  solver_begin(worker->solver, &trace->formula);
+  expansion->cursor = 0;
+  for (size_t i = 0; i < trace->events.count; i++) {
+    const Event *event = &trace->events.items[i];
+    expansion->is_clean = i < trace->clean_count;
+    if (worker->is_chosen.items[i]) {
+      if (event->kind == EVENT_BRANCH)
+        flips_try(expansion, event);
+      else if (event->kind == EVENT_TOKEN)
+        tokens_try(expansion, event);
+      else if (event->kind == EVENT_LOST)
+        note_unmodelled(worker->search, trace, event);
+      else
+        values_try(expansion, event);
+    }
+    if (event->kind == EVENT_BRANCH) {
+      flips_assume(expansion, event);
+      expansion->cursor = MAX(expansion->cursor, reach_of(trace, event));
+    }
+  }
+}
+
+bool expand_trace(Worker *worker, const Bytes *input) {
+  const double per_trace = 100e-6, per_node = 30e-9;
+  enum { TRACER_SLOWNESS = 8 };
+  Search *search = worker->search;
+  Trace *trace = &worker->trace;
+  Error error;
+  if (!trace_record(trace, worker->tracer, search->sites, input->items, input->count,
+                    TRACER_SLOWNESS * worker_quick_limit_ms(worker), &error)) {
+    search_fail(search, &error);
+    return false;
+  }
+  search->traces++;
+  worker->counted_work += per_trace + per_node * (double)trace->nodes.count;
+  if (trace->input_was_read)
+    search->input_was_read = true;
+  return trace->job.ending != ENDING_NONE;
+}
+
+/* Whether the program, with nothing to complain of yet, came to the end of the input. */
+static bool wants_more(const Trace *trace) {
+  for (size_t i = 0; i < trace->clean_count; i++) {
+    const Event *event = &trace->events.items[i];
+    if (reach_of(trace, event) >= trace->input.count)
+      return true;
+  }
+  return !trace->input.count;
+}
+
+static uint8_t choose_filler(Worker *worker, const Bytes *input) {
+  bool looks_binary = input->count && memchr(input->items, 0, input->count);
+  return looks_binary != random_one_in(&worker->random, (uint32_t)KNOB(FILL, 8)) ? 0 : 'A';
+}
+
+/* Past the end of the input nothing can be solved for, so the entry is traced again with more. */
+static void expand_beyond(Expansion *expansion, bool is_first) {
+  Worker *worker = expansion->worker;
+  const Bytes *input = &expansion->entry->input;
+  size_t room = worker->search->options.launch->limits.max_size - input->count;
+  draft_set(&worker->draft, input->items, input->count);
+  draft_fill(&worker->draft, input->count, expansion->filler, MIN(FILLER_SIZE, room));
+  if (!is_first && random_one_in(&worker->random, 4))
+    for (size_t i = input->count; i < worker->draft.count; i++)
+      worker->draft.items[i] = (uint8_t)random_next(&worker->random);
+  if (!room || !expand_trace(worker, &worker->draft))
+    return;
+  batch_offer(worker, (Origin){.technique = TECHNIQUE_BRANCH, .focus = (uint32_t)input->count});
+  const Trace *trace = expansion->trace;
+  size_t first = 0;
+  while (first < trace->events.count && reach_of(trace, &trace->events.items[first]) <= input->count)
+    first++;
+  walk(expansion, first);
+}
+
+void expand_entry(Worker *worker, const Entry *entry, bool is_first) {
+  Expansion expansion = {.worker = worker,
+                         .entry = entry,
+                         .trace = &worker->trace,
+                         .filler = choose_filler(worker, &entry->input)};
+  if (!expand_trace(worker, &entry->input))
+    return;
+  fragments_find_places(&worker->trace, &worker->places, &worker->slots);
+  if (is_first && entry->rank <= KNOB(HRANK, RANK_CONTEXT))
+    splice_harvest(&expansion);
+  if (is_first && entry->rank == RANK_POINT)
+    tokens_collect(&expansion);
+  walk(&expansion, 0);
+  splice_try(&expansion, (unsigned)(is_first ? KNOB(SPLICE1, 8) : KNOB(SPLICE2, 48)));
+  if (wants_more(&worker->trace))
+    expand_beyond(&expansion, is_first);
+}

@@ -1,0 +1,46 @@
+/* One walk over a trace, making candidates of its events. */
+#pragma once
+
+#include "search/draft.h"
+#include "search/internal.h"
+
+typedef struct {
+  Worker *worker;
+  const Entry *entry;
+  const Trace *trace; /* of the entry, perhaps with filler added */
+  uint8_t filler;
+  bool is_clean;   /* no message of failure has come yet */
+  uint32_t cursor; /* how far into the input the program has looked */
+} Expansion;
+
+/* How soon trying one thing again and again should tail off. */
+typedef enum { URGENCY_LOW, URGENCY_USUAL, URGENCY_HIGH } Urgency;
+
+/* Whether to try what `key` stands for once more. If so, `*tries` is how often it was before. */
+bool expansion_may_try(Expansion *expansion, uint64_t key, Urgency urgency, uint32_t *tries);
+
+/* Tells apart the values that `family` is compared with, up to a number that tables stay below and
+ * hashes do not. Returns `family` itself for the rest. */
+uint64_t expansion_vary_key(Expansion *expansion, uint64_t family, uint64_t value, bool *is_new);
+
+/* Solves for a goal, and on success makes the draft the answer. */
+bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *change);
+
+/* flips.c. Events with one slot ask the same, so only one of them is tried. */
+uint64_t flips_slot(const Trace *trace, const Sites *sites, const Event *event);
+void flips_try(Expansion *expansion, const Event *event);
+void flips_assume(Expansion *expansion, const Event *event);
+
+/* tokens.c */
+void tokens_try(Expansion *expansion, const Event *event);
+/* Adds to the dictionary the keywords that the trace matches a byte at a time. */
+void tokens_collect(Expansion *expansion);
+
+/* values.c */
+void values_try(Expansion *expansion, const Event *event);
+
+/* splice.c */
+void splice_harvest(Expansion *expansion);
+void splice_try(Expansion *expansion, unsigned count);
+/* Ends the draft, cut at `offset`, with what followed that label in a valid input. */
+bool splice_finish(Worker *worker, uint64_t label, size_t offset);

@@ -1,0 +1,170 @@
+/* Keeps one input for each cause of a crash or a hang, with a report. */
+#include "base/file.h"
+#include "run/cause.h"
+#include "search/internal.h"
+
+enum { TRIES_PER_PLACE = 4 }; /* a crash that needed earlier runs may later come by itself */
+
+/* Cheaper than the cause, and finer. */
+static uint64_t place_of(const Job *job) {
+  uint64_t place = hash_mix(job->ending, job->code);
+  if (!job->overflowed_stack)
+    return hash_mix(hash_mix(place, job->frames[0]), job->frames[1]);
+  uint32_t least = UINT32_MAX;
+  for (int i = FRAME_LIMIT / 2; i < FRAME_LIMIT; i++)
+    least = MIN(least, job->frames[i]);
+  return hash_mix(place, least);
+}
+
+/* Counts a key, and returns how often it came before. */
+static uint32_t count(Search *search, uint64_t key, uint32_t step) {
+  pthread_mutex_lock(&search->lock);
+  uint32_t *counter = map_at(&search->faults, key), before = *counter;
+  *counter = MIN(before + step, TRIES_PER_PLACE);
+  pthread_mutex_unlock(&search->lock);
+  return before;
+}
+
+/* A hang takes the whole time limit to confirm. */
+static bool has_time_for_hang(const Worker *worker) {
+  const double share = 0.1;
+  const Search *search = worker->search;
+  double allowance = 2e-3 * (double)search->options.launch->limits.timeout_ms;
+  return worker->hang_work <= allowance + share * search_seconds(search) ||
+         search->options.repeatable;
+}
+
+void faults_note(Worker *worker, const Job *job, const uint8_t *input, bool is_new) {
+  if (job->ending == ENDING_TIMED_OUT ? !is_new
+                                      : count(worker->search, place_of(job), 1) == TRIES_PER_PLACE)
+    return;
+  Suspect suspect = {.is_slow = job->ending == ENDING_TIMED_OUT};
+  vec_append(&suspect.input, input, job->size);
+  vec_push(&worker->suspects, suspect);
+}
+
+static char *describe(const Search *search, const Cause *cause, const char *path) {
+  const Launch *launch = search->options.launch;
+  Strings arguments = launch_arguments(launch, path);
+  Text text = {0};
+  text_add(&text, "%s\n%s\nTo repeat it:\n ", cause->summary, cause->stack);
+  vec_each (argument, &arguments) {
+    const char *placeholder = strstr(*argument, PLACEHOLDER_ARGUMENT);
+    char *before = memory_copy(*argument, placeholder ? (size_t)(placeholder - *argument)
+                                                      : strlen(*argument));
+    text_add(&text, " ");
+    if (*before || !placeholder)
+      text_add_shell_word(&text, before);
+    if (placeholder) {
+      text_add(&text, "\"$(cat ");
+      text_add_shell_word(&text, path);
+      text_add(&text, ")\"");
+      if (placeholder[strlen(PLACEHOLDER_ARGUMENT)])
+        text_add_shell_word(&text, placeholder + strlen(PLACEHOLDER_ARGUMENT));
+    }
+    free(before);
+  }
+  if (launch->delivery == DELIVERY_HARNESS || launch->delivery == DELIVERY_STDIN) {
+    text_add(&text, launch->delivery == DELIVERY_STDIN ? " < " : " ");
+    text_add_shell_word(&text, path);
+  }
+  text_add(&text, "\n");
+  strings_free(&arguments);
+  return text_take(&text);
+}
+
+static bool write_fault(const Search *search, const Fault *fault, const Cause *cause,
+                        const Bytes *input, Error *error) {
+  const Output *output = search->options.output;
+  const char *folder = fault->is_hang ? OUTPUT_HANGS : OUTPUT_CRASHES;
+  char *name = text_format("%s/%s", folder, fault->name.hex), *path = output_path(output, name);
+  char *report_name = text_format("%s/%s.txt", OUTPUT_REPORTS, fault->name.hex);
+  char *report = describe(search, cause, path);
+  bool ok = output_add_input(output, folder, input, error) &&
+            output_write(output, report_name, report, strlen(report), error);
+  free(report);
+  free(report_name);
+  free(path);
+  free(name);
+  return ok;
+}
+
+/* Returns false if the cause is known. */
+static bool add_fault(Search *search, Fault fault) {
+  pthread_mutex_lock(&search->lock);
+  bool is_new = map_add(&search->faults, hash_bytes(fault.cause, strlen(fault.cause)));
+  if (is_new) {
+    fault.cause = text_copy(fault.cause);
+    vec_push(&search->causes, fault);
+    ++*(fault.is_hang ? &search->status.hangs : &search->status.crashes);
+  }
+  pthread_mutex_unlock(&search->lock);
+  return is_new;
+}
+
+static void report(Search *search, const Job *job, const Bytes *input) {
+  Cause cause = cause_of(search->executables.items[VARIANT_PROBE], job);
+  Fault fault = {hash_sha1(input->items, input->count), cause.summary,
+                 job->ending == ENDING_TIMED_OUT};
+  Error error;
+  if (add_fault(search, fault) && !write_fault(search, &fault, &cause, input, &error))
+    search_fail(search, &error);
+  cause_free(&cause);
+}
+
+static void examine(Worker *worker, Suspect suspect) {
+  Search *search = worker->search;
+  Error error;
+  const Job *job =
+      executor_run_one(worker->fresh, suspect.input.items, suspect.input.count, 0, &error);
+  if (!job) {
+    search_fail(search, &error);
+    return;
+  }
+  worker->hang_work += suspect.is_slow ? job->nanoseconds / 1e9 : 0;
+  if (job_faulted(job)) {
+    count(search, place_of(job), TRIES_PER_PLACE);
+    if (!count(search, hash_mix(place_of(job), 1), 1))
+      report(search, job, &suspect.input);
+  } else if (suspect.is_slow) {
+    seeds_confirm(worker, &suspect.input, SOURCE_SEARCH);
+  }
+}
+
+void faults_settle(Worker *worker) {
+  while (worker->suspects.count) {
+    Suspect suspect = vec_pop(&worker->suspects);
+    if (!suspect.is_slow || (has_time_for_hang(worker) && !worker->search->halt))
+      examine(worker, suspect);
+    vec_free(&suspect.input);
+  }
+}
+
+static void recall_folder(Search *search, const char *folder, bool is_hang) {
+  char *path = output_path(search->options.output, folder);
+  Strings names = {0};
+  Error ignored;
+  file_list(path, &names, &ignored);
+  vec_each (name, &names) {
+    char *report_name = text_format("%s/%s.txt", OUTPUT_REPORTS, *name);
+    char *report_path = output_path(search->options.output, report_name);
+    Strings lines = {0};
+    Fault fault = {.is_hang = is_hang};
+    if (strlen(*name) + 1 == sizeof fault.name.hex &&
+        file_read_lines(report_path, &lines, &ignored) && lines.count) {
+      memcpy(fault.name.hex, *name, sizeof fault.name.hex);
+      fault.cause = lines.items[0];
+      add_fault(search, fault);
+    }
+    strings_free(&lines);
+    free(report_path);
+    free(report_name);
+  }
+  strings_free(&names);
+  free(path);
+}
+
+void faults_recall(Search *search) {
+  recall_folder(search, OUTPUT_CRASHES, false);
+  recall_folder(search, OUTPUT_HANGS, true);
+}

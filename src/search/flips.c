@@ -1,0 +1,123 @@
+/* Candidates that take the other sides of a branch. */
+#include "search/expansion.h"
+
+static const uint64_t truth_values[] = {1, 0};
+
+static Goal goal_of(const Site *site, NodeId node, uint32_t side) {
+  if (!site->is_switch)
+    return (Goal){node, &truth_values[side], 1, false};
+  if (side)
+    return (Goal){node, &site->cases[side - 1], 1, false};
+  return (Goal){node, site->cases, site->outcome_count - 1, true};
+}
+
+/* If a comparison for equality with a number has failed, that number's node. */
+static const Node *missed_constant(const Trace *trace, const Node *node) {
+  bool asks_equal = node->detail == RELATION_EQUAL;
+  if ((node->op != NODE_UCMP && node->op != NODE_SCMP) || node->mixed ||
+      (!asks_equal && node->detail != (RELATION_LESS | RELATION_GREATER)) ||
+      node->value == asks_equal)
+    return NULL;
+  const Node *a = trace_node(trace, node->a), *b = trace_node(trace, node->b);
+  return b->op == NODE_CONSTANT ? b : a->op == NODE_CONSTANT ? a : NULL;
+}
+
+uint64_t flips_slot(const Trace *trace, const Sites *sites, const Event *event) {
+  const Node *node = trace_node(trace, event->node);
+  uint64_t slot = fragments_label(event);
+  if (sites->sites.items[event->site].is_switch)
+    return slot;
+  const Node *constant = missed_constant(trace, node);
+  return constant ? hash_mix(slot, constant->value) : slot + 2 * node->value;
+}
+
+void flips_assume(Expansion *expansion, const Event *event) {
+  const Sites *sites = expansion->worker->search->sites;
+  uint32_t side = trace_side(expansion->trace, sites, event);
+  solver_assume(expansion->worker->solver,
+                goal_of(&sites->sites.items[event->site], event->node, side));
+}
+
+static bool is_nearer_a_target(const Search *search, uint32_t outcome, uint32_t taken) {
+  for (size_t i = 0; i < search->options.target_count; i++) {
+    const uint32_t *distances = search->options.targets[i].distances.items;
+    if (!search->target_seeds.items[i] && distances[outcome] < distances[taken])
+      return true;
+  }
+  return false;
+}
+
+static Urgency urgency_of(const Expansion *expansion, uint32_t outcome, uint32_t taken) {
+  const Search *search = expansion->worker->search;
+  bool is_wanted =
+      !(search->planes[outcome] & 1 << (expansion->is_clean ? PLANE_CLEAN : PLANE_ANY)) ||
+      is_nearer_a_target(search, outcome, taken);
+  return (Urgency)(is_wanted + expansion->is_clean);
+}
+
+/* Where one byte decides, the answer may be a new token, for which the old tail is wrong. */
+typedef enum { TAIL_KEPT, TAIL_MOVED, TAIL_FILLER, TAIL_BORROWED, TAIL_COUNT } Tail;
+
+static bool vary_tail(Expansion *expansion, const Event *event, uint32_t offset, uint8_t byte,
+                      Tail tail) {
+  Worker *worker = expansion->worker;
+  const Bytes *input = &expansion->trace->input;
+  draft_set(&worker->draft, input->items, tail <= TAIL_MOVED ? input->count : offset);
+  draft_replace(&worker->draft, offset, tail == TAIL_KEPT, &byte, 1);
+  if (tail == TAIL_FILLER)
+    draft_fill(&worker->draft, offset + 1, expansion->filler, FILLER_SIZE);
+  return tail != TAIL_BORROWED ||
+         splice_finish(worker, hash_mix(fragments_label(event), byte), offset);
+}
+
+static void offer_answer(Expansion *expansion, const Event *event, Change change, Origin origin,
+                         bool every_way) {
+  Worker *worker = expansion->worker;
+  origin.focus = change.end;
+  if (change.is_resized || change.end - change.start != 1 ||
+      !node_is_of_one_byte(trace_node(expansion->trace, event->node))) {
+    batch_offer(worker, origin);
+    return;
+  }
+  uint8_t byte = worker->draft.items[change.start];
+  Tail only = (Tail)random_below(&worker->random, TAIL_COUNT);
+  for (Tail tail = 0; tail < TAIL_COUNT; tail++) {
+    if ((every_way || tail == only) && vary_tail(expansion, event, change.start, byte, tail))
+      batch_offer(worker, origin);
+    origin.follow = false;
+  }
+}
+
+static void try_side(Expansion *expansion, const Event *event, uint32_t side, uint32_t taken) {
+  enum { LONG_GROWTH = 1024 };
+  Worker *worker = expansion->worker;
+  const Site *site = &worker->search->sites->sites.items[event->site];
+  const Node *node = trace_node(expansion->trace, event->node);
+  const Node *constant = site->is_switch ? NULL : missed_constant(expansion->trace, node);
+  uint32_t outcome = site->first_outcome + side, tries;
+  uint64_t key = hash_mix(outcome, event->context);
+  Origin origin = {.technique = TECHNIQUE_BRANCH};
+  if (constant) /* a look-up in a table: each entry leads on, though all take one branch */
+    key = expansion_vary_key(expansion, key, constant->value, &origin.follow);
+  origin.follow &= expansion->is_clean && KNOB(FOLLOW, 1);
+  Urgency urgency = urgency_of(expansion, outcome, site->first_outcome + taken);
+  bool is_uncovered = !worker->search->covered[outcome];
+  Change change;
+  if (!expansion_may_try(expansion, key, urgency, &tries) ||
+      !expansion_solve(expansion, goal_of(site, event->node, side), is_uncovered, &change) ||
+      (worker->draft.count > expansion->trace->input.count + LONG_GROWTH &&
+       (!is_uncovered || tries > 1)))
+    return;
+  if (constant && !change.is_resized && change.end - change.start <= sizeof(uint64_t))
+    origin.word = change.end - change.start;
+  offer_answer(expansion, event, change, origin,
+               expansion->is_clean && (tries < KNOB(EVERY, 1) || (urgency == URGENCY_HIGH && KNOB(EVERYH, 0))));
+}
+
+void flips_try(Expansion *expansion, const Event *event) {
+  const Sites *sites = expansion->worker->search->sites;
+  uint32_t taken = trace_side(expansion->trace, sites, event);
+  for (uint32_t side = 0; side < sites->sites.items[event->site].outcome_count; side++)
+    if (side != taken)
+      try_side(expansion, event, side, taken);
+}

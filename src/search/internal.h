@@ -1,0 +1,251 @@
+/* What the parts of the search share. */
+#pragma once
+
+#include "base/map.h"
+#include "base/memory_file.h"
+#include "base/random.h"
+#include "run/trace.h"
+#include "search/fragments.h"
+#include "search/search.h"
+#include "search/tally.h"
+#include "solver/solver.h"
+
+#include <pthread.h>
+
+double knob(const char *name, double fallback);
+#define KNOB(name, fallback) ({ static double v = -1; if (v < 0) v = knob(#name, fallback); v; })
+
+/* What an input showed first, from the most telling to the least. */
+typedef enum {
+  RANK_POINT,    /* a point, or one before any message of failure */
+  RANK_PROGRESS, /* a point in a valid or a faulting run, or a step that the probe cannot see */
+  RANK_CONTEXT,  /* a point in a new context, before any message */
+  RANK_REST,     /* the same after one, or a higher count */
+  RANK_NONE,
+} Rank;
+
+/* How a candidate was made. */
+typedef enum {
+  TECHNIQUE_START,
+  TECHNIQUE_BRANCH,
+  TECHNIQUE_TOKEN,
+  TECHNIQUE_VALUE,
+  TECHNIQUE_SPLICE,
+  TECHNIQUE_HAVOC,
+  TECHNIQUE_TRIM,
+  TECHNIQUE_COUNT
+} Technique;
+
+typedef struct {
+  Technique technique;
+  uint32_t focus; /* where the change ends */
+  uint32_t word;  /* so many bytes before that belong in the dictionary, if they lead anywhere */
+  bool follow;    /* schedule it even if the probe sees nothing new */
+  Source source;
+} Origin;
+
+/* An input to go on from. It belongs to one worker until its first visit, and is constant after. */
+typedef struct {
+  Bytes input;
+  Origin origin;
+  Rank rank;
+  bool is_valid, faults;
+  bool is_trimmed;
+  uint32_t nanoseconds; /* that a run takes */
+  uint32_t distance;    /* to the nearest target */
+  uint32_t visits;      /* under the search's lock */
+  Findings news;        /* what trimming must keep, the most telling first */
+} Entry;
+
+typedef Vec(Entry *) Entries;
+
+/* An input that was confirmed to reach a new point. */
+typedef struct {
+  Sha1 name;
+  uint32_t size;
+  Indices points;
+  Source source;
+  bool is_valid, is_dropped;
+  double seconds; /* when it was found */
+} Seed;
+
+/* An input that crashed or ran long in the probe. */
+typedef struct {
+  Bytes input;
+  bool is_slow;
+} Suspect;
+
+/* One that did so in a fresh process, for a cause of its own. */
+typedef struct {
+  Sha1 name;
+  char *cause;
+  bool is_hang;
+} Fault;
+
+/* The kinds of work that share the time left over by the two best ranks. */
+typedef enum { ARM_CONTEXT, ARM_REST, ARM_REVISIT, ARM_HAVOC, ARM_COUNT, ARM_NONE = ARM_COUNT } Arm;
+
+typedef struct {
+  double reward, cost; /* both fade */
+  double total, total_reward;
+  double pass;         /* cost so far, over its share */
+} ArmRecord;
+
+typedef struct {
+  double priority;
+  Entry *entry;
+} Waiting;
+
+typedef Vec(Waiting) Queue; /* a heap */
+
+typedef struct {
+  Entries all;
+  Queue queues[RANK_NONE];
+  Entries visited; /* those worth another visit */
+  ArmRecord arms[ARM_COUNT];
+  unsigned busy; /* workers that may yet add entries */
+} Schedule;
+
+typedef struct Worker Worker;
+
+enum { VARIANT_PROBE, VARIANT_TRACER };
+
+struct Search {
+  SearchOptions options;
+  const Sites *sites;
+  uint32_t outcome_count, point_count;
+  Strings executables; /* by variant */
+  MemoryFile seen;     /* the probes' shared map */
+  Vec(Worker *) workers;
+  Dictionary literals; /* the program's own */
+
+  /* Used without the lock. */
+  atomic_bool halt;
+  atomic_bool input_was_read;
+  _Atomic uint64_t runs, traces;
+  _Atomic uint64_t runs_by[TECHNIQUE_COUNT], finds_by[TECHNIQUE_COUNT];
+  uint64_t run_limit;
+  Tally tries;
+  Sieve tried;
+  _Atomic uint8_t *planes; /* for each point, a bit for each plane that a probe saw it on */
+  uint8_t *covered;        /* for each point; written under the lock, and only ever set */
+
+  pthread_mutex_t lock; /* over all that follows */
+  Schedule schedule;
+  Fragments fragments;
+  Dictionary solved;
+  Vec(Seed) seeds;
+  uint8_t *doubts; /* for each point, how often a fresh process did not confirm it */
+  Indices target_seeds; /* for each target, a seed's index plus one */
+  Map faults;           /* the ways of crashing and hanging that were looked into */
+  Vec(Fault) causes;
+  Strings unmodelled;
+  SearchStatus status;
+  double started;                /* the clock, less the time of earlier calls of search_run */
+  double work, work_to_last_find; /* in seconds; see worker_clock */
+  bool is_running, has_begun, ends_when_idle, has_failed;
+  Error error;
+};
+
+struct Worker {
+  Search *search;
+  Executor *probe, *fresh, *tracer;
+  Solver *solver;
+  Random random;
+
+  Bytes draft; /* the candidate being made */
+  Origin origins[BATCH_LIMIT];
+  Entries arrivals; /* that wait to be confirmed */
+  Vec(Suspect) suspects;
+
+  Trace trace;
+  Answer answer;
+  Map slots; /* scratch, for one pass over a trace */
+  Indices chosen;
+  Bytes is_chosen;
+  Places places;
+
+  double typical_run; /* in seconds */
+  bool is_importing;
+  double own_work, counted_work, z3_work, hang_work;
+  double visit_ends; /* by worker_clock */
+  double reward;     /* of the current visit */
+};
+
+/* run.c. Ends the search with an error; the first one counts. */
+void search_fail(Search *search, const Error *error);
+double search_seconds(const Search *search);
+/* Ends the search if it has done its job, or cannot. */
+void search_review(Search *search);
+
+/* start.c */
+/* Learns how the program behaves whatever its input. */
+void start_calibrate(Search *search);
+void start_from_nothing(Worker *worker);
+
+/* worker.c */
+Worker *worker_new(Search *search, unsigned number, Error *error);
+void worker_free(Worker *worker);
+void worker_work(Worker *worker);
+/* Seconds of work: measured, or reckoned from the work done if the search is to be repeatable. */
+double worker_clock(const Worker *worker);
+/* The time in which nearly every run ends. */
+uint32_t worker_quick_limit_ms(const Worker *worker);
+bool worker_should_stop(const Worker *worker);
+
+/* schedule.c */
+typedef struct {
+  Entry *entry;
+  Arm arm;
+  bool is_first;
+} Visit;
+
+void schedule_add(Worker *worker, Entry *entry);
+/* Returns false if there is nothing to do just now. */
+bool schedule_next(Worker *worker, Visit *visit);
+void schedule_done(Worker *worker, Visit visit, double cost);
+/* Some entry that has been visited, or NULL. */
+const Entry *schedule_sample(Worker *worker);
+/* Whether every entry has had its first visit. Under the lock. */
+bool schedule_is_drained(const Schedule *schedule);
+void schedule_free(Schedule *schedule);
+
+/* batch.c */
+/* Has the draft run, unless it has run before. */
+void batch_offer(Worker *worker, Origin origin);
+/* Adds the draft in any case, if there is room. */
+bool batch_add(Worker *worker, Origin origin);
+/* Runs the batch and looks into what it found. Its jobs can be read until batch_clear. */
+void batch_run(Worker *worker);
+void batch_clear(Worker *worker);
+void batch_flush(Worker *worker);
+
+/* triage.c: makes an entry of a job's input, if that showed anything new. */
+void triage_job(Worker *worker, const Job *job, Origin origin);
+
+/* trim.c: shortens the entry's input as far as it keeps its news. */
+void trim_entry(Worker *worker, Entry *entry);
+
+/* seeds.c */
+/* Trims, confirms and schedules the arrivals. */
+void seeds_settle(Worker *worker);
+/* Runs an input in a fresh process, and keeps it if it reaches a new point. */
+void seeds_confirm(Worker *worker, const Bytes *input, Source source);
+void seeds_minimise(Search *search);
+
+/* faults.c */
+void faults_note(Worker *worker, const Job *job, const uint8_t *input, bool is_new);
+/* Looks into the inputs that were noted. */
+void faults_settle(Worker *worker);
+/* Reads the causes that an earlier run reported, so that none is kept twice. */
+void faults_recall(Search *search);
+
+/* expand.c: traces the entry, and offers all candidates that come of that. */
+void expand_entry(Worker *worker, const Entry *entry, bool is_first);
+/* Records the worker's trace. Returns false if the search has ended. */
+bool expand_trace(Worker *worker, const Bytes *input);
+
+/* havoc.c: offers random mutations. */
+void havoc_entry(Worker *worker, const Entry *entry);
+/* Picks a word from the dictionaries, or returns false. */
+bool havoc_pick_word(Worker *worker, Word *word);

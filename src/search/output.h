@@ -1,0 +1,37 @@
+/* The output folder. It is valid at every moment, and one run has it at a time. */
+#pragma once
+
+#include "base/hash.h"
+#include "base/json.h"
+
+enum { OUTPUT_FORMAT = 1 };
+
+#define OUTPUT_SEEDS "seeds"
+#define OUTPUT_CRASHES "crashes"
+#define OUTPUT_HANGS "hangs"
+#define OUTPUT_REPORTS "reports"
+#define OUTPUT_DICTIONARY "dictionary"
+#define OUTPUT_RECORD "run.json"
+
+typedef struct Output Output;
+
+/* Makes the folder, or takes over one that byway made. Any other must be empty. */
+Output *output_open(const char *path, Error *error);
+void output_close(Output *output);
+
+/* The path of something in the folder. The caller frees it. */
+char *output_path(const Output *output, const char *name);
+
+/* run.json as an earlier run left it, or NULL. */
+const json_t *output_earlier(const Output *output);
+
+/* Writes a file by its name in the folder. */
+bool output_write(const Output *output, const char *name, const void *data, size_t size,
+                  Error *error);
+
+/* Writes run.json with the fields of `record`, which is released, and what marks it as byway's. */
+bool output_write_record(const Output *output, json_t *record, Error *error);
+
+/* Writes an input into a subfolder, named by its SHA-1. */
+bool output_add_input(const Output *output, const char *folder, const Bytes *input, Error *error);
+void output_remove_input(const Output *output, const char *folder, const Sha1 *name);

@@ -1,0 +1,146 @@
+/* Sets a search up and takes it down. */
+#include "base/clock.h"
+#include "base/file.h"
+#include "instrument/literals.h"
+#include "run/variants.h"
+#include "search/internal.h"
+
+#include <unistd.h>
+#include <stdio.h>
+
+double knob(const char *name, double fallback) {
+  char *key = text_format("K_%s", name);
+  double value = getenv(key) ? atof(getenv(key)) : fallback;
+  free(key);
+  return value;
+}
+
+/* Keywords that a program only hashes never show in a comparison, but they are among its texts. */
+static void collect_literals(Search *search) {
+  enum { LONGEST = 40 };
+  LLVMModuleRef module = program_module(search->options.program);
+  for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+       global = LLVMGetNextGlobal(global)) {
+    const char *text = literal_text(global);
+    if (text && strlen(text) <= LONGEST && !literal_is_prose(text) && !strchr(text, '%'))
+      dictionary_add(&search->literals, text, strlen(text), false);
+  }
+}
+
+static bool start_workers(Search *search, Error *error) {
+  const Variant *const variants[] = {
+      [VARIANT_PROBE] = &variant_probe, [VARIANT_TRACER] = &variant_tracer};
+  if (!program_build(search->options.program, variants, COUNT_OF(variants), &search->executables,
+                     error) ||
+      !memory_file_new(&search->seen, "", 0, error))
+    return false;
+  for (unsigned number = 0; number < MAX(search->options.jobs, 1); number++) {
+    Worker *worker = worker_new(search, number, error);
+    if (!worker)
+      return false;
+    vec_push(&search->workers, worker);
+  }
+  return true;
+}
+
+/* Takes up what an earlier run left in the output folder. */
+static bool resume(Search *search, Error *error) {
+  const Output *output = search->options.output;
+  char *seeds = output_path(output, OUTPUT_SEEDS), *words = output_path(output, OUTPUT_DICTIONARY);
+  InputFiles files = {0};
+  faults_recall(search);
+  bool ok = (!file_exists(words) || dictionary_read(&search->solved, words, error)) &&
+            inputs_find(seeds, search->options.launch->limits.max_size, search->options.notify,
+                        &files, error) &&
+            search_import(search, &files, SOURCE_OUTPUT, error);
+  search->status.seeds = search->status.seeds_resumed = files.count;
+  inputs_free(&files);
+  free(words);
+  free(seeds);
+  return ok;
+}
+
+Search *search_new(const SearchOptions *options, Error *error) {
+  Search *search = memory_new(1, sizeof *search);
+  const Sites *sites = program_sites(options->program);
+  search->options = *options;
+  search->sites = sites;
+  search->outcome_count = (uint32_t)sites->site_of_outcome.count;
+  search->point_count = search->outcome_count + (uint32_t)sites->functions.count + EXIT_STATUS_COUNT;
+  search->status.outcome_count = search->outcome_count;
+  search->tries = tally_new();
+  search->tried = sieve_new();
+  search->planes = memory_new(search->point_count, 1);
+  search->covered = memory_new(search->point_count, 1);
+  search->doubts = memory_new(search->point_count, 1);
+  vec_resize(&search->target_seeds, options->target_count);
+  pthread_mutex_init(&search->lock, NULL);
+  collect_literals(search);
+  if (start_workers(search, error)) {
+    start_calibrate(search);
+    if (resume(search, error))
+      return search;
+  }
+  search_free(search);
+  return NULL;
+}
+
+void search_free(Search *search) {
+  if (!search)
+    return;
+  if (KNOB(DEBUG, 0)) {
+    for (int a = 0; a < ARM_COUNT; a++) fprintf(stderr, "arm%d %.1fs/%.0f ", a, search->schedule.arms[a].total, search->schedule.arms[a].total_reward);
+    size_t n[RANK_NONE] = {0}; double bytes = 0;
+    vec_each (e, &search->schedule.all) n[(*e)->rank]++, bytes += (*e)->input.count;
+    for (int r = 0; r < RANK_NONE; r++) fprintf(stderr, "q%d %zu/%zu ", r, search->schedule.queues[r].count, n[r]);
+    fprintf(stderr, "avg %.0f\n", bytes / search->schedule.all.count);
+    for (int t = 0; t < TECHNIQUE_COUNT; t++) fprintf(stderr, "t%d %lu/%lu ", t, (unsigned long)search->finds_by[t], (unsigned long)search->runs_by[t]);
+    fprintf(stderr, "traces %lu z3 %.1f hang %.1f typical %.0fus\n", (unsigned long)search->traces, search->workers.items[0]->z3_work, search->workers.items[0]->hang_work, search->workers.items[0]->typical_run * 1e6);
+  }
+  vec_each (worker, &search->workers)
+    worker_free(*worker);
+  vec_free(&search->workers);
+  memory_file_close(&search->seen);
+  strings_free(&search->executables);
+  dictionary_free(&search->literals);
+  dictionary_free(&search->solved);
+  tally_free(&search->tries);
+  sieve_free(&search->tried);
+  free((void *)search->planes);
+  free(search->covered);
+  free(search->doubts);
+  schedule_free(&search->schedule);
+  fragments_free(&search->fragments);
+  vec_each (seed, &search->seeds)
+    vec_free(&seed->points);
+  vec_free(&search->seeds);
+  vec_free(&search->target_seeds);
+  map_free(&search->faults);
+  vec_each (fault, &search->causes)
+    free(fault->cause);
+  vec_free(&search->causes);
+  strings_free(&search->unmodelled);
+  pthread_mutex_destroy(&search->lock);
+  free(search);
+}
+
+bool search_finish(Search *search, Error *error) {
+  seeds_minimise(search);
+  char *words = dictionary_format(&search->solved);
+  bool ok = output_write(search->options.output, OUTPUT_DICTIONARY, words, strlen(words), error);
+  free(words);
+  return ok;
+}
+
+const uint8_t *search_covered(const Search *search) {
+  return search->covered;
+}
+
+const char *search_target_seed(const Search *search, size_t index) {
+  uint32_t number = search->target_seeds.items[index];
+  return number ? search->seeds.items[number - 1].name.hex : NULL;
+}
+
+const Strings *search_unmodelled(const Search *search) {
+  return &search->unmodelled;
+}

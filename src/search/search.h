@@ -1,0 +1,87 @@
+/* The search for inputs that cover a program.
+ *
+ * Workers take an input from a shared schedule, trace it, and solve for candidates that go another
+ * way. The probe runs those in batches, and the few that show something new are scheduled in turn.
+ * One that reaches a new outcome is shortened, confirmed in a fresh process, and written out as a
+ * seed at once. docs/design.md has the reasons. */
+#pragma once
+
+#include "model/guide.h"
+#include "run/inputs.h"
+#include "run/launch.h"
+#include "search/dictionary.h"
+#include "search/output.h"
+
+#include <signal.h>
+
+/* What the pointers refer to must outlive the search. */
+typedef struct {
+  Program *program;
+  const Launch *launch;
+  Output *output;
+  const Dictionary *words; /* the user's; may be NULL */
+  const Model *model;      /* may be NULL */
+  const Target *targets;   /* to steer towards */
+  size_t target_count;
+  void (*notify)(const char *message);      /* may be NULL */
+  const volatile sig_atomic_t *interrupted; /* ends whatever is at work; may be NULL */
+  unsigned jobs;
+  uint64_t seed;
+  bool repeatable; /* let no decision depend on a clock */
+} SearchOptions;
+
+typedef struct Search Search;
+
+/* Builds and starts the program's variants, and takes up what the output folder holds. */
+Search *search_new(const SearchOptions *options, Error *error);
+void search_free(Search *search);
+
+typedef enum {
+  SOURCE_SEARCH,
+  SOURCE_GIVEN,  /* the user has it already, so it is not written */
+  SOURCE_OUTPUT, /* a seed of an earlier run, which stays whatever is found */
+} Source;
+
+/* Runs files, and goes on from those that show something new. Not while search_run is at work. */
+bool search_import(Search *search, InputFiles *files, Source source, Error *error);
+
+typedef struct {
+  double seconds;      /* 0 for no limit; leaves time for search_finish */
+  uint64_t runs;       /* 0 for no limit */
+  bool ends_when_idle; /* or when it has long found nothing */
+  /* Called a few times a second, on the calling thread. Returning false ends the search. */
+  bool (*tick)(void *context);
+  void *context;
+} Budget;
+
+/* Searches until the budget is spent or every target is reached. It may be called again. */
+bool search_run(Search *search, Budget budget, Error *error);
+
+/* Removes the seeds that others make redundant, and writes the dictionary. */
+bool search_finish(Search *search, Error *error);
+
+typedef struct {
+  uint64_t runs; /* of distinct inputs */
+  uint64_t traces;
+  size_t seeds, seeds_resumed; /* in the output folder; from earlier runs */
+  size_t outcomes_covered, outcomes_given, outcome_count;
+  size_t crashes, hangs; /* distinct causes */
+  size_t targets_reached;
+  double seconds, last_find; /* spent in search_run */
+  bool is_exhausted;         /* it ended because nothing was left to try */
+} SearchStatus;
+
+/* From any thread. */
+SearchStatus search_status(Search *search);
+
+/* A byte for each outcome, set if a seed or a given input takes it. */
+const uint8_t *search_covered(const Search *search);
+
+/* The name of a seed or given input that reaches target number `index`, or NULL. */
+const char *search_target_seed(const Search *search, size_t index);
+
+/* The functions without a model that the input went into. */
+const Strings *search_unmodelled(const Search *search);
+
+/* The search's part of run.json: counts, and what each seed was the first to reach. */
+json_t *search_describe(Search *search);

@@ -1,0 +1,163 @@
+/* Turns entries into seeds. The probe runs many inputs in one process, where one can leave state
+ * for the next, so only what a fresh process confirms counts as covered. */
+#include "search/cover.h"
+#include "search/internal.h"
+
+#include <unistd.h>
+
+enum { DOUBT_LIMIT = 3 };
+
+static int compare_points(const void *first, const void *second) {
+  uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+  return (a > b) - (a < b);
+}
+
+static Indices distinct_points(const Findings *findings) {
+  Indices points = {0};
+  vec_each (finding, findings)
+    vec_push(&points, finding->point);
+  vec_sort(&points, compare_points);
+  size_t count = 0;
+  vec_each (point, &points)
+    if (!count || *point != points.items[count - 1])
+      points.items[count++] = *point;
+  points.count = count;
+  return points;
+}
+
+static void note_targets(Search *search, const Seed *seed) {
+  for (size_t i = 0; i < search->options.target_count; i++) {
+    const Target *target = &search->options.targets[i];
+    bool is_reached = target->entry_distance == 0;
+    vec_each (point, &seed->points)
+      is_reached |= *point < search->outcome_count && target->distances.items[*point] == 0;
+    if (is_reached && !search->target_seeds.items[i]) {
+      search->target_seeds.items[i] = (uint32_t)search->seeds.count;
+      search->status.targets_reached++;
+    }
+  }
+}
+
+/* Under the lock. Returns whether the seed was taken. */
+static bool keep(Search *search, Seed seed) {
+  bool is_new = seed.source == SOURCE_OUTPUT;
+  vec_each (point, &seed.points) {
+    if (search->covered[*point])
+      continue;
+    is_new = search->covered[*point] = true;
+    search->status.outcomes_covered += *point < search->outcome_count;
+    search->status.outcomes_given += *point < search->outcome_count && seed.source == SOURCE_GIVEN;
+  }
+  if (!is_new)
+    return false;
+  vec_push(&search->seeds, seed);
+  note_targets(search, &seed);
+  search->status.seeds += seed.source == SOURCE_SEARCH;
+  search->status.last_find = seed.seconds;
+  search->work_to_last_find = search->work;
+  return true;
+}
+
+void seeds_confirm(Worker *worker, const Bytes *input, Source source) {
+  const double fork_cost = 1e-3;
+  Search *search = worker->search;
+  Error error;
+  const Job *job = executor_run_one(worker->fresh, input->items, input->count, 0, &error);
+  worker->counted_work += fork_cost;
+  if (!job) {
+    search_fail(search, &error);
+    return;
+  }
+  if (job_faulted(job))
+    faults_note(worker, job, input->items, true);
+  if (job->ending != ENDING_EXITED || (!input->count && source == SOURCE_SEARCH))
+    return; /* AFL++ refuses an empty seed */
+  Seed seed = {.name = hash_sha1(input->items, input->count),
+               .size = (uint32_t)input->count,
+               .points = distinct_points(executor_findings(worker->fresh, job, search->point_count)),
+               .source = source,
+               .is_valid = !job->code && !job->complained};
+  pthread_mutex_lock(&search->lock);
+  seed.seconds = search_seconds(search);
+  bool is_kept = keep(search, seed);
+  pthread_mutex_unlock(&search->lock);
+  if (!is_kept)
+    vec_free(&seed.points);
+  else if (source == SOURCE_SEARCH &&
+           !output_add_input(search->options.output, OUTPUT_SEEDS, input, &error))
+    search_fail(search, &error);
+}
+
+static bool is_unconfirmed(const Search *search, const Finding *finding) {
+  return finding->plane == PLANE_ANY && !search->covered[finding->point];
+}
+
+static bool has_unconfirmed(const Search *search, const Entry *entry) {
+  vec_each (finding, &entry->news)
+    if (is_unconfirmed(search, finding))
+      return true;
+  return false;
+}
+
+/* Has the probes report these points again, as another input may reach them by itself. */
+static void forget_unconfirmed(Search *search, const Entry *entry) {
+  pthread_mutex_lock(&search->lock);
+  vec_each (finding, &entry->news) {
+    if (!is_unconfirmed(search, finding) || search->doubts[finding->point] == DOUBT_LIMIT)
+      continue;
+    search->doubts[finding->point]++;
+    search->planes[finding->point] &= (uint8_t) ~(1 << PLANE_ANY);
+    for (unsigned plane = 0; plane < PLANE_FAULT; plane++)
+      if (pwrite(search->seen.descriptor, "", 1, (off_t)probe_seen_index(finding->feature, plane)) != 1)
+        break;
+  }
+  pthread_mutex_unlock(&search->lock);
+}
+
+static void settle(Worker *worker, Entry *entry) {
+  Search *search = worker->search;
+  Bytes whole = {0};
+  vec_append(&whole, entry->input.items, entry->input.count);
+  if (!search->halt)
+    trim_entry(worker, entry);
+  if (entry->input.count < whole.count && has_unconfirmed(search, entry))
+    seeds_confirm(worker, &entry->input, entry->origin.source);
+  if (has_unconfirmed(search, entry))
+    seeds_confirm(worker, &whole, entry->origin.source);
+  forget_unconfirmed(search, entry);
+  vec_free(&whole);
+  schedule_add(worker, entry);
+}
+
+void seeds_settle(Worker *worker) {
+  for (size_t i = 0; i < worker->arrivals.count; i++) /* trimming may add more */
+    settle(worker, worker->arrivals.items[i]);
+  worker->arrivals.count = 0;
+  faults_settle(worker);
+}
+
+void seeds_minimise(Search *search) {
+  /* A file costs a fuzzer as much as this many bytes do; one that the program refuses, more. */
+  const double file_cost = 200, invalid_cost = 1.25;
+  CoverSet *sets = memory_new(search->seeds.count, sizeof *sets);
+  for (size_t i = 0; i < search->seeds.count; i++) {
+    const Seed *seed = &search->seeds.items[i];
+    sets[i] = (CoverSet){.elements = &seed->points,
+                         .cost = (file_cost + seed->size) * (seed->is_valid ? 1 : invalid_cost),
+                         .is_chosen = seed->source != SOURCE_SEARCH};
+  }
+  vec_each (number, &search->target_seeds)
+    if (*number)
+      sets[*number - 1].is_chosen = true;
+  cover_choose(sets, search->seeds.count, search->point_count);
+  for (size_t i = 0; i < search->seeds.count; i++) {
+    Seed *seed = &search->seeds.items[i];
+    if (sets[i].is_chosen || seed->is_dropped)
+      continue;
+    output_remove_input(search->options.output, OUTPUT_SEEDS, &seed->name);
+    vec_free(&seed->points);
+    seed->is_dropped = true;
+    search->status.seeds--;
+  }
+  free(sets);
+}

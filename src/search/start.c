@@ -1,0 +1,84 @@
+/* The first inputs: a few that every program gets, and the user's. */
+#include "base/file.h"
+#include "search/draft.h"
+#include "search/internal.h"
+
+enum { START_COUNT = 6 };
+
+/* Text and binary, short and long. Random bytes can be told apart when they turn up elsewhere. */
+static void draft_start(Worker *worker, unsigned number) {
+  static const struct {
+    uint16_t size;
+    int16_t byte; /* or -1 for random ones */
+  } starts[START_COUNT] = {{64, 'A'}, {64, 0}, {512, 0}, {64, -1}, {512, -1}, {0, 0}};
+  size_t size = MIN(starts[number].size, worker->search->options.launch->limits.max_size);
+  vec_resize(&worker->draft, size);
+  vec_each (byte, &worker->draft)
+    *byte = (uint8_t)(starts[number].byte < 0 ? 1 + random_below(&worker->random, 255)
+                                              : (uint32_t)starts[number].byte);
+}
+
+/* Messages that come before the program looks at its input say nothing about that. */
+void start_calibrate(Search *search) {
+  enum { ROUTINE_LIMIT = 64 };
+  Worker *worker = search->workers.items[0];
+  Channel *channel = executor_channel(worker->tracer);
+  draft_start(worker, 0);
+  for (; channel->routine_messages < ROUTINE_LIMIT; channel->routine_messages++) {
+    const Trace *trace = &worker->trace;
+    if (!expand_trace(worker, &worker->draft) || !trace->job.complained)
+      break;
+    size_t first = 0;
+    while (first < trace->events.count && trace->events.items[first].kind == EVENT_OPERANDS)
+      first++;
+    if (first < trace->clean_count || first == trace->events.count)
+      break;
+  }
+  vec_each (each, &search->workers) {
+    executor_channel((*each)->probe)->routine_messages = channel->routine_messages;
+    executor_channel((*each)->fresh)->routine_messages = channel->routine_messages;
+    executor_channel((*each)->tracer)->routine_messages = channel->routine_messages;
+  }
+}
+
+void start_from_nothing(Worker *worker) {
+  for (unsigned number = 0; number < START_COUNT; number++) {
+    draft_start(worker, number);
+    batch_offer(worker, (Origin){.technique = TECHNIQUE_START, .follow = true});
+  }
+  batch_flush(worker);
+  seeds_settle(worker);
+}
+
+/* An earlier run's seeds all count, whether or not another covers the same. */
+static bool import_file(Worker *worker, const InputFile *file, Source source, Error *error) {
+  if (!file_read(file->path, &worker->draft, error))
+    return false;
+  if (source == SOURCE_OUTPUT)
+    seeds_confirm(worker, &worker->draft, source);
+  batch_offer(worker, (Origin){.technique = TECHNIQUE_START, .source = source});
+  if (!executor_count(worker->probe))
+    seeds_settle(worker);
+  return true;
+}
+
+bool search_import(Search *search, InputFiles *files, Source source, Error *error) {
+  Worker *worker = search->workers.items[0];
+  bool ok = true;
+  search->halt = false;
+  search->run_limit = 0;
+  uint64_t runs = search->runs;
+  worker->is_importing = true;
+  inputs_sort_by_size(files); /* so that the shortest to show something is the one that is traced */
+  for (size_t i = 0; ok && i < files->count && !search->halt; i++) {
+    ok = import_file(worker, &files->items[i], source, error);
+    search->halt |= search->options.interrupted && *search->options.interrupted;
+  }
+  batch_flush(worker);
+  seeds_settle(worker);
+  worker->is_importing = false;
+  search->runs = runs;
+  if (search->has_failed)
+    *error = search->error;
+  return ok && !search->has_failed;
+}

@@ -1,0 +1,122 @@
+/* Candidates that have the text with which the program compared a stretch of the input. */
+#include "search/expansion.h"
+
+static bool stands_alone(const Bytes *input, size_t offset, size_t size) {
+  return (!offset || !draft_is_word_byte(input->items[offset - 1])) &&
+         (offset + size == input->count || !draft_is_word_byte(input->items[offset + size]));
+}
+
+/* A name is often written more than once: where it opens and closes, or is declared and used.
+ * Returns how many there were, and moves `*focus` along. */
+static size_t replace_everywhere(Bytes *draft, const Bytes *input, const Event *event,
+                                 const uint8_t *text, uint32_t *focus) {
+  const uint8_t *old = input->items + event->offset;
+  size_t count = 0;
+  draft->count = 0;
+  for (size_t at = 0; at < input->count;) {
+    if (at + event->size > input->count || memcmp(input->items + at, old, event->size) != 0 ||
+        !stands_alone(input, at, event->size)) {
+      vec_push(draft, input->items[at++]);
+      continue;
+    }
+    vec_append(draft, text, event->b);
+    if (at == event->offset)
+      *focus = (uint32_t)draft->count;
+    at += event->size;
+    count++;
+  }
+  return count;
+}
+
+static void offer_in_place(Expansion *expansion, const Event *event, size_t removed, Origin origin) {
+  Worker *worker = expansion->worker;
+  const Bytes *input = &expansion->trace->input;
+  draft_set(&worker->draft, input->items, input->count);
+  draft_replace(&worker->draft, event->offset, removed, trace_text(expansion->trace, event),
+                event->b);
+  if (removed == SIZE_MAX)
+    draft_fill(&worker->draft, SIZE_MAX, expansion->filler, FILLER_SIZE);
+  batch_offer(worker, origin);
+}
+
+static void offer_whole(Expansion *expansion, const Event *event, Origin origin) {
+  Worker *worker = expansion->worker;
+  const Trace *trace = expansion->trace;
+  Origin everywhere = origin;
+  if (event->size && event->offset + event->size <= trace->input.count &&
+      replace_everywhere(&worker->draft, &trace->input, event, trace_text(trace, event),
+                         &everywhere.focus) > 1)
+    batch_offer(worker, everywhere);
+  offer_in_place(expansion, event, event->size, origin);
+}
+
+/* Where the old token ends is not known: there may be none, or it may be a field of fixed size. */
+static void offer_partial(Expansion *expansion, const Event *event, Origin origin, bool every_way) {
+  size_t word = draft_word_size(&expansion->trace->input, event->offset);
+  size_t removals[] = {event->b, word, 0, SIZE_MAX};
+  uint32_t only = random_below(&expansion->worker->random, COUNT_OF(removals));
+  for (uint32_t i = 0; i < COUNT_OF(removals); i++) {
+    if (every_way || i == only)
+      offer_in_place(expansion, event, removals[i], origin);
+    origin.follow = false;
+  }
+}
+
+void tokens_try(Expansion *expansion, const Event *event) {
+  const Bytes *input = &expansion->trace->input;
+  const uint8_t *text = trace_text(expansion->trace, event);
+  Origin origin = {.technique = TECHNIQUE_TOKEN, .focus = event->offset + (uint32_t)event->b};
+  uint64_t key = hash_mix(EVENT_TOKEN, event->context);
+  /* Two names of the input were compared, rather than one with a keyword. */
+  bool is_own = event->b && event->is_whole && memmem(input->items, input->count, text, event->b);
+  if (!is_own) {
+    key = expansion_vary_key(expansion, key, hash_bytes(text, event->b), &origin.follow);
+    origin.word = (uint32_t)event->b;
+  }
+  origin.follow &= expansion->is_clean && event->b > 1 && KNOB(FOLLOWT, 1);
+  uint32_t tries;
+  if (!expansion_may_try(expansion, key, expansion->is_clean ? (Urgency)KNOB(UTOKEN, URGENCY_USUAL) : URGENCY_LOW, &tries))
+    return;
+  if (event->is_whole)
+    offer_whole(expansion, event, origin);
+  else
+    offer_partial(expansion, event, origin, tries < 2);
+}
+
+/* The offset of the byte that an event found equal to a constant, or TRACE_NOWHERE. */
+static uint32_t matched_offset(const Trace *trace, const Event *event) {
+  if (event->kind != EVENT_BRANCH)
+    return TRACE_NOWHERE;
+  const Node *node = trace_node(trace, event->node);
+  bool is_equal = node->value ? node->detail == RELATION_EQUAL
+                              : node->detail == (RELATION_LESS | RELATION_GREATER);
+  return node_is_comparison(node->op) && node_is_of_one_byte(node) && is_equal ? node->first
+                                                                               : TRACE_NOWHERE;
+}
+
+void tokens_collect(Expansion *expansion) {
+  enum { SHORTEST = 3 };
+  Search *search = expansion->worker->search;
+  const Trace *trace = expansion->trace;
+  uint32_t start = 0, end = 0, stack = 0, site = 0;
+  pthread_mutex_lock(&search->lock);
+  for (size_t i = 0; i <= trace->clean_count; i++) {
+    const Event *event = i < trace->clean_count ? &trace->events.items[i] : NULL;
+    uint32_t offset = event ? matched_offset(trace, event) : TRACE_NOWHERE;
+    if (event && offset == end && event->stack == stack && event->site > site) {
+      end++;
+      site = event->site;
+      continue;
+    }
+    if (end - start >= SHORTEST)
+      dictionary_add(&search->solved, trace->input.items + start, end - start, true);
+    start = end = 0;
+    if (event && offset != TRACE_NOWHERE) {
+      start = offset;
+      end = offset + 1;
+      stack = event->stack;
+      site = event->site;
+    }
+  }
+  pthread_mutex_unlock(&search->lock);
+}

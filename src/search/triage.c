@@ -1,0 +1,103 @@
+/* Decides what a run's findings are worth. */
+#include "search/internal.h"
+
+static Rank rank_finding(Search *search, const Finding *finding) {
+  uint8_t bit = (uint8_t)(1 << finding->plane);
+  bool is_new_point = !(search->planes[finding->point] & bit) &&
+                      !(atomic_fetch_or(&search->planes[finding->point], bit) & bit);
+  switch (finding->plane) {
+  case PLANE_ANY:
+    return is_new_point ? RANK_POINT : finding->before || KNOB(NOANY, 0) ? RANK_NONE : RANK_REST;
+  case PLANE_FAULT:
+    return is_new_point && !search->covered[finding->point] ? RANK_PROGRESS : RANK_NONE;
+  default:
+    if (is_new_point)
+      return finding->plane == PLANE_CLEAN ? RANK_POINT : RANK_PROGRESS;
+    return finding->before ? RANK_REST : RANK_CONTEXT;
+  }
+}
+
+/* Keeps the findings that an entry of this rank is for, the most telling first. */
+static void choose_news(const Findings *findings, const uint8_t *ranks, Entry *entry) {
+  Rank least = entry->rank <= RANK_PROGRESS ? (Rank)KNOB(LEAST, RANK_PROGRESS) : entry->rank;
+  for (Rank rank = entry->rank; rank <= least; rank++)
+    for (size_t i = 0; i < findings->count; i++)
+      if (ranks[i] == rank)
+        vec_push(&entry->news, findings->items[i]);
+}
+
+static uint32_t distance_to_targets(const Search *search, const Findings *findings) {
+  uint32_t nearest = MODEL_NONE;
+  for (size_t i = 0; i < search->options.target_count; i++)
+    vec_each (finding, findings)
+      if (finding->point < search->outcome_count)
+        nearest = MIN(nearest, search->options.targets[i].distances.items[finding->point]);
+  return nearest;
+}
+
+static void keep_word(Search *search, const Entry *entry) {
+  Origin origin = entry->origin;
+  if (origin.word < 2 || origin.word > origin.focus || origin.focus > entry->input.count)
+    return;
+  pthread_mutex_lock(&search->lock);
+  dictionary_add(&search->solved, entry->input.items + origin.focus - origin.word, origin.word,
+                 false);
+  pthread_mutex_unlock(&search->lock);
+}
+
+static bool needs_confirming(const Search *search, const Entry *entry) {
+  vec_each (finding, &entry->news)
+    if (finding->plane == PLANE_ANY && !search->covered[finding->point])
+      return entry->rank == RANK_POINT;
+  return false;
+}
+
+static void admit(Worker *worker, Entry *entry) {
+  static const double rewards[RANK_NONE] = {[RANK_POINT] = 0.5, [RANK_PROGRESS] = 0.1};
+  Search *search = worker->search;
+  bool is_seed = needs_confirming(search, entry);
+  if (entry->news.count)
+    worker->reward += is_seed ? 1 : rewards[entry->rank];
+  if (entry->news.count && entry->rank <= RANK_PROGRESS)
+    keep_word(search, entry);
+  search->finds_by[entry->origin.technique] += is_seed;
+  if (is_seed)
+    vec_push(&worker->arrivals, entry);
+  else
+    schedule_add(worker, entry);
+}
+
+void triage_job(Worker *worker, const Job *job, Origin origin) {
+  if (!job->finding_count && !origin.follow && !job_faulted(job))
+    return;
+  Search *search = worker->search;
+  const Findings *findings = executor_findings(worker->probe, job, search->point_count);
+  const uint8_t *input = executor_input(worker->probe, job);
+  uint8_t *ranks = memory_new(findings->count, sizeof *ranks);
+  Entry entry = {.origin = origin,
+                 .rank = RANK_NONE,
+                 .is_valid = job->ending == ENDING_EXITED && !job->code && !job->complained,
+                 .faults = job_faulted(job),
+                 .is_trimmed = origin.source != SOURCE_SEARCH,
+                 .nanoseconds = search->options.repeatable ? 0 : job->nanoseconds,
+                 .distance = distance_to_targets(search, findings)};
+  for (size_t i = 0; i < findings->count; i++) {
+    ranks[i] = (uint8_t)rank_finding(search, &findings->items[i]);
+    entry.rank = MIN(entry.rank, ranks[i]);
+  }
+  if (job_faulted(job))
+    faults_note(worker, job, input, findings->count > 0);
+  if (origin.follow && entry.rank > RANK_PROGRESS)
+    entry.rank = RANK_PROGRESS;
+  else if (entry.rank != RANK_NONE)
+    choose_news(findings, ranks, &entry);
+  entry.is_trimmed |= origin.follow && !KNOB(TRIMFOLLOW, 0) && entry.rank != RANK_POINT;
+  free(ranks);
+
+  if (entry.rank == RANK_NONE || job->ending == ENDING_TIMED_OUT) {
+    vec_free(&entry.news);
+    return;
+  }
+  vec_append(&entry.input, input, job->size);
+  admit(worker, memory_copy(&entry, sizeof entry));
+}

@@ -1,0 +1,104 @@
+/* One thread of the search, with its own processes of the program. */
+#include "base/clock.h"
+#include "search/draft.h"
+#include "search/internal.h"
+
+#include <unistd.h>
+
+/* No answer makes an input longer: a test for more is a guard, not a part of the format. */
+enum { GROWTH_LIMIT = 70000 };
+
+static Executor *start(Search *search, size_t variant, bool fresh, Error *error) {
+  return executor_start((ExecutorOptions){.launch = search->options.launch,
+                                          .executable = search->executables.items[variant],
+                                          .fresh = fresh,
+                                          .seen = fresh ? 0 : search->seen.descriptor,
+                                          .halt = fresh ? NULL : &search->halt},
+                        error);
+}
+
+Worker *worker_new(Search *search, unsigned number, Error *error) {
+  Worker *worker = memory_new(1, sizeof *worker);
+  worker->search = search;
+  worker->random.state = hash_mix(search->options.seed, number);
+  worker->solver = solver_new((uint32_t)MIN(search->options.launch->limits.max_size, GROWTH_LIMIT),
+                              random_next(&worker->random));
+  if (!(worker->probe = start(search, VARIANT_PROBE, false, error)) ||
+      !(worker->fresh = start(search, VARIANT_PROBE, true, error)) ||
+      !(worker->tracer = start(search, VARIANT_TRACER, false, error))) {
+    worker_free(worker);
+    return NULL;
+  }
+  executor_channel(worker->fresh)->probe.list_all = true;
+  memset(executor_channel(worker->tracer)->trace.watched, true,
+         MIN(search->sites->sites.count, WATCH_LIMIT));
+  return worker;
+}
+
+void worker_free(Worker *worker) {
+  executor_stop(worker->probe);
+  executor_stop(worker->fresh);
+  executor_stop(worker->tracer);
+  solver_free(worker->solver);
+  vec_free(&worker->draft);
+  vec_free(&worker->arrivals);
+  vec_free(&worker->suspects);
+  trace_free(&worker->trace);
+  vec_free(&worker->answer.changes);
+  map_free(&worker->slots);
+  vec_free(&worker->chosen);
+  vec_free(&worker->is_chosen);
+  vec_free(&worker->places);
+  free(worker);
+}
+
+double worker_clock(const Worker *worker) {
+  const double solver_step = 10e-9;
+  if (!worker->search->options.repeatable)
+    return clock_seconds();
+  return worker->counted_work + solver_step * (double)solver_statistics(worker->solver)->steps;
+}
+
+uint32_t worker_quick_limit_ms(const Worker *worker) {
+  const double least_ms = 12, times_typical = 20;
+  if (worker->search->options.repeatable || worker->is_importing || !worker->typical_run)
+    return 0;
+  return (uint32_t)MAX(least_ms, times_typical * 1000 * worker->typical_run);
+}
+
+bool worker_should_stop(const Worker *worker) {
+  return worker->search->halt || worker_clock(worker) > worker->visit_ends;
+}
+
+static void visit_entry(Worker *worker, Visit visit) {
+  const double least_allowance = 0.25, runs_allowed = 2000;
+  double started = worker_clock(worker);
+  double run = worker->search->options.repeatable ? 0 : worker->typical_run;
+  worker->visit_ends = started + MAX(least_allowance, runs_allowed * run);
+  worker->reward = 0;
+  if (visit.is_first) {
+    trim_entry(worker, visit.entry);
+    vec_free(&visit.entry->news);
+  }
+  if (visit.arm == ARM_HAVOC)
+    havoc_entry(worker, visit.entry);
+  else
+    expand_entry(worker, visit.entry, visit.is_first);
+  batch_flush(worker);
+  seeds_settle(worker);
+  double cost = worker_clock(worker) - started;
+  worker->own_work += cost;
+  schedule_done(worker, visit, cost);
+}
+
+void worker_work(Worker *worker) {
+  Search *search = worker->search;
+  while (!search->halt) {
+    Visit visit;
+    if (schedule_next(worker, &visit))
+      visit_entry(worker, visit);
+    else
+      usleep(1000);
+    search_review(search);
+  }
+}
