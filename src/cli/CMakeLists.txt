@@ -3,6 +3,7 @@ byway_module(cli EXCEPT main.c USES
   byway_model
   byway_program
   byway_run
+  byway_search
   byway_labels
 )
 set_property(SOURCE doctor.c PROPERTY COMPILE_DEFINITIONS BYWAY_LLVM_MAJOR="${LLVM_MAJOR}")

@@ -1,10 +1,12 @@
 #include "cli/command.h"
 
+extern const CliCommand seeds_command;
 extern const CliCommand doctor_command;
 extern const CliCommand label_command;
 extern const CliCommand build_command;
 
 const CliCommand *const cli_commands[] = {
+    &seeds_command,
     &label_command,
     &build_command,
     &doctor_command,

@@ -85,9 +85,20 @@ static bool read_given(Session *session, Error *error) {
   return true;
 }
 
+static bool find_targets(Session *session, Error *error) {
+  vec_each (place, &session->arguments->targets) {
+    Target target = {0};
+    if (!target_find(session->model, *place, &target, error))
+      return false;
+    vec_push(&session->targets, target);
+  }
+  return true;
+}
+
 static bool start_search(Session *session, Error *error) {
   const SearchArguments *arguments = session->arguments;
   SearchOptions options = {.program = session->program,
+                           .executables = &session->executables,
                            .launch = &session->launch,
                            .output = session->output,
                            .words = &session->words,
@@ -118,9 +129,12 @@ Status session_open(Session *session, const SearchArguments *arguments,
   if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
                    error))
     return STATUS_USAGE;
-  if (!(session->output = output_open(arguments->output, error)))
+  if (!(session->model = subject_model(session->program, invocation, NULL, error)))
     return STATUS_FAILED;
-  if (!search_build(session->program, error))
+  if (!find_targets(session, error))
+    return STATUS_USAGE;
+  if (!(session->output = output_open(arguments->output, error)) ||
+      !search_build(session->program, &session->executables, error))
     return STATUS_FAILED;
   session->interrupted = progress_catch_interrupts();
   return start_search(session, error) ? STATUS_DONE : STATUS_FAILED;
@@ -131,7 +145,11 @@ void session_close(Session *session) {
   output_close(session->output);
   inputs_free(&session->inputs);
   dictionary_free(&session->words);
+  vec_each (target, &session->targets)
+    target_free(target);
   vec_free(&session->targets);
+  model_free(session->model);
+  strings_free(&session->executables);
   launch_free(&session->launch);
   program_close(session->program);
 }

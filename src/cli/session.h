@@ -20,6 +20,7 @@ typedef struct {
   const SearchArguments *arguments;
   const Invocation *invocation;
   Program *program;
+  Strings executables;
   Launch launch;
   Model *model;
   Vec(Target) targets;

@@ -103,7 +103,7 @@ static bool add_fault(Search *search, Fault fault) {
 }
 
 static void report(Search *search, const Job *job, const Bytes *input) {
-  Cause cause = cause_of(search->executables.items[VARIANT_PROBE], job);
+  Cause cause = cause_of(search->options.executables->items[VARIANT_PROBE], job);
   Fault fault = {hash_sha1(input->items, input->count), cause.summary,
                  job->ending == ENDING_TIMED_OUT};
   Error error;

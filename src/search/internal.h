@@ -114,7 +114,6 @@ struct Search {
   SearchOptions options;
   const Sites *sites;
   uint32_t outcome_count, point_count;
-  Strings executables; /* by variant */
   MemoryFile seen;     /* the probes' shared map */
   Vec(Worker *) workers;
   Dictionary literals; /* the program's own */

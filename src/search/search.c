@@ -27,12 +27,14 @@ static void collect_literals(Search *search) {
   }
 }
 
-static bool start_workers(Search *search, Error *error) {
+bool search_build(Program *program, Strings *executables, Error *error) {
   const Variant *const variants[] = {
       [VARIANT_PROBE] = &variant_probe, [VARIANT_TRACER] = &variant_tracer};
-  if (!program_build(search->options.program, variants, COUNT_OF(variants), &search->executables,
-                     error) ||
-      !memory_file_new(&search->seen, "", 0, error))
+  return program_build(program, variants, COUNT_OF(variants), executables, error);
+}
+
+static bool start_workers(Search *search, Error *error) {
+  if (!memory_file_new(&search->seen, "", 0, error))
     return false;
   for (unsigned number = 0; number < MAX(search->options.jobs, 1); number++) {
     Worker *worker = worker_new(search, number, error);
@@ -101,7 +103,6 @@ void search_free(Search *search) {
     worker_free(*worker);
   vec_free(&search->workers);
   memory_file_close(&search->seen);
-  strings_free(&search->executables);
   dictionary_free(&search->literals);
   dictionary_free(&search->solved);
   tally_free(&search->tries);

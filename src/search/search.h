@@ -17,6 +17,7 @@
 /* What the pointers refer to must outlive the search. */
 typedef struct {
   Program *program;
+  const Strings *executables; /* from search_build */
   const Launch *launch;
   Output *output;
   const Dictionary *words; /* the user's; may be NULL */
@@ -32,7 +33,10 @@ typedef struct {
 
 typedef struct Search Search;
 
-/* Builds and starts the program's variants, and takes up what the output folder holds. */
+/* Builds the variants of the program that a search runs, and adds their paths. */
+bool search_build(Program *program, Strings *executables, Error *error);
+
+/* Starts the variants, and takes up what the output folder holds. */
 Search *search_new(const SearchOptions *options, Error *error);
 void search_free(Search *search);
 

@@ -10,7 +10,7 @@ enum { GROWTH_LIMIT = 70000 };
 
 static Executor *start(Search *search, size_t variant, bool fresh, Error *error) {
   return executor_start((ExecutorOptions){.launch = search->options.launch,
-                                          .executable = search->executables.items[variant],
+                                          .executable = search->options.executables->items[variant],
                                           .fresh = fresh,
                                           .seen = fresh ? 0 : search->seen.descriptor,
                                           .halt = fresh ? NULL : &search->halt},
