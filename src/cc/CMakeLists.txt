@@ -4,3 +4,8 @@ target_link_libraries(byway-cc PRIVATE byway_cc)
 add_executable(byway-c++ main.c)
 target_compile_definitions(byway-c++ PRIVATE WRAPS_CXX)
 target_link_libraries(byway-c++ PRIVATE byway_cc)
+
+add_library(byway-twin MODULE preload/twin.c)
+target_link_libraries(byway-twin PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(byway-twin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/byway)
+install(TARGETS byway-twin LIBRARY DESTINATION lib/byway)

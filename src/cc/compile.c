@@ -32,17 +32,20 @@ static bool add_to_object(const char *path, const Bytes *frames, Error *error) {
   return ok;
 }
 
-static int compile_to_elf(const Wrapper *wrapper, Error *error) {
+static int compile_to_elf(Wrapper *wrapper, Error *error) {
+  bool has_twin = wrapper->is_own_clang && !wrapper->input.descriptor &&
+                  twin_open(&wrapper->twin, &wrapper->arguments);
   pid_t compiler = wrapper_start_compiler(wrapper, error);
-  if (compiler < 0)
-    return -1;
+  int status = compiler < 0 ? -1 : has_twin ? labels_finish_compiler(wrapper, compiler, error) : 0;
+  if (status != 0)
+    return status;
   const Source *sources = wrapper->arguments.sources.items;
   size_t count = wrapper->arguments.sources.count;
   Recording *recordings = memory_new(count + 1, sizeof *recordings);
   for (size_t index = 0; index < count; index++)
     recordings[index].ok = wrapper_record(wrapper, &sources[index], &recordings[index].frames,
                                           &recordings[index].cause);
-  int status = labels_finish_compiler(wrapper, compiler, error);
+  status = has_twin ? 0 : labels_finish_compiler(wrapper, compiler, error);
   for (size_t index = 0; index < count; index++) {
     char *object = object_path(&wrapper->arguments, &sources[index]);
     if (status == 0 && !recordings[index].ok)

@@ -85,6 +85,7 @@ void wrapper_close(Wrapper *wrapper) {
   strings_free(&wrapper->after);
   arguments_free(&wrapper->arguments);
   memory_file_close(&wrapper->input);
+  twin_close(&wrapper->twin);
 }
 
 static Strings native_command(const Wrapper *wrapper) {
@@ -113,6 +114,7 @@ pid_t wrapper_start_compiler(const Wrapper *wrapper, Error *error) {
   Strings command = native_command(wrapper);
   pid_t child =
       process_start(&(Command){.arguments = &command,
+                               .environment = &wrapper->twin.environment,
                                .input = wrapper->input.descriptor ? wrapper->input.path : NULL},
                     error);
   strings_free(&command);
@@ -132,8 +134,13 @@ bool wrapper_record(const Wrapper *wrapper, const Source *source, Bytes *frames,
   if (!input && !file_is_regular(source->path))
     return true; /* missing, which the compiler reports, or a stream that can be read only once */
   Record record;
-  bool ok = capture_source(&wrapper->arguments, source, input, &record, error) &&
-            record_pack(&record, frames, error);
+  Bytes text = {0};
+  bool ok = twin_read(&wrapper->twin, &text);
+  if (ok)
+    record = capture_preprocessed(&wrapper->arguments, source, &text);
+  ok = (ok || capture_source(&wrapper->arguments, source, input, &record, error)) &&
+       record_pack(&record, frames, error);
+  vec_free(&text);
   record_free(&record);
   return ok;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/memory_file.h"
+#include "cc/twin.h"
 #include "record/arguments.h"
 
 #include <sys/types.h>
@@ -16,6 +17,7 @@ typedef struct {
   Strings after;
   Arguments arguments;
   MemoryFile input; /* standard input, if it is a source: two programs must read it */
+  Twin twin;
 } Wrapper;
 
 /* Whatever the result, call wrapper_close after. */

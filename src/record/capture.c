@@ -8,12 +8,20 @@
 
 #include <unistd.h>
 
+/* By these, clang would rewrite its command line or write dependency files. */
+static char *unset[] = {"CCC_OVERRIDE_OPTIONS", "DEPENDENCIES_OUTPUT", "CC_PRINT_HEADERS"};
+
+bool capture_environment_is_plain(void) {
+  for (size_t index = 0; index < COUNT_OF(unset); index++)
+    if (getenv(unset[index]))
+      return false;
+  return true;
+}
+
 bool capture_run(const Strings *command, const char *directory, const char *input, Bytes *output,
                  Error *error) {
   MemoryFile printed = {0}, complaints = {0};
   Bytes text = {0};
-  /* By these, clang would rewrite its command line or write dependency files. */
-  char *unset[] = {"CCC_OVERRIDE_OPTIONS", "DEPENDENCIES_OUTPUT", "CC_PRINT_HEADERS"};
   int status = -1;
   if (memory_file_new(&printed, NULL, 0, error) && memory_file_new(&complaints, NULL, 0, error))
     status = process_run(&(Command){.arguments = command,
@@ -36,16 +44,26 @@ bool capture_run(const Strings *command, const char *directory, const char *inpu
   return ok;
 }
 
-static bool preprocess(const Arguments *arguments, const Source *source, const char *input,
-                       const char *optimisation, Record *record, Error *error) {
+static Strings preprocessor_command(const Arguments *arguments, const Source *source,
+                                    const char *optimisation, const Strings *flags) {
   Strings command = {0};
   strings_add(&command, BYWAY_CLANG);
   strings_add_split(&command, "-E -w -Wno-everything -Qunused-arguments", " ");
   strings_add(&command, optimisation);
   strings_add_all(&command, &arguments->preprocessor);
-  strings_add_all(&command, &record->flags);
+  strings_add_all(&command, flags);
   strings_add_format(&command, "-x%s", source->language);
   strings_add(&command, source->path);
+  return command;
+}
+
+Strings capture_command(const Arguments *arguments, const Source *source) {
+  return preprocessor_command(arguments, source, "-O0", &arguments->meaning);
+}
+
+static bool preprocess(const Arguments *arguments, const Source *source, const char *input,
+                       const char *optimisation, Record *record, Error *error) {
+  Strings command = preprocessor_command(arguments, source, optimisation, &record->flags);
   bool ok = capture_run(&command, NULL, input, &record->text, error);
   strings_free(&command);
   return ok;
@@ -109,6 +127,8 @@ static bool may_hold_code(const MarkedLine *line, int *depth, char *previous) {
 }
 
 static void add_files(Record *record, const char *input) {
+  if (record->kind == RECORD_ASSEMBLY)
+    return;
   add_file(record, record->name, input ?: record->name);
   int depth = 0;
   char previous = 0;
@@ -124,17 +144,29 @@ static void add_files(Record *record, const char *input) {
   }
 }
 
-bool capture_source(const Arguments *arguments, const Source *source, const char *input,
-                    Record *record, Error *error) {
-  *record = (Record){
+static Record empty_record(const Arguments *arguments, const Source *source) {
+  Record record = {
       .kind = source->kind,
       .name = text_copy(strcmp(source->path, "-") == 0 ? "<stdin>" : source->path),
       .directory = get_current_dir_name() ?: text_copy("/"),
   };
-  strings_add_all(&record->flags, &arguments->meaning);
+  strings_add_all(&record.flags, &arguments->meaning);
+  return record;
+}
+
+bool capture_source(const Arguments *arguments, const Source *source, const char *input,
+                    Record *record, Error *error) {
+  *record = empty_record(arguments, source);
   if (!read_text(arguments, source, input, record, error))
     return false;
-  if (source->kind != RECORD_ASSEMBLY)
-    add_files(record, input);
+  add_files(record, input);
   return true;
+}
+
+Record capture_preprocessed(const Arguments *arguments, const Source *source, Bytes *text) {
+  Record record = empty_record(arguments, source);
+  record.text = *text;
+  *text = (Bytes){0};
+  add_files(&record, NULL);
+  return record;
 }

@@ -59,6 +59,14 @@ test_objects_are_reproducible() {
   cmp first.o second.o
 }
 
+test_one_start_of_clang_compiles_and_records() {
+  copy_project
+  strace -f -e trace=execve -o calls -E ASAN_OPTIONS=detect_leaks=0 byway-cc -O2 -g -c check.c
+  expect_equal "$(grep -c 'execve(".*/clang"' calls)" 1
+  LD_PRELOAD='' byway-cc -O2 -g -c check.c -o started-twice.o
+  cmp check.o started-twice.o
+}
+
 test_several_sources_at_once() {
   copy_project
   mkdir out
