@@ -10,6 +10,8 @@ enum {
   QUESTION_LIMIT = 400,
   /* How many kept labels with the same signature a label is compared with. */
   RIVAL_LIMIT = 4,
+  /* Of Z3, for one question: about 5 ms. On libxml2, nearly every proof takes less. */
+  EFFORT = 20000,
 };
 
 /* Works on a group of labels at a time: those that are always checked together. */
@@ -110,6 +112,8 @@ static bool are_equivalent(Pruner *pruner, NodeId a, NodeId b) {
 static void find_stand_in(Pruner *pruner, size_t index, LabelTable *table) {
   Label *label = &table->labels.items[pruner->labels.items[index]];
   unsigned rivals = 0;
+  /* Comparing products and quotients would take Z3 most of the time of labelling, to no avail. */
+  prover_limit(pruner->prover, label->criterion == CRITERION_AOR ? 0 : EFFORT);
   for (size_t i = 0; i < index; i++) {
     NodeId own = pruner->formulas.items[index], other = pruner->formulas.items[i];
     if (pruner->signatures.items[i] != pruner->signatures.items[index] ||
@@ -130,6 +134,7 @@ static void judge_group(Pruner *pruner, LabelTable *table) {
   pruner->questions = 0;
   pruner->relevant.count = 0;
   take_connected(pruner, variables, &pruner->relevant);
+  prover_limit(pruner->prover, EFFORT);
   bool unreachable = is_unreachable(pruner);
   vec_resize(&pruner->signatures, pruner->formulas.count);
   sample_sign(&pruner->symbols.pool, &pruner->relevant, &pruner->formulas,
@@ -139,6 +144,7 @@ static void judge_group(Pruner *pruner, LabelTable *table) {
     Label *label = &table->labels.items[pruner->labels.items[i]];
     NodeId formula = pruner->formulas.items[i];
     bool doubtful = pruner->signatures.items[i] == 0;
+    prover_limit(pruner->prover, EFFORT);
     if (doubtful && cannot_hold(pruner, &formula, 1))
       label->state = LABEL_IMPOSSIBLE;
     else if (unreachable ||

@@ -101,6 +101,8 @@ static bool follow(Origins *origins, LLVMValueRef value) {
   else if (LLVMIsAPHINode(value))
     for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
       add_origin(origins, LLVMGetIncomingValue(value, i));
+  else if (LLVMIsAFreezeInst(value))
+    add_origin(origins, LLVMGetOperand(value, 0));
   else if (LLVMIsAArgument(value))
     return add_arguments(origins, value);
   else if (LLVMIsALoadInst(value))

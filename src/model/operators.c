@@ -118,7 +118,8 @@ NodeId operator_apply(Pool *pool, LLVMTargetDataRef layout, LLVMValueRef value, 
       [LLVMSExt] = NODE_SEXT, [LLVMZExt] = NODE_ZEXT, [LLVMTrunc] = NODE_ZEXT,
       [LLVMBitCast] = NODE_ZEXT, [LLVMPtrToInt] = NODE_ZEXT, [LLVMIntToPtr] = NODE_ZEXT,
       [LLVMSIToFP] = NODE_SIGNED_TO_FLOAT, [LLVMUIToFP] = NODE_UNSIGNED_TO_FLOAT,
-      [LLVMFPExt] = NODE_FLOAT_RESIZE, [LLVMFPTrunc] = NODE_FLOAT_RESIZE};
+      [LLVMFPExt] = NODE_FLOAT_RESIZE, [LLVMFPTrunc] = NODE_FLOAT_RESIZE,
+      [LLVMFreeze] = NODE_ZEXT};
   /* clang-format on */
   unsigned width = operator_width(LLVMTypeOf(value)), opcode = value_opcode(value);
   if (!width)

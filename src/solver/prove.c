@@ -21,13 +21,19 @@ struct Prover {
   Vec(uint64_t) likely; /* values to sample from */
   Space space;
   Smt *smt;
+  unsigned effort;
   Map by_shape;
 };
 
 Prover *prover_new(void) {
   Prover *prover = memory_new(1, sizeof *prover);
   prover->smt = smt_new();
+  prover->effort = EFFORT;
   return prover;
+}
+
+void prover_limit(Prover *prover, unsigned effort) {
+  prover->effort = effort;
 }
 
 void prover_free(Prover *prover) {
@@ -98,7 +104,7 @@ static Satisfiable ask_z3(Prover *prover) {
   smt_begin(prover->smt, &prover->cone);
   vec_each (root, &prover->roots)
     smt_require(prover->smt, (Goal){*root, &one, 1, false});
-  Satisfiable verdict = smt_check(prover->smt, EFFORT);
+  Satisfiable verdict = smt_check(prover->smt, prover->effort);
   if (verdict != SATISFIABLE_YES)
     return verdict;
   vec_each (variable, &prover->cone.variables) {
@@ -113,7 +119,7 @@ static Satisfiable decide(Prover *prover) {
   if (sample(prover))
     return SATISFIABLE_YES;
   Satisfiable verdict = ask_diagram(prover);
-  return verdict != SATISFIABLE_UNKNOWN ? verdict : ask_z3(prover);
+  return verdict != SATISFIABLE_UNKNOWN || !prover->effort ? verdict : ask_z3(prover);
 }
 
 Satisfiable prover_check(Prover *prover, const Formula *formula, const NodeId *conditions,
@@ -122,7 +128,7 @@ Satisfiable prover_check(Prover *prover, const Formula *formula, const NodeId *c
   prover->roots.count = 0;
   for (size_t i = 0; i < count; i++)
     vec_push(&prover->roots, cone_add(&prover->cone, conditions[i], SIZE_MAX));
-  uint64_t key = cone_shape(&prover->cone);
+  uint64_t key = hash_mix(cone_shape(&prover->cone), prover->effort);
   vec_each (root, &prover->roots)
     key = hash_mix(key, *root);
   if (map_add(&prover->by_shape, key))

@@ -15,6 +15,9 @@ typedef struct Prover Prover;
 Prover *prover_new(void);
 void prover_free(Prover *prover);
 
+/* Sets what Z3 may spend on each later question, as for smt_check. With 0 it is not asked. */
+void prover_limit(Prover *prover, unsigned effort);
+
 /* Whether some values of the variables make all `conditions`, each of one bit, true. */
 Satisfiable prover_check(Prover *prover, const Formula *formula, const NodeId *conditions,
                          size_t count);
