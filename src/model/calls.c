@@ -93,7 +93,9 @@ bool calls_add(Model *model, LLVMValueRef instruction, uint32_t caller) {
   Call call = {.is_indirect = !LLVMIsAFunction(called) && !LLVMIsAInlineAsm(called)};
   Values targets = {0};
   calls_targets(model, instruction, &targets);
+  call.is_well_typed = true;
   vec_each (target, &targets) {
+    call.is_well_typed &= LLVMGlobalGetValueType(*target) == LLVMGetCalledFunctionType(instruction);
     uint32_t function = sites_find_function(model->sites, *target);
     if (function != SITES_NONE)
       vec_push(&call.callees, (Callee){.function = function});

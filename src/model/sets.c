@@ -47,3 +47,27 @@ SetId sets_union(Sets *sets, SetId a, SetId b) {
     *known = merge(sets, a, b);
   return *known;
 }
+
+SetId sets_intersection(Sets *sets, SetId a, SetId b) {
+  if (a == b)
+    return a;
+  sets->scratch.count = 0;
+  for (uint32_t i = 0, j = 0; i < sets_size(sets, a) && j < sets_size(sets, b);) {
+    uint32_t from_a = sets_member(sets, a, i), from_b = sets_member(sets, b, j);
+    if (from_a == from_b)
+      vec_push(&sets->scratch, from_a);
+    i += from_a <= from_b;
+    j += from_b <= from_a;
+  }
+  return sets_from(sets, &sets->scratch);
+}
+
+static int compare_members(const void *a, const void *b) {
+  uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+  return (first > second) - (first < second);
+}
+
+SetId sets_from(Sets *sets, Indices *members) {
+  vec_sort(members, compare_members);
+  return members->count ? intern(sets, members->items, members->count) : SET_EMPTY;
+}

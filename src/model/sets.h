@@ -17,6 +17,10 @@ typedef struct {
 void sets_free(Sets *sets);
 SetId sets_single(Sets *sets, uint32_t member);
 SetId sets_union(Sets *sets, SetId a, SetId b);
+SetId sets_intersection(Sets *sets, SetId a, SetId b);
+
+/* Sorts `members`, which must all differ. */
+SetId sets_from(Sets *sets, Indices *members);
 
 static inline uint32_t sets_size(const Sets *sets, SetId set) {
   return set == SET_EMPTY ? 0 : sets->words.items[set];

@@ -53,6 +53,7 @@ typedef struct {
   Vec(Callee) callees;
   bool is_indirect;
   bool may_be_external;
+  bool is_well_typed; /* each callee has the type that it is called with */
   /* The functions whose address can get here, or that an external callee is handed to call. */
   Indices likely;
 } Call;
