@@ -2,11 +2,15 @@
 
 extern const CliCommand seeds_command;
 extern const CliCommand doctor_command;
+extern const CliCommand graph_command;
+extern const CliCommand paths_command;
 extern const CliCommand label_command;
 extern const CliCommand build_command;
 
 const CliCommand *const cli_commands[] = {
     &seeds_command,
+    &paths_command,
+    &graph_command,
     &label_command,
     &build_command,
     &doctor_command,

@@ -65,3 +65,21 @@ Model *subject_model(const Program *program, const Invocation *invocation,
   }
   return model_new(program_module(program), program_sites(program), &options, error);
 }
+
+void subject_warn_of_no_input(const Model *model) {
+  vec_each (site, &model_sites(model)->sites) {
+    if (model_outcomes(model)[site->first_outcome].is_dependent &&
+        model_reaches(model, site->function))
+      return;
+  }
+  subject_notify("no branch depends on the input. If that is an argument, pass @arg in its place; "
+                 "if a library delivers it, name the function with --input-function.");
+}
+
+static const Bytes *read_source(void *program, const char *file) {
+  return program_source(program, file);
+}
+
+Wording *subject_wording(Program *program, const Model *model) {
+  return wording_new(model, read_source, program);
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "model/model.h"
+#include "model/wording.h"
 #include "program/program.h"
 
 /* What a command that uses the model lets the user choose. A zeroed one gives the defaults. */
@@ -32,3 +32,9 @@ Status subject_open_labelled(const Invocation *invocation, const ModelArguments 
  * `choices` may be NULL. Free the model before closing the program. */
 Model *subject_model(const Program *program, const Invocation *invocation,
                      const ModelArguments *choices, Error *error);
+
+/* Says so on standard error if no branch that the entry reaches depends on the input. */
+void subject_warn_of_no_input(const Model *model);
+
+/* Words for the model's sites, from the program's recorded sources. */
+Wording *subject_wording(Program *program, const Model *model);

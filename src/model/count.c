@@ -54,7 +54,8 @@ static void add_rules(Tally *tally, const Rule *first, const Rule *end) {
   for (const Rule *rule = first; rule != end; rule++) {
     uint32_t shortest = grammar_symbol(grammar, rule->left)->shortest + rule_own_length(rule) +
                         grammar_symbol(grammar, rule->right)->shortest;
-    mpz_mul_2exp(tally->term, tally->counts[rule->left], tally->width * (shortest - head->shortest));
+    mpz_mul_2exp(tally->term, tally->counts[rule->left],
+                 tally->width * (shortest - head->shortest));
     mpz_add(tally->sum, tally->sum, tally->term);
   }
   mpz_tdiv_r_2exp(tally->sum, tally->sum, room);

@@ -89,9 +89,9 @@ static inline bool rule_row(const Grammar *grammar, const Rule *rule, uint32_t s
   uint32_t length = left->shortest + step + rule_own_length(rule) + right->shortest;
   if (left->shortest + step > left->longest || length > head->longest)
     return false;
-  *row = (Row){left->first_item + step, right->first_item,
-               head->first_item + length - head->shortest,
-               MIN(right->longest - right->shortest, head->longest - length) + 1};
+  *row =
+      (Row){left->first_item + step, right->first_item, head->first_item + length - head->shortest,
+            MIN(right->longest - right->shortest, head->longest - length) + 1};
   return true;
 }
 

@@ -5,17 +5,17 @@
 static bool repeats_calls(const Path *path, const uint32_t *calls, size_t count) {
   if (!path->branches.count || vec_last(&path->branches).call_count != count)
     return false;
-  return !count || memcmp(path->calls.items + path->calls.count - count, calls,
-                          count * sizeof *calls) == 0;
+  return !count ||
+         memcmp(path->calls.items + path->calls.count - count, calls, count * sizeof *calls) == 0;
 }
 
 void path_extend(Path *path, uint32_t outcome, double log2_probability, const uint32_t *calls,
                  size_t call_count) {
   if (!repeats_calls(path, calls, call_count))
     vec_append(&path->calls, calls, call_count);
-  vec_push(&path->branches, (PathBranch){outcome, log2_probability,
-                                         (uint32_t)(path->calls.count - call_count),
-                                         (uint32_t)call_count});
+  vec_push(&path->branches,
+           (PathBranch){outcome, log2_probability, (uint32_t)(path->calls.count - call_count),
+                        (uint32_t)call_count});
   path->log2_probability += log2_probability;
   path->key = hash_mix(path->key, (uint64_t)call_count << 32 | outcome);
   for (size_t i = 0; i < call_count; i++)

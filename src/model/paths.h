@@ -10,7 +10,10 @@ typedef enum {
   PATHS_INTRA, /* each call is stepped over */
 } PathKind;
 
-enum { PATHS_DEFAULT_DEPTH = 60 }; /* as in both papers */
+enum {
+  PATHS_DEFAULT_DEPTH = 60, /* as in both papers */
+  PATHS_DEPTH_LIMIT = 2000, /* time grows with the square of the depth */
+};
 
 typedef struct {
   PathKind kind;

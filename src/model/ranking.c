@@ -149,7 +149,8 @@ bool ranking_next(Ranking *ranking, Path *path) {
   uint32_t best = 0;
   double most = -INFINITY;
   for (uint32_t length = 0; length <= grammar->depth; length++) {
-    double bits = bits_at(ranking, grammar_root(grammar, length), length, ranking->next_ranks[length]);
+    double bits =
+        bits_at(ranking, grammar_root(grammar, length), length, ranking->next_ranks[length]);
     best = bits > most ? length : best;
     most = MAX(most, bits);
   }

@@ -187,7 +187,8 @@ static void take(Reducer *reducer, Frame *frame, const Step *step, const Edge *e
                 model_log2_probability(model, edge->outcome, frame->entered), reducer->calls.items,
                 reducer->calls.count);
     for (size_t i = 0; i < reducer->frames.count; i++)
-      reducer->frames.items[i].entered = i < reducer->calls.count ? reducer->calls.items[i] : MODEL_NONE;
+      reducer->frames.items[i].entered =
+          i < reducer->calls.count ? reducer->calls.items[i] : MODEL_NONE;
     if (reducer->path.branches.count == reducer->depth)
       settle(reducer, true);
   }

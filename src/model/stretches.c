@@ -20,7 +20,7 @@ typedef Vec(State) States;
 
 typedef struct {
   States states;
-  States entrances; /* of a STEP_CALL: the stretches that go on into a callee */
+  States entrances;      /* of a STEP_CALL: the stretches that go on into a callee */
   Facts ways[WAY_LIMIT]; /* that the current walk has got here by */
   uint32_t way_count;
 } Place;
@@ -106,7 +106,8 @@ static void add_outcomes(Writer *writer, const Step *step, Symbol from, uint32_t
       continue;
     Symbol to = state_symbol(writer, &place_of(writer, edge->to)->states, common, false);
     double bits = -model_log2_probability(writer->model, edge->outcome, entered);
-    vec_push(&writer->draft->rules, (Rule){to, from, SYMBOL_EMPTY, edge->outcome, MODEL_NONE, bits});
+    vec_push(&writer->draft->rules,
+             (Rule){to, from, SYMBOL_EMPTY, edge->outcome, MODEL_NONE, bits});
   }
 }
 
@@ -154,7 +155,8 @@ static Endings walk_return(Writer *writer, const Step *step) {
   Endings endings = SET_EMPTY;
   for (uint32_t i = 0; i < place->way_count; i++) {
     knowledge_results(writer->knowledge, place->ways[i], step, &writer->results);
-    endings = sets_union(&writer->draft->sets, endings, draft_endings(writer->draft, &writer->results));
+    endings =
+        sets_union(&writer->draft->sets, endings, draft_endings(writer->draft, &writer->results));
   }
   return endings;
 }
@@ -175,7 +177,7 @@ static Endings walk_from(Writer *writer, const Step *start, State state) {
     const Step *step = model_step(writer->model, writer->order->items[rank]);
     if (step->kind == STEP_RETURN)
       endings = sets_union(&draft->sets, endings, walk_return(writer, step));
-    else if (!step->edge_count) /* which includes a loop with no exit */
+    else if (step_halts(writer->model, step))
       halts = true;
     else if (step->kind == STEP_CALL)
       halts |= walk_call(writer, step, state.symbol);

@@ -156,6 +156,15 @@ static inline bool edge_is_possible(const Model *model, const Edge *edge) {
   return edge->outcome == MODEL_NONE || !isinf(model->outcomes[edge->outcome].log2_probability);
 }
 
+/* That includes a loop with no way out. */
+static inline bool step_halts(const Model *model, const Step *step) {
+  each_edge (edge, model, step) {
+    if (edge_is_possible(model, edge))
+      return false;
+  }
+  return step->kind != STEP_RETURN;
+}
+
 static inline bool step_is_dependent(const Model *model, const Step *step) {
   return step->kind == STEP_SITE &&
          model->outcomes[model->sites->sites.items[step->index].first_outcome].is_dependent;

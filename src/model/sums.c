@@ -66,7 +66,8 @@ double paths_log2_weight(const Paths *paths) {
   double weight = -INFINITY;
   for (uint32_t length = 0; length <= grammar->depth; length++)
     if (grammar_has(grammar, grammar_root(grammar, length), length))
-      weight = log2_sum(weight, table[grammar_item(grammar, grammar_root(grammar, length), length)]);
+      weight =
+          log2_sum(weight, table[grammar_item(grammar, grammar_root(grammar, length), length)]);
   free(table);
   free(ratios);
   return weight;
