@@ -100,6 +100,9 @@ void sources_free(Program *program);
 /* The text to compile for a unit: its record's, with the names and columns that sites will have. */
 Bytes sources_unit_text(const Program *program, const Record *record);
 
+/* Makes a unit in C++ compile the functions of std::string that it calls. */
+void templates_bring_in(Bytes *text);
+
 /* The normalised bitcode of one unit, from the cache or compiled. Needs the sources loaded. */
 bool unit_bitcode(const Program *program, const Unit *unit, Bytes *bitcode, Error *error);
 

@@ -45,6 +45,8 @@ static bool compile_text(const Record *record, Bytes *text, const Inlining *inli
 }
 
 static bool compile(const Record *record, Bytes *text, Bytes *bitcode, Error *error) {
+  if (record->kind == RECORD_CXX)
+    templates_bring_in(text);
   Inlining inlining = inlining_scan(text, record->kind == RECORD_C);
   Workspace workspace;
   workspace_open(&workspace);
