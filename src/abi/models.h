@@ -7,7 +7,8 @@
 /* In every variant: they make runs repeatable, and let the scratch directory pass for home. */
 #define GUEST_FUNCTIONS(X) \
   X(time) X(gettimeofday) X(getrandom) X(getentropy) \
-  X(fopen) X(fopen64) X(open) X(open64)
+  X(fopen) X(fopen64) X(open) X(open64) X(opendir) \
+  X(access) X(stat) X(stat64) X(lstat) X(lstat64)
 
 /* In the tracer: they follow the input through libc. */
 #define MODELLED_FUNCTIONS(X) \
@@ -26,7 +27,7 @@
   X(strtoimax) X(strtoumax) X(strtod) X(strtof) \
   X(sscanf) X(fscanf) X(scanf) X(__isoc99_sscanf) X(__isoc99_fscanf) X(__isoc99_scanf) \
   X(read) X(pread) X(pread64) X(__read_chk) X(mmap) X(mmap64) X(lseek) X(lseek64) \
-  X(stat) X(stat64) X(lstat) X(lstat64) X(fstat) X(fstat64) X(getutxent) X(getutent) \
+  X(fstat) X(fstat64) X(getutxent) X(getutent) \
   X(fread) X(fread_unlocked) X(__fread_chk) X(__fread_unlocked_chk) \
   X(fgets) X(fgets_unlocked) X(__fgets_chk) X(getline) X(getdelim) X(__getdelim) \
   X(getc) X(fgetc) X(getchar) X(getc_unlocked) X(fgetc_unlocked) X(getchar_unlocked) X(__uflow) \

@@ -5,6 +5,7 @@
 #include "abi/channel.h"
 
 #include <stddef.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 extern Channel *__byway_channel;
@@ -48,6 +49,8 @@ void __byway_messages_reset(void);
 void __byway_pinned_reset(void);
 /* Is told of every file that the program opens; may be absent. */
 void __byway_file_opened(int descriptor) __attribute__((weak));
+/* Likewise of every `result` of stat, which it returns. */
+int __byway_file_described(int result, struct stat *status) __attribute__((weak));
 
 /* Ends the variant with a reason that the tool will show. */
 _Noreturn void __byway_give_up(const char *what);

@@ -3,11 +3,13 @@
  * there is ever opened for writing. */
 #include "runtime/guest/guest.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* After `path` failed to open: whether there is another place to try. */
 static bool locate_at_home(const char *path, char *located) {
@@ -41,5 +43,35 @@ int __byway_open(const char *path, int flags, ...) {
   return descriptor;
 }
 
+DIR *__byway_opendir(const char *path) {
+  char located[PATH_LIMIT];
+  DIR *stream = opendir(path);
+  return !stream && locate_at_home(path, located) ? opendir(located) : stream;
+}
+
+int __byway_access(const char *path, int mode) {
+  char located[PATH_LIMIT];
+  int result = access(path, mode);
+  return result && !(mode & W_OK) && locate_at_home(path, located) ? access(located, mode) : result;
+}
+
+static int describe(const char *path, struct stat *status, int flags) {
+  char located[PATH_LIMIT];
+  int result = fstatat(AT_FDCWD, path, status, flags);
+  if (result && locate_at_home(path, located))
+    result = fstatat(AT_FDCWD, located, status, flags);
+  return __byway_file_described ? __byway_file_described(result, status) : result;
+}
+
+int __byway_stat(const char *path, struct stat *status) {
+  return describe(path, status, 0);
+}
+
+int __byway_lstat(const char *path, struct stat *status) {
+  return describe(path, status, AT_SYMLINK_NOFOLLOW);
+}
+
+int __byway_stat64(const char *path, struct stat *status) __attribute__((alias("__byway_stat")));
+int __byway_lstat64(const char *path, struct stat *status) __attribute__((alias("__byway_lstat")));
 FILE *__byway_fopen64(const char *path, const char *mode) __attribute__((alias("__byway_fopen")));
 int __byway_open64(const char *path, int flags, ...) __attribute__((alias("__byway_open")));

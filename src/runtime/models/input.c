@@ -86,7 +86,7 @@ off_t MODEL(lseek)(int descriptor, off_t distance, int whence) {
 }
 SAME_MODEL(lseek64, lseek);
 
-static int described(int result, struct stat *status) {
+int __byway_file_described(int result, struct stat *status) {
   if (result == 0) {
     __byway_shadow_clear(status, sizeof *status);
     if (describes_input(status))
@@ -95,18 +95,8 @@ static int described(int result, struct stat *status) {
   return result;
 }
 
-int MODEL(stat)(const char *path, struct stat *status) {
-  return described(stat(path, status), status);
-}
-SAME_MODEL(stat64, stat);
-
-int MODEL(lstat)(const char *path, struct stat *status) {
-  return described(lstat(path, status), status);
-}
-SAME_MODEL(lstat64, lstat);
-
 int MODEL(fstat)(int descriptor, struct stat *status) {
-  return described(fstat(descriptor, status), status);
+  return __byway_file_described(fstat(descriptor, status), status);
 }
 SAME_MODEL(fstat64, fstat);
 
