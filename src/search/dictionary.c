@@ -32,14 +32,23 @@ static const char *unescape(const char *text, const char *end, Bytes *word) {
       return "a backslash starts none of \\\\, \\\" and \\xNN";
     }
   }
-  return word->count > WORD_LIMIT ? "the word is longer than 128 bytes" : NULL;
+  return NULL;
+}
+
+/* The first quote that a comment follows, or else the last. AFL++ needs none within a word
+ * escaped. */
+static const char *find_closing_quote(const char *open) {
+  for (const char *at = open + 1; *at; at += 1 + (*at == '\\' && at[1]))
+    if (*at == '"' && at[1] && strchr(" \t", at[1]) && at[1 + strspn(at + 1, " \t")] == '#')
+      return at;
+  return strrchr(open, '"');
 }
 
 static const char *read_line(Dictionary *dictionary, const char *line) {
   line += strspn(line, " \t");
   if (!*line || *line == '#')
     return NULL;
-  const char *open = strchr(line, '"'), *close = strrchr(line, '"');
+  const char *open = strchr(line, '"'), *close = open ? find_closing_quote(open) : NULL;
   if (open == close)
     return "there is no word in double quotes";
   const char *rest = close + 1 + strspn(close + 1, " \t");
