@@ -21,5 +21,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_MAJOR}, lld-${LLVM_MAJOR}, llvm-${LLVM_MAJOR}, \
 libclang-rt-${LLVM_MAJOR}-dev, libc6-dev, binutils")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "afl++, graphviz")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "afl++, graphviz, libc++-${LLVM_MAJOR}-dev")
 include(CPack)

@@ -120,6 +120,8 @@ static const Check checks[] = {
      "naming source lines in reports of crashes"},
     {"libfuzzer", check_link, "-fsanitize=fuzzer,address,undefined",
      LLVM_PACKAGE("libclang-rt") "-dev", "libFuzzer and the sanitizers"},
+    {"libc++", check_link, "-shared -fPIC -lc++ -lc++abi", LLVM_PACKAGE("libc++") "-dev",
+     "-stdlib=libc++, which OSS-Fuzz's build scripts ask for"},
     {"afl++", check_program, "afl-fuzz", "afl++", "building for AFL++ and fuzzing with it"},
     {"graphviz", check_program, "dot", "graphviz", "drawing graphs"},
 };

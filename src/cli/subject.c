@@ -1,6 +1,8 @@
 /* Opens the program that a command line names. */
 #include "cli/subject.h"
 
+#include "cli/habits.h"
+
 #include <stdio.h>
 
 const Option subject_model_options[] = {
@@ -28,6 +30,15 @@ void subject_notify(const char *message) {
   fprintf(stderr, "byway: %s\n", message);
 }
 
+static void note_harness_arguments(const Strings *operands) {
+  for (size_t i = 1; i < operands->count; i++) {
+    char *note = habits_note_harness_argument(operands->items[i]);
+    if (note)
+      subject_notify(note);
+    free(note);
+  }
+}
+
 Status subject_open(const Invocation *invocation, const ModelArguments *choices, unsigned jobs,
                     Program **program, Error *error) {
   return subject_open_labelled(invocation, choices, jobs, NULL, program, error);
@@ -45,6 +56,8 @@ Status subject_open_labelled(const Invocation *invocation, const ModelArguments 
   const char *const keep[] = {choices ? choices->entry : NULL, NULL};
   ProgramOptions options = {.jobs = jobs, .notify = subject_notify, .keep = keep, .labels = labels};
   *program = program_open(invocation->operands.items[0], &options, error);
+  if (*program && program_is_harness(*program))
+    note_harness_arguments(&invocation->operands);
   return *program ? STATUS_DONE : STATUS_FAILED;
 }
 

@@ -1,12 +1,16 @@
 /* Completion scripts for bash and zsh. */
 #include "pages/pages.h"
 
+#include <ctype.h>
+
 typedef enum { VALUE_NONE, VALUE_FREE, VALUE_CHOICE, VALUE_PATH } ValueKind;
 
 static ValueKind value_kind(const Option *option) {
   static const char *const paths[] = {"FILE", "DIR", "OUT", "DICT", "PATH", "PATCH", "CORPUS"};
-  if (option->kind == OPTION_FLAG || option->kind == OPTION_CHOICE)
-    return option->kind == OPTION_FLAG ? VALUE_NONE : VALUE_CHOICE;
+  if (option->kind == OPTION_FLAG)
+    return VALUE_NONE;
+  if (islower((unsigned char)*option->value)) /* words to type as they are, as in "a|b" */
+    return VALUE_CHOICE;
   for (size_t index = 0; index < COUNT_OF(paths); index++)
     if (text_ends_with(option->value, paths[index]))
       return VALUE_PATH;

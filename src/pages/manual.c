@@ -33,6 +33,7 @@ static const Entry wrapper_variables[] = {
     {"BYWAY_CC", "Another compiler for the native code, such as gcc or afl-clang-fast."},
     {"BYWAY_CXX", "The same for byway-c++. The default is the C++ twin of BYWAY_CC."},
     {"BYWAY_LABELS", "Criteria to label the compiled C with, as in byway-label(1)."},
+    {"BYWAY_LABEL_OPTIONS", "More options of byway-label(1), such as --only-file."},
     {"BYWAY_VERBOSE", "If set, print the native compiler's command line."},
     {0},
 };

@@ -74,6 +74,8 @@ complete_bash() {
 test_bash_completion() {
   expect_equal "$(complete_bash doc)" doctor
   expect_equal "$(complete_bash label --only-fu)" --only-function
+  expect_equal "$(complete_bash build --for c)" cmplog
+  expect_equal "$(complete_bash build --for = l)" libfuzzer
   expect_equal "$(complete_bash label -o '')" '' # which leaves it to file names
   expect_equal "$(complete_bash label a.c -- --only-fu)" ''
   for command in $(commands); do
@@ -98,6 +100,7 @@ complete_zsh() {
 test_zsh_completion() {
   expect_equal "$(complete_zsh 'byway doc')" doctor
   expect_equal "$(complete_zsh 'byway label --no-p')" 'label --no-prune'
+  expect_equal "$(complete_zsh 'byway build --for cm')" 'build --for cmplog'
 }
 
 run_tests
