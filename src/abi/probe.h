@@ -4,7 +4,8 @@
  * exit status. A *feature* is a point in one calling context, and has a one-byte counter. Each
  * function has a region of counters per context: the first says that it was entered, and the rest
  * are its outcomes. Entering a region puts it on a list, so that a run costs in proportion to what
- * it touched, however large the program.
+ * it touched, however large the program. The entries of constant tables are features too; they
+ * share one point, the last, and their regions belong to a function numbered after the real ones.
  *
  * The probe itself compares each run with the highest counts seen so far, and reports only what
  * exceeds them. It does so on several planes, because parsers carry on after an error: on one
@@ -22,6 +23,7 @@ typedef enum {
 } Plane;
 
 enum { REGION_ALIGNMENT = 16, EXIT_STATUS_COUNT = 256 };
+enum { TABLE_REGION_ENTRIES = 32, TABLE_REGION_SIZE = TABLE_REGION_ENTRIES + REGION_ALIGNMENT };
 
 typedef struct {
   uint32_t first_outcome, outcome_count;
@@ -40,7 +42,7 @@ typedef struct {
 
 /* Emitted by the instrumentation as __byway_layout. */
 typedef struct {
-  uint32_t outcome_count, function_count;
+  uint32_t site_count, outcome_count, function_count;
   uint32_t list_capacity;
   uint32_t counters_offset, counters_size; /* the last EXIT_STATUS_COUNT belong to no function */
   uint32_t memory_size;                    /* of __byway_memory; whole pages */
@@ -54,10 +56,19 @@ typedef struct {
   uint8_t before; /* the highest count that was no news */
 } Finding;
 
-enum { WANTED_LIMIT = 24, FINDING_LIMIT = 1 << 21 };
+/* Has a site take one side whatever its condition, so that candidates get past a checksum. */
+typedef struct {
+  uint32_t site;
+  uint32_t side; /* 0 for true, 1 for false, or WAIVER_LIFTED */
+} Waiver;
+
+enum { WAIVER_LIFTED = 2 };
+enum { WAIVER_LIMIT = 32, WANTED_LIMIT = 24, FINDING_LIMIT = 1 << 21 };
 
 typedef struct {
   uint32_t list_all; /* report every feature, on PLANE_ANY, and leave what was seen as it is */
+  uint32_t waiver_count;
+  Waiver waivers[WAIVER_LIMIT];
   uint32_t wanted_count;
   Finding wanted[WANTED_LIMIT];
   Finding findings[FINDING_LIMIT];

@@ -9,8 +9,8 @@ typedef enum {
   EVENT_WISH,     /* `node` was compared with the value `a` out of any site's sight, and differs */
   EVENT_POSITION, /* `node` chose a place in memory or in the file, `a` bytes apart per step. If the
                      place holds input, `offset` says which byte. */
-  EVENT_AMOUNT,   /* `node` was the size of a copy or a read */
-  EVENT_STATE,    /* `node` is the next state of a table-driven machine, in state `a` */
+  EVENT_AMOUNT,   /* `node` was the size of a copy or a read; if of the input, from `offset` on */
+  EVENT_STATE,    /* `node` came from a table, by an index that earlier bytes have a part in */
   EVENT_OPERANDS, /* the watched `site` compared `a` and `b`, of `size` bytes, neither one traced */
   EVENT_MESSAGE,  /* the program issued a message of failure */
   EVENT_LOST,     /* input went into the function that the text names, which has no model */

@@ -9,3 +9,6 @@ bool instrument_probe(LLVMModuleRef module, const Sites *sites, Error *error);
 
 /* Builds an expression for each value that depends on the input, and records branches on them. */
 bool instrument_trace(LLVMModuleRef module, const Sites *sites, Error *error);
+
+/* Whether the probe can be made to take one side of the site always. */
+bool instrument_can_waive(const Site *site);

@@ -3,9 +3,9 @@
  * Counters go in before optimising, so they count the source's branches, whatever becomes of them.
  * Nothing here calls or branches, and alias tags tell LLVM that counters and the program's memory
  * are apart, so the program is optimised much as it would be alone. */
-#include "abi/probe.h"
 #include "instrument/context.h"
 #include "instrument/instrument.h"
+#include "instrument/probing.h"
 
 enum {
   CONTEXT_BITS_LIMIT = 10,
@@ -13,22 +13,6 @@ enum {
   INDIRECT_CALLERS = 8,          /* a guess, for a function whose address is taken */
   PAGE_ALIGNMENT = 1 << 16,      /* the largest page of any system */
 };
-
-/* Where a function's regions lie among the counters. */
-typedef struct {
-  uint32_t offset, stride;
-  unsigned context_bits;
-  bool is_counted;
-} Placement;
-
-typedef struct {
-  Editor editor;
-  ProbeLayout *layout;
-  Placement *placements;
-  LLVMValueRef memory;
-  unsigned alias_kind;
-  LLVMValueRef program_tag, list_tag, counter_tag;
-} Probe;
 
 static bool is_call_of(LLVMValueRef user, LLVMValueRef function) {
   return editor_is_call(user) && LLVMGetCalledValue(user) == function;
@@ -75,11 +59,12 @@ static Placement place(const SiteFunction *function, uint32_t offset) {
 static void lay_out(Probe *probe) {
   const Sites *sites = probe->editor.sites;
   size_t count = sites->functions.count;
-  ProbeLayout *layout = memory_new(1, sizeof *layout + count * sizeof *layout->functions);
+  ProbeLayout *layout = memory_new(1, sizeof *layout + (count + 1) * sizeof *layout->functions);
   probe->layout = layout;
   probe->placements = memory_new(count, sizeof *probe->placements);
   layout->outcome_count = (uint32_t)sites->site_of_outcome.count;
   layout->function_count = (uint32_t)count;
+  layout->site_count = (uint32_t)sites->sites.count;
   for (size_t i = 0; i < count; i++) {
     const SiteFunction *function = &sites->functions.items[i];
     layout->functions[i] = (ProbeFunction){function->first_outcome, function->outcome_count};
@@ -89,6 +74,7 @@ static void lay_out(Probe *probe) {
       layout->list_capacity += 2U << placement.context_bits; /* threads may list a region twice */
     }
   }
+  probing_lay_out_tables(probe);
   layout->list_capacity++;
   layout->counters_size += EXIT_STATUS_COUNT;
   layout->counters_offset =
@@ -96,9 +82,17 @@ static void lay_out(Probe *probe) {
   layout->memory_size = layout->counters_offset + round_up(layout->counters_size, PAGE_ALIGNMENT);
 }
 
+static LLVMValueRef add_zeros(Editor *editor, const char *name, uint64_t size) {
+  LLVMTypeRef type = LLVMArrayType2(editor->i8, size);
+  LLVMValueRef global = LLVMAddGlobal(editor->module, type, name);
+  LLVMSetInitializer(global, LLVMConstNull(type));
+  LLVMSetVisibility(global, LLVMHiddenVisibility);
+  return global;
+}
+
 static void emit_globals(Probe *probe) {
   Editor *editor = &probe->editor;
-  size_t size = sizeof *probe->layout + probe->layout->function_count * sizeof(ProbeFunction);
+  size_t size = sizeof *probe->layout + (probe->layout->function_count + 1) * sizeof(ProbeFunction);
   LLVMValueRef content =
       LLVMConstStringInContext(editor->context, (const char *)probe->layout, (unsigned)size, true);
   LLVMValueRef layout = LLVMAddGlobal(editor->module, LLVMTypeOf(content), "__byway_layout");
@@ -106,11 +100,9 @@ static void emit_globals(Probe *probe) {
   LLVMSetGlobalConstant(layout, true);
   LLVMSetAlignment(layout, _Alignof(ProbeLayout));
 
-  LLVMTypeRef type = LLVMArrayType2(editor->i8, probe->layout->memory_size);
-  probe->memory = LLVMAddGlobal(editor->module, type, "__byway_memory");
-  LLVMSetInitializer(probe->memory, LLVMConstNull(type));
+  probe->memory = add_zeros(editor, "__byway_memory", probe->layout->memory_size);
   LLVMSetAlignment(probe->memory, PAGE_ALIGNMENT);
-  LLVMSetVisibility(probe->memory, LLVMHiddenVisibility);
+  probe->waivers = add_zeros(editor, "__byway_waivers", probe->layout->site_count + 1);
 }
 
 /* A tag for type-based alias analysis. Accesses with different ones never overlap. */
@@ -127,17 +119,32 @@ static LLVMValueRef make_tag(Editor *editor, const char *name) {
       context, LLVMMDNodeInContext2(context, (LLVMMetadataRef[]){type, type, zero}, 3));
 }
 
-static LLVMValueRef tagged(const Probe *probe, LLVMValueRef access, LLVMValueRef tag) {
-  LLVMSetMetadata(access, probe->alias_kind, tag);
-  return access;
+LLVMValueRef probing_enter_region(Probe *probe, uint32_t function, uint32_t first,
+                                  LLVMValueRef offset) {
+  Editor *editor = &probe->editor;
+  LLVMBuilderRef builder = editor->builder;
+  LLVMValueRef start = editor_i64(editor, probe->layout->counters_offset + first);
+  LLVMValueRef region = probing_byte_at(editor, probing_byte_at(editor, probe->memory, start), offset);
+
+  /* regions[count] = this one; count += !region[0]; region[0] = 1; */
+  LLVMValueRef entered =
+      probing_tagged(probe, LLVMBuildLoad2(builder, editor->i8, region, ""), probe->counter_tag);
+  LLVMValueRef count =
+      probing_tagged(probe, LLVMBuildLoad2(builder, editor->i64, probe->memory, ""), probe->list_tag);
+  LLVMValueRef entry =
+      LLVMBuildAdd(builder, offset, editor_i64(editor, (uint64_t)function << 32 | first), "");
+  LLVMValueRef next = LLVMBuildAdd(builder, count, editor_i64(editor, 1), "");
+  LLVMValueRef slot = LLVMBuildInBoundsGEP2(builder, editor->i64, probe->memory, &next, 1, "");
+  probing_tagged(probe, LLVMBuildStore(builder, entry, slot), probe->counter_tag);
+  count = LLVMBuildSub(builder, next, LLVMBuildZExt(builder, entered, editor->i64, ""), "");
+  probing_tagged(probe, LLVMBuildStore(builder, count, probe->memory), probe->list_tag);
+  probing_tagged(probe, LLVMBuildStore(builder, LLVMConstInt(editor->i8, 1, false), region),
+         probe->counter_tag);
+  return region;
 }
 
-static LLVMValueRef byte_at(Editor *editor, LLVMValueRef base, LLVMValueRef offset) {
-  return LLVMBuildInBoundsGEP2(editor->builder, editor->i8, base, &offset, 1, "");
-}
-
-/* Lists the function's region unless it is listed, and returns its address. */
-static LLVMValueRef enter_region(Probe *probe, uint32_t function, LLVMValueRef context) {
+/* Returns the address of the function's region for this context. */
+static LLVMValueRef enter_function(Probe *probe, uint32_t function, LLVMValueRef context) {
   Editor *editor = &probe->editor;
   LLVMBuilderRef builder = editor->builder;
   Placement placement = probe->placements[function];
@@ -149,36 +156,19 @@ static LLVMValueRef enter_region(Probe *probe, uint32_t function, LLVMValueRef c
     offset = LLVMBuildMul(builder, LLVMBuildZExt(builder, slot, editor->i64, ""),
                           editor_i64(editor, placement.stride), "");
   }
-  LLVMValueRef first = editor_i64(editor, probe->layout->counters_offset + placement.offset);
-  LLVMValueRef region = byte_at(editor, byte_at(editor, probe->memory, first), offset);
-
-  /* regions[count] = this one; count += !region[0]; region[0] = 1; */
-  LLVMValueRef entered =
-      tagged(probe, LLVMBuildLoad2(builder, editor->i8, region, ""), probe->counter_tag);
-  LLVMValueRef count =
-      tagged(probe, LLVMBuildLoad2(builder, editor->i64, probe->memory, ""), probe->list_tag);
-  LLVMValueRef entry = LLVMBuildAdd(
-      builder, offset, editor_i64(editor, (uint64_t)function << 32 | placement.offset), "");
-  LLVMValueRef next = LLVMBuildAdd(builder, count, editor_i64(editor, 1), "");
-  LLVMValueRef slot = LLVMBuildInBoundsGEP2(builder, editor->i64, probe->memory, &next, 1, "");
-  tagged(probe, LLVMBuildStore(builder, entry, slot), probe->counter_tag);
-  count = LLVMBuildSub(builder, next, LLVMBuildZExt(builder, entered, editor->i64, ""), "");
-  tagged(probe, LLVMBuildStore(builder, count, probe->memory), probe->list_tag);
-  tagged(probe, LLVMBuildStore(builder, LLVMConstInt(editor->i8, 1, false), region),
-         probe->counter_tag);
-  return region;
+  return probing_enter_region(probe, function, placement.offset, offset);
 }
 
 /* Adds one, and the carry, so that a counter which wraps does not read as never reached. */
 static void count(Probe *probe, LLVMValueRef region, uint32_t index) {
   Editor *editor = &probe->editor;
   LLVMBuilderRef builder = editor->builder;
-  LLVMValueRef address = byte_at(editor, region, editor_i64(editor, index));
+  LLVMValueRef address = probing_byte_at(editor, region, editor_i64(editor, index));
   LLVMValueRef old =
-      tagged(probe, LLVMBuildLoad2(builder, editor->i8, address, ""), probe->counter_tag);
+      probing_tagged(probe, LLVMBuildLoad2(builder, editor->i8, address, ""), probe->counter_tag);
   LLVMValueRef sum = LLVMBuildAdd(builder, old, LLVMConstInt(editor->i8, 1, false), "");
   LLVMValueRef carry = LLVMBuildZExt(builder, LLVMBuildIsNull(builder, sum, ""), editor->i8, "");
-  tagged(probe, LLVMBuildStore(builder, LLVMBuildAdd(builder, sum, carry, ""), address),
+  probing_tagged(probe, LLVMBuildStore(builder, LLVMBuildAdd(builder, sum, carry, ""), address),
          probe->counter_tag);
 }
 
@@ -188,8 +178,10 @@ static void instrument_function(Probe *probe, uint32_t number) {
   Values calls = {0};
   each_block (block, function->value) {
     each_instruction (instruction, block) {
+      if (LLVMIsALoadInst(instruction))
+        probing_visit_load(probe, instruction);
       if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
-        tagged(probe, instruction, probe->program_tag);
+        probing_tagged(probe, instruction, probe->program_tag);
       else if (editor_is_call(instruction) &&
                !(editor_callee(instruction) && LLVMIsDeclaration(editor_callee(instruction))))
         vec_push(&calls, instruction);
@@ -199,9 +191,10 @@ static void instrument_function(Probe *probe, uint32_t number) {
   editor_at_start(editor, LLVMGetEntryBasicBlock(function->value));
   Context context = context_enter(editor, editor->i32);
   LLVMValueRef region =
-      probe->placements[number].is_counted ? enter_region(probe, number, context.own) : NULL;
+      probe->placements[number].is_counted ? enter_function(probe, number, context.own) : NULL;
   for (uint32_t i = 0; i < function->site_count; i++) {
     const Site *site = &editor->sites->sites.items[function->first_site + i];
+    probing_visit_site(probe, function->first_site + i);
     for (uint32_t outcome = 0; outcome < site->outcome_count; outcome++) {
       editor_at_start(editor, LLVMGetSuccessor(site->terminator, outcome));
       count(probe, region, 1 + site->first_outcome - function->first_outcome + outcome);
@@ -221,6 +214,7 @@ bool instrument_probe(LLVMModuleRef module, const Sites *sites, Error *error) {
   probe.program_tag = make_tag(editor, "program");
   probe.list_tag = make_tag(editor, "list");
   probe.counter_tag = make_tag(editor, "counter");
+  probe.waiver_tag = make_tag(editor, "waiver");
   lay_out(&probe);
   emit_globals(&probe);
   editor_mark_messages(editor);
@@ -229,6 +223,7 @@ bool instrument_probe(LLVMModuleRef module, const Sites *sites, Error *error) {
       instrument_function(&probe, i);
   free(probe.layout);
   free(probe.placements);
+  map_free(&probe.table_offsets);
   editor_close(editor);
   return true;
 }

@@ -3,6 +3,7 @@
  * A trace has thousands of events, and nearly all were seen in the traces before. So each thing
  * that can be tried has a key, and the odds of trying it fall with the times that it was tried:
  * what is new or rare gets its turn at once, and what is common still now and then. */
+#include "search/checksums.h"
 #include "search/expansion.h"
 
 #include <math.h>
@@ -50,6 +51,13 @@ bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *
   *change = draft_apply(&worker->draft, &expansion->trace->formula, &worker->answer,
                         expansion->filler);
   return true;
+}
+
+void expansion_offer(Expansion *expansion, Origin origin) {
+  Worker *worker = expansion->worker;
+  if (worker->spans.count && !random_one_in(&worker->random, 8))
+    lengths_adjust(&worker->spans, &expansion->trace->input, &worker->draft);
+  batch_offer(worker, origin);
 }
 
 /* One past the last byte that an event is about; 0 if it is about none. */
@@ -139,7 +147,7 @@ static void walk(Expansion *expansion, size_t first) {
         values_try(expansion, event);
     }
     if (event->kind == EVENT_BRANCH) {
-      flips_assume(expansion, event);
+      flips_assume(worker, event);
       expansion->cursor = MAX(expansion->cursor, reach_of(trace, event));
     }
   }
@@ -163,14 +171,21 @@ bool expand_trace(Worker *worker, const Bytes *input) {
   return trace->job.ending != ENDING_NONE;
 }
 
-/* Whether the program, with nothing to complain of yet, came to the end of the input. */
-static bool wants_more(const Trace *trace) {
+/* Where the program, with nothing to complain of yet, came to the end of the input or of a span in
+ * it; TRACE_NOWHERE if it did not. */
+static uint32_t where_more_is_wanted(const Worker *worker) {
+  const Trace *trace = &worker->trace;
+  uint32_t furthest = 0, last_byte = 0;
   for (size_t i = 0; i < trace->clean_count; i++) {
     const Event *event = &trace->events.items[i];
-    if (reach_of(trace, event) >= trace->input.count)
-      return true;
+    furthest = MAX(furthest, reach_of(trace, event));
+    if (event->kind == EVENT_BRANCH && node_is_of_one_byte(trace_node(trace, event->node)))
+      last_byte = reach_of(trace, event);
   }
-  return !trace->input.count;
+  vec_each (span, &worker->spans)
+    if (span->end == last_byte || span->start == span->end)
+      return span->end;
+  return furthest >= trace->input.count ? (uint32_t)trace->input.count : TRACE_NOWHERE;
 }
 
 static uint8_t choose_filler(Worker *worker, const Bytes *input) {
@@ -178,33 +193,39 @@ static uint8_t choose_filler(Worker *worker, const Bytes *input) {
   return looks_binary != random_one_in(&worker->random, (uint32_t)KNOB(FILL, 8)) ? 0 : 'A';
 }
 
-/* Past the end of the input nothing can be solved for, so the entry is traced again with more. */
-static void expand_beyond(Expansion *expansion, bool is_first) {
+/* Past the end nothing can be solved for, so the entry is traced again with filler there. */
+static void expand_beyond(Expansion *expansion, uint32_t end, bool is_first) {
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->entry->input;
-  size_t room = worker->search->options.launch->limits.max_size - input->count;
-  draft_set(&worker->draft, input->items, input->count);
-  draft_fill(&worker->draft, input->count, expansion->filler, MIN(FILLER_SIZE, room));
-  if (!is_first && random_one_in(&worker->random, 4))
-    for (size_t i = input->count; i < worker->draft.count; i++)
-      worker->draft.items[i] = (uint8_t)random_next(&worker->random);
-  if (!room || !expand_trace(worker, &worker->draft))
-    return;
-  batch_offer(worker, (Origin){.technique = TECHNIQUE_BRANCH, .focus = (uint32_t)input->count});
   const Trace *trace = expansion->trace;
+  Bytes *draft = &worker->draft;
+  size_t added = MIN(FILLER_SIZE, worker->search->options.launch->limits.max_size - input->count);
+  draft_set(draft, input->items, input->count);
+  draft_fill(draft, end, expansion->filler, added);
+  if (!is_first && random_one_in(&worker->random, 4))
+    for (size_t i = 0; i < added; i++)
+      draft->items[end + i] = (uint8_t)random_next(&worker->random);
+  lengths_adjust(&worker->spans, input, draft);
+  if (!added || !checksums_trace_repaired(worker, draft))
+    return;
+  batch_offer(worker, (Origin){.technique = TECHNIQUE_BRANCH, .focus = end});
+  lengths_find(trace, &worker->spans);
   size_t first = 0;
-  while (first < trace->events.count && reach_of(trace, &trace->events.items[first]) <= input->count)
+  while (first < trace->events.count && reach_of(trace, &trace->events.items[first]) <= end)
     first++;
   walk(expansion, first);
 }
 
-void expand_entry(Worker *worker, const Entry *entry, bool is_first) {
+void expand_entry(Worker *worker, Entry *entry, bool is_first) {
   Expansion expansion = {.worker = worker,
                          .entry = entry,
                          .trace = &worker->trace,
                          .filler = choose_filler(worker, &entry->input)};
-  if (!expand_trace(worker, &entry->input))
+  if (!(is_first ? checksums_trace_repaired(worker, &entry->input)
+                 : expand_trace(worker, &entry->input)))
     return;
+  checksums_learn(worker);
+  lengths_find(&worker->trace, &worker->spans);
   fragments_find_places(&worker->trace, &worker->places, &worker->slots);
   if (is_first && entry->rank <= KNOB(HRANK, RANK_CONTEXT))
     splice_harvest(&expansion);
@@ -212,6 +233,7 @@ void expand_entry(Worker *worker, const Entry *entry, bool is_first) {
     tokens_collect(&expansion);
   walk(&expansion, 0);
   splice_try(&expansion, (unsigned)(is_first ? KNOB(SPLICE1, 8) : KNOB(SPLICE2, 48)));
-  if (wants_more(&worker->trace))
-    expand_beyond(&expansion, is_first);
+  uint32_t end = where_more_is_wanted(worker);
+  if (end != TRACE_NOWHERE)
+    expand_beyond(&expansion, end, is_first);
 }

@@ -26,10 +26,13 @@ uint64_t expansion_vary_key(Expansion *expansion, uint64_t family, uint64_t valu
 /* Solves for a goal, and on success makes the draft the answer. */
 bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *change);
 
+/* Offers the draft, with the lengths in it brought up to date. */
+void expansion_offer(Expansion *expansion, Origin origin);
+
 /* flips.c. Events with one slot ask the same, so only one of them is tried. */
 uint64_t flips_slot(const Trace *trace, const Sites *sites, const Event *event);
 void flips_try(Expansion *expansion, const Event *event);
-void flips_assume(Expansion *expansion, const Event *event);
+void flips_assume(Worker *worker, const Event *event);
 
 /* tokens.c */
 void tokens_try(Expansion *expansion, const Event *event);

@@ -1,7 +1,7 @@
 /* Keeps one input for each cause of a crash or a hang, with a report. */
 #include "base/file.h"
 #include "run/cause.h"
-#include "search/internal.h"
+#include "search/checksums.h"
 
 enum { TRIES_PER_PLACE = 4 }; /* a crash that needed earlier runs may later come by itself */
 
@@ -134,8 +134,10 @@ static void examine(Worker *worker, Suspect suspect) {
 void faults_settle(Worker *worker) {
   while (worker->suspects.count) {
     Suspect suspect = vec_pop(&worker->suspects);
-    if (!suspect.is_slow || (has_time_for_hang(worker) && !worker->search->halt))
+    if (!suspect.is_slow || (has_time_for_hang(worker) && !worker->search->halt)) {
+      checksums_repair(worker, &suspect.input);
       examine(worker, suspect);
+    }
     vec_free(&suspect.input);
   }
 }

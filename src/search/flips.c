@@ -1,4 +1,5 @@
 /* Candidates that take the other sides of a branch. */
+#include "search/checksums.h"
 #include "search/expansion.h"
 
 static const uint64_t truth_values[] = {1, 0};
@@ -31,11 +32,11 @@ uint64_t flips_slot(const Trace *trace, const Sites *sites, const Event *event) 
   return constant ? hash_mix(slot, constant->value) : slot + 2 * node->value;
 }
 
-void flips_assume(Expansion *expansion, const Event *event) {
-  const Sites *sites = expansion->worker->search->sites;
-  uint32_t side = trace_side(expansion->trace, sites, event);
-  solver_assume(expansion->worker->solver,
-                goal_of(&sites->sites.items[event->site], event->node, side));
+void flips_assume(Worker *worker, const Event *event) {
+  const Sites *sites = worker->search->sites;
+  uint32_t side = trace_side(&worker->trace, sites, event);
+  if (!checksums_is_waived(worker, event->site))
+    solver_assume(worker->solver, goal_of(&sites->sites.items[event->site], event->node, side));
 }
 
 static bool is_nearer_a_target(const Search *search, uint32_t outcome, uint32_t taken) {
@@ -83,7 +84,7 @@ static void offer_answer(Expansion *expansion, const Event *event, Change change
   Tail only = (Tail)random_below(&worker->random, TAIL_COUNT);
   for (Tail tail = 0; tail < TAIL_COUNT; tail++) {
     if ((every_way || tail == only) && vary_tail(expansion, event, change.start, byte, tail))
-      batch_offer(worker, origin);
+      expansion_offer(expansion, origin);
     origin.follow = false;
   }
 }
@@ -117,6 +118,8 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
 void flips_try(Expansion *expansion, const Event *event) {
   const Sites *sites = expansion->worker->search->sites;
   uint32_t taken = trace_side(expansion->trace, sites, event);
+  if (checksums_is_waived(expansion->worker, event->site))
+    return;
   for (uint32_t side = 0; side < sites->sites.items[event->site].outcome_count; side++)
     if (side != taken)
       try_side(expansion, event, side, taken);

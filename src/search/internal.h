@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "run/trace.h"
 #include "search/fragments.h"
+#include "search/lengths.h"
 #include "search/search.h"
 #include "search/tally.h"
 #include "solver/solver.h"
@@ -20,7 +21,8 @@ typedef enum {
   RANK_POINT,    /* a point, or one before any message of failure */
   RANK_PROGRESS, /* a point in a valid or a faulting run, or a step that the probe cannot see */
   RANK_CONTEXT,  /* a point in a new context, before any message */
-  RANK_REST,     /* the same after one, or a higher count */
+  RANK_TABLE,    /* a new entry of a table, likewise */
+  RANK_REST,     /* a new context after one, or a higher count */
   RANK_NONE,
 } Rank;
 
@@ -83,7 +85,7 @@ typedef struct {
 } Fault;
 
 /* The kinds of work that share the time left over by the two best ranks. */
-typedef enum { ARM_CONTEXT, ARM_REST, ARM_REVISIT, ARM_HAVOC, ARM_COUNT, ARM_NONE = ARM_COUNT } Arm;
+typedef enum { ARM_CONTEXT, ARM_TABLE, ARM_REST, ARM_REVISIT, ARM_HAVOC, ARM_COUNT, ARM_NONE = ARM_COUNT } Arm;
 
 typedef struct {
   double reward, cost; /* both fade */
@@ -106,6 +108,14 @@ typedef struct {
   unsigned busy; /* workers that may yet add entries */
 } Schedule;
 
+/* Whether a site checks a checksum. */
+enum { CHECK_UNKNOWN, CHECK_POSSIBLE, CHECK_DECIDED };
+
+typedef struct {
+  Waiver waiver;
+  uint32_t repairs, failures;
+} WaiverRecord;
+
 typedef struct Worker Worker;
 
 enum { VARIANT_PROBE, VARIANT_TRACER };
@@ -113,7 +123,7 @@ enum { VARIANT_PROBE, VARIANT_TRACER };
 struct Search {
   SearchOptions options;
   const Sites *sites;
-  uint32_t outcome_count, point_count;
+  uint32_t outcome_count, point_count; /* the point of tables' entries comes after these */
   MemoryFile seen;     /* the probes' shared map */
   Vec(Worker *) workers;
   Dictionary literals; /* the program's own */
@@ -127,12 +137,14 @@ struct Search {
   Tally tries;
   Sieve tried;
   _Atomic uint8_t *planes; /* for each point, a bit for each plane that a probe saw it on */
+  _Atomic uint8_t *checks; /* for each site */
   uint8_t *covered;        /* for each point; written under the lock, and only ever set */
 
   pthread_mutex_t lock; /* over all that follows */
   Schedule schedule;
   Fragments fragments;
   Dictionary solved;
+  Vec(WaiverRecord) waivers;
   Vec(Seed) seeds;
   uint8_t *doubts; /* for each point, how often a fresh process did not confirm it */
   Indices target_seeds; /* for each target, a seed's index plus one */
@@ -163,6 +175,8 @@ struct Worker {
   Indices chosen;
   Bytes is_chosen;
   Places places;
+  Spans spans;
+  Vec(Waiver) waivers; /* as its probe has them */
 
   double typical_run; /* in seconds */
   bool is_importing;
@@ -240,7 +254,7 @@ void faults_settle(Worker *worker);
 void faults_recall(Search *search);
 
 /* expand.c: traces the entry, and offers all candidates that come of that. */
-void expand_entry(Worker *worker, const Entry *entry, bool is_first);
+void expand_entry(Worker *worker, Entry *entry, bool is_first);
 /* Records the worker's trace. Returns false if the search has ended. */
 bool expand_trace(Worker *worker, const Bytes *input);
 

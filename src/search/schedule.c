@@ -49,9 +49,7 @@ void schedule_add(Worker *worker, Entry *entry) {
 }
 
 static Queue *queue_of(Schedule *schedule, Arm arm) {
-  return arm == ARM_CONTEXT ? &schedule->queues[RANK_CONTEXT]
-         : arm == ARM_REST  ? &schedule->queues[RANK_REST]
-                            : NULL;
+  return arm <= ARM_REST ? &schedule->queues[RANK_CONTEXT + arm] : NULL;
 }
 
 /* The arm that is furthest behind its share. One that had nothing to do saves up no time. */

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "instrument/literals.h"
 #include "run/variants.h"
+#include "search/draft.h"
 #include "search/internal.h"
 
 #include <unistd.h>
@@ -15,15 +16,27 @@ double knob(const char *name, double fallback) {
   return value;
 }
 
-/* Keywords that a program only hashes never show in a comparison, but they are among its texts. */
+static void collect_words(Dictionary *dictionary, const char *text) {
+  enum { SHORTEST = 2 };
+  for (size_t size; *text; text += MAX(size, 1)) {
+    for (size = 0; draft_is_word_byte((uint8_t)text[size]);)
+      size++;
+    if (size >= SHORTEST)
+      dictionary_add(dictionary, text, size, false);
+  }
+}
+
+/* Keywords that a program only hashes never show in a comparison, but they are among its texts. So
+ * are whole statements, in an interpreter that is partly written in its own language. */
 static void collect_literals(Search *search) {
-  enum { LONGEST = 40 };
   LLVMModuleRef module = program_module(search->options.program);
   for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
        global = LLVMGetNextGlobal(global)) {
     const char *text = literal_text(global);
-    if (text && strlen(text) <= LONGEST && !literal_is_prose(text) && !strchr(text, '%'))
-      dictionary_add(&search->literals, text, strlen(text), false);
+    if (!text || (literal_is_prose(text) && literal_tells_of_failure(text)))
+      continue;
+    dictionary_add(&search->literals, text, strlen(text), false);
+    collect_words(&search->literals, text);
   }
 }
 
@@ -73,7 +86,8 @@ Search *search_new(const SearchOptions *options, Error *error) {
   search->tries = tally_new();
   search->tried = sieve_new();
   search->planes = memory_new(search->point_count, 1);
-  search->covered = memory_new(search->point_count, 1);
+  search->covered = memory_new(search->point_count + 1, 1);
+  search->checks = memory_new(sites->sites.count, 1);
   search->doubts = memory_new(search->point_count, 1);
   vec_resize(&search->target_seeds, options->target_count);
   pthread_mutex_init(&search->lock, NULL);
@@ -92,6 +106,7 @@ void search_free(Search *search) {
     return;
   if (KNOB(DEBUG, 0)) {
     for (int a = 0; a < ARM_COUNT; a++) fprintf(stderr, "arm%d %.1fs/%.0f ", a, search->schedule.arms[a].total, search->schedule.arms[a].total_reward);
+    vec_each (w, &search->waivers) fprintf(stderr, "waiver %s:%u %u %u/%u\n", search->sites->sites.items[w->waiver.site].file, search->sites->sites.items[w->waiver.site].line, w->waiver.side, w->repairs, w->failures);
     size_t n[RANK_NONE] = {0}; double bytes = 0;
     vec_each (e, &search->schedule.all) n[(*e)->rank]++, bytes += (*e)->input.count;
     for (int r = 0; r < RANK_NONE; r++) fprintf(stderr, "q%d %zu/%zu ", r, search->schedule.queues[r].count, n[r]);
@@ -108,6 +123,8 @@ void search_free(Search *search) {
   tally_free(&search->tries);
   sieve_free(&search->tried);
   free((void *)search->planes);
+  free((void *)search->checks);
+  vec_free(&search->waivers);
   free(search->covered);
   free(search->doubts);
   schedule_free(&search->schedule);

@@ -1,7 +1,7 @@
 /* Turns entries into seeds. The probe runs many inputs in one process, where one can leave state
  * for the next, so only what a fresh process confirms counts as covered. */
+#include "search/checksums.h"
 #include "search/cover.h"
-#include "search/internal.h"
 
 #include <unistd.h>
 
@@ -114,6 +114,16 @@ static void forget_unconfirmed(Search *search, const Entry *entry) {
   pthread_mutex_unlock(&search->lock);
 }
 
+/* A repaired input is no longer the one that the user gave. */
+static void confirm_repaired(Worker *worker, Bytes *input, Source source) {
+  uint64_t before = hash_bytes(input->items, input->count);
+  if (source == SOURCE_GIVEN && worker->waivers.count)
+    seeds_confirm(worker, input, source);
+  checksums_repair(worker, input);
+  seeds_confirm(worker, input,
+                hash_bytes(input->items, input->count) == before ? source : SOURCE_SEARCH);
+}
+
 static void settle(Worker *worker, Entry *entry) {
   Search *search = worker->search;
   Bytes whole = {0};
@@ -121,9 +131,9 @@ static void settle(Worker *worker, Entry *entry) {
   if (!search->halt)
     trim_entry(worker, entry);
   if (entry->input.count < whole.count && has_unconfirmed(search, entry))
-    seeds_confirm(worker, &entry->input, entry->origin.source);
+    confirm_repaired(worker, &entry->input, entry->origin.source);
   if (has_unconfirmed(search, entry))
-    seeds_confirm(worker, &whole, entry->origin.source);
+    confirm_repaired(worker, &whole, entry->origin.source);
   forget_unconfirmed(search, entry);
   vec_free(&whole);
   schedule_add(worker, entry);

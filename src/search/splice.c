@@ -129,6 +129,6 @@ void splice_try(Expansion *expansion, unsigned count) {
     for (int attempt = 0; attempt < ATTEMPTS && !focus; attempt++)
       focus = edit(worker);
     if (focus)
-      batch_offer(worker, (Origin){.technique = TECHNIQUE_SPLICE, .focus = (uint32_t)focus});
+      expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .focus = (uint32_t)focus});
   }
 }

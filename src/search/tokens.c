@@ -36,7 +36,7 @@ static void offer_in_place(Expansion *expansion, const Event *event, size_t remo
                 event->b);
   if (removed == SIZE_MAX)
     draft_fill(&worker->draft, SIZE_MAX, expansion->filler, FILLER_SIZE);
-  batch_offer(worker, origin);
+  expansion_offer(expansion, origin);
 }
 
 static void offer_whole(Expansion *expansion, const Event *event, Origin origin) {
@@ -46,7 +46,7 @@ static void offer_whole(Expansion *expansion, const Event *event, Origin origin)
   if (event->size && event->offset + event->size <= trace->input.count &&
       replace_everywhere(&worker->draft, &trace->input, event, trace_text(trace, event),
                          &everywhere.focus) > 1)
-    batch_offer(worker, everywhere);
+    expansion_offer(expansion, everywhere);
   offer_in_place(expansion, event, event->size, origin);
 }
 

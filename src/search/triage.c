@@ -2,6 +2,8 @@
 #include "search/internal.h"
 
 static Rank rank_finding(Search *search, const Finding *finding) {
+  if (finding->point == search->point_count)
+    return finding->plane == PLANE_CLEAN || finding->plane == PLANE_VALID ? RANK_TABLE : RANK_NONE;
   uint8_t bit = (uint8_t)(1 << finding->plane);
   bool is_new_point = !(search->planes[finding->point] & bit) &&
                       !(atomic_fetch_or(&search->planes[finding->point], bit) & bit);
@@ -71,7 +73,7 @@ void triage_job(Worker *worker, const Job *job, Origin origin) {
   if (!job->finding_count && !origin.follow && !job_faulted(job))
     return;
   Search *search = worker->search;
-  const Findings *findings = executor_findings(worker->probe, job, search->point_count);
+  const Findings *findings = executor_findings(worker->probe, job, search->point_count + 1);
   const uint8_t *input = executor_input(worker->probe, job);
   uint8_t *ranks = memory_new(findings->count, sizeof *ranks);
   Entry entry = {.origin = origin,

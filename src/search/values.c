@@ -59,19 +59,34 @@ static void try_moving(Expansion *expansion, const Event *event, uint64_t key) {
                                .follow = tries < 2});
 }
 
-/* A machine that runs on tables takes the same branches in every state, so each state that has not
- * been seen is followed for its own sake. */
+/* A machine that runs on tables takes the same branches wherever it goes, so for each state that it
+ * is found in, a byte is tried for each state that can follow. */
 static void try_states(Expansion *expansion, const Event *event, uint64_t key) {
+  enum { SUCCESSOR_LIMIT = 96 }; /* with more it is a hash */
+  Worker *worker = expansion->worker;
   const Node *node = trace_node(expansion->trace, event->node);
-  if (node->op != NODE_TABLE || !expansion->is_clean)
+  uint32_t tries;
+  if (node->op != NODE_TABLE || !node_is_of_one_byte(node) || !expansion->is_clean ||
+      !expansion_may_try(expansion, hash_mix(key, event->a), URGENCY_LOW, &tries))
     return;
-  const NodeTable *table = &expansion->trace->tables.items[node->b];
-  for (size_t byte = 0; byte < COUNT_OF(table->entries); byte++) {
-    bool is_new = false;
-    if (!byte || table->entries[byte] != table->entries[byte - 1])
-      expansion_vary_key(expansion, key, table->entries[byte], &is_new);
-    if (is_new)
-      offer_value(expansion, event->node, table->entries[byte], true);
+  const uint64_t *next = expansion->trace->tables.items[node->b].entries;
+  uint8_t bytes[SUCCESSOR_LIMIT];
+  size_t count = 0;
+  for (unsigned i = 0, first = tries ? random_below(&worker->random, 256) : ' '; i < 256; i++) {
+    uint8_t byte = (uint8_t)(first + i);
+    size_t same = 0;
+    while (same < count && next[bytes[same]] != next[byte])
+      same++;
+    if (same == SUCCESSOR_LIMIT)
+      return;
+    if (same == count)
+      bytes[count++] = byte;
+  }
+  const Bytes *input = &expansion->trace->input;
+  for (size_t i = 0; i < count; i++) {
+    draft_set(&worker->draft, input->items, input->count);
+    draft_replace(&worker->draft, node->first, tries % 2, &bytes[i], 1);
+    expansion_offer(expansion, (Origin){.technique = TECHNIQUE_VALUE, .focus = node->first + 1});
   }
 }
 

@@ -1,7 +1,6 @@
 /* One thread of the search, with its own processes of the program. */
 #include "base/clock.h"
-#include "search/draft.h"
-#include "search/internal.h"
+#include "search/checksums.h"
 
 #include <unistd.h>
 
@@ -49,6 +48,8 @@ void worker_free(Worker *worker) {
   vec_free(&worker->chosen);
   vec_free(&worker->is_chosen);
   vec_free(&worker->places);
+  vec_free(&worker->spans);
+  vec_free(&worker->waivers);
   free(worker);
 }
 
@@ -76,6 +77,7 @@ static void visit_entry(Worker *worker, Visit visit) {
   double run = worker->search->options.repeatable ? 0 : worker->typical_run;
   worker->visit_ends = started + MAX(least_allowance, runs_allowed * run);
   worker->reward = 0;
+  checksums_waive(worker);
   if (visit.is_first) {
     trim_entry(worker, visit.entry);
     vec_free(&visit.entry->news);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 void *MODEL(memmove)(void *to, const void *from, size_t size) {
-  __byway_amount(model_argument(2, size), __byway_context);
+  __byway_amount_copied(model_argument(2, size), from, __byway_context);
   memmove(to, from, size);
   __byway_shadow_copy(to, from, size);
   return to;

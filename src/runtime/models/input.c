@@ -38,7 +38,7 @@ static ssize_t was_read(ssize_t got, void *buffer, size_t size, int64_t offset) 
   if (got >= 0 && offset >= 0) {
     __byway_shadow_input(buffer, (uint64_t)offset, (size_t)got);
     NodeId asked = model_argument(2, size);
-    __byway_amount(asked, __byway_context);
+    __byway_amount(asked, (uint32_t)offset, __byway_context);
     model_return((size_t)got < size ? __byway_rest_of_input(offset) : asked);
   }
   return got;

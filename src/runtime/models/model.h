@@ -21,7 +21,9 @@ static inline void model_return(NodeId result) {
   __byway_results[0] = result;
 }
 
-void __byway_amount(NodeId size, uint64_t context);
+/* Note that `size` bytes were read from the input at `offset`, or copied from anywhere. */
+void __byway_amount(NodeId size, uint32_t offset, uint64_t context);
+void __byway_amount_copied(NodeId size, const void *from, uint64_t context);
 
 /* search.c: notes that the text was searched for one of the `count` bytes at `wanted`, and the
  * first was at `found`, which is `size` if there was none. */

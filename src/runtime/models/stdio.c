@@ -67,7 +67,7 @@ static size_t read_items(void *buffer, size_t size, size_t count, FILE *stream, 
   delivered(buffer, offset,
             offset < 0 ? got * size : (size_t)(__byway_stream_offset(stream) - offset));
   if (offset >= 0 && size) {
-    __byway_amount(count_node ? count_node : size_node, __byway_context);
+    __byway_amount(count_node ? count_node : size_node, (uint32_t)offset, __byway_context);
     model_return(got < count ? __byway_apply_number(NODE_UDIV, __byway_rest_of_input(offset), size)
                              : count_node);
   }

@@ -9,7 +9,7 @@ typedef uint8_t Block __attribute__((vector_size(REGION_ALIGNMENT), may_alias));
 typedef uint64_t Halves __attribute__((vector_size(REGION_ALIGNMENT)));
 
 extern const ProbeLayout __byway_layout;
-extern uint8_t __byway_memory[];
+extern uint8_t __byway_memory[], __byway_waivers[];
 
 static ProbeList *list;
 static uint8_t *counters;
@@ -53,12 +53,16 @@ static void note_feature(Job *job, uint32_t feature, uint32_t point, unsigned pl
 
 static __attribute__((noinline)) void note_block(Job *job, ProbeRegion region, uint32_t start,
                                                  unsigned planes) {
-  const ProbeFunction *function = &__byway_layout.functions[region.function];
+  const ProbeLayout *layout = &__byway_layout;
+  const ProbeFunction *function = &layout->functions[region.function];
+  uint32_t entry = layout->outcome_count + region.function;
+  bool is_table = region.function == layout->function_count;
   for (uint32_t i = start; i < start + REGION_ALIGNMENT && i <= function->outcome_count; i++)
     if (counters[region.offset + i])
       note_feature(job, region.offset + i,
-                   i ? function->first_outcome + i - 1
-                     : __byway_layout.outcome_count + region.function,
+                   is_table ? entry + EXIT_STATUS_COUNT
+                   : i      ? function->first_outcome + i - 1
+                            : entry,
                    planes);
 }
 
@@ -68,7 +72,7 @@ static inline void scan(Job *job, Plane strictest, unsigned planes, bool reset) 
   uint64_t count = list->count < __byway_layout.list_capacity ? list->count : 0;
   for (uint64_t i = 0; i < count; i++) {
     ProbeRegion region = list->regions[i];
-    if (region.function >= __byway_layout.function_count)
+    if (region.function > __byway_layout.function_count)
       continue;
     uint32_t size = __byway_layout.functions[region.function].outcome_count + 1;
     if (region.offset % REGION_ALIGNMENT || region.offset > __byway_layout.counters_size - size)
@@ -120,7 +124,13 @@ size_t __byway_observer_start(void) {
 
 void __byway_observer_begin(Job *job, const uint8_t *input) {
   (void)input;
+  const ProbeArea *area = &__byway_channel->probe;
   job->kept = true;
+  for (uint32_t i = 0; i < area->waiver_count && i < WAIVER_LIMIT; i++) {
+    Waiver waiver = area->waivers[i];
+    if (waiver.site < __byway_layout.site_count)
+      __byway_waivers[waiver.site] = waiver.side < WAIVER_LIFTED ? (uint8_t)(1 << waiver.side) : 0;
+  }
 }
 
 void __byway_observer_delivered(const void *copy, size_t size) {

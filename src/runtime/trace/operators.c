@@ -106,9 +106,14 @@ NodeId __byway_load_at(const void *address, uint32_t size, NodeId place) {
   return content || !place ? content : __byway_look_up(place, address, size);
 }
 
-void __byway_amount(NodeId size, uint64_t context) {
+void __byway_amount(NodeId size, uint32_t offset, uint64_t context) {
   if (size)
-    __byway_record((Event){.kind = EVENT_AMOUNT, .node = size}, context);
+    __byway_record((Event){.kind = EVENT_AMOUNT, .node = size, .offset = offset}, context);
+}
+
+void __byway_amount_copied(NodeId size, const void *from, uint64_t context) {
+  if (size)
+    __byway_amount(size, tracer_node(size)->value ? __byway_origin(from) : TRACE_NOWHERE, context);
 }
 
 /* A call of a function that has neither a body nor a model. */

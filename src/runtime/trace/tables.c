@@ -145,5 +145,10 @@ NodeId __byway_look_up(NodeId place, const void *address, unsigned size) {
     }
     number = __byway_table_add(program.shape, &table);
   }
-  return number == TRACE_NOWHERE ? NODE_NONE : __byway_apply(NODE_TABLE, 8 * size, 0, byte, number);
+  if (number == TRACE_NOWHERE)
+    return NODE_NONE;
+  NodeId entry = __byway_apply(NODE_TABLE, 8 * size, 0, byte, number);
+  if (entry && size <= 2 && tracer_node(place)->first < program.byte)
+    __byway_record((Event){.kind = EVENT_STATE, .node = entry, .a = program.shape}, 0);
+  return entry;
 }

@@ -1,0 +1,189 @@
+#include "search/checksums.h"
+
+#include "instrument/instrument.h"
+#include "search/expansion.h"
+
+enum {
+  FIELD_SIZE_LIMIT = 16, /* bytes; in a text format, of digits */
+  EVIDENCE = 4,          /* how many different sums a site must have accepted */
+  REPAIR_LIMIT = 24,     /* of checksums in one input */
+  FAILURE_ALLOWANCE = 64
+};
+
+typedef struct {
+  NodeId field, sum;
+  bool agrees;
+} Check;
+
+static bool is_equality(const Node *node) {
+  return (node->op == NODE_UCMP || node->op == NODE_SCMP) &&
+         (node->detail == RELATION_EQUAL || node->detail == (RELATION_LESS | RELATION_GREATER));
+}
+
+/* The comparison below `(a != b) != 0`. */
+static const Node *innermost_equality(const Trace *trace, const Node *node) {
+  for (const Node *inner = node; is_equality(inner); node = is_equality(inner) ? inner : node) {
+    if (trace_node(trace, inner->b)->op != NODE_CONSTANT)
+      break;
+    inner = trace_node(trace, inner->a);
+    while (inner->op == NODE_ZEXT || inner->op == NODE_SEXT || inner->op == NODE_EXTRACT)
+      inner = trace_node(trace, inner->a);
+  }
+  return is_equality(node) ? node : NULL;
+}
+
+static bool is_field(const Node *node) {
+  return node->first <= node->last && node->last - node->first < FIELD_SIZE_LIMIT && !node->mixed &&
+         node->size <= 12 * (node->last - node->first + 1);
+}
+
+/* The sum is a constant if a library that is not traced computed it. */
+static bool could_be_sum(const Node *node, const Node *field) {
+  enum { LEAST_SIZE = 8 };
+  if (node->op == NODE_CONSTANT)
+    return field->first < field->last;
+  return node->first < node->last && node->size > MAX(field->size, LEAST_SIZE) &&
+         (node->first < field->first || node->last > field->last);
+}
+
+/* With `is_known`, the site is one for checksums, so even a sum over few bytes will do. */
+static bool read_check(const Trace *trace, const Event *event, bool is_known, Check *check) {
+  const Node *equality = innermost_equality(trace, trace_node(trace, event->node));
+  if (!equality)
+    return false;
+  const Node *a = trace_node(trace, equality->a), *b = trace_node(trace, equality->b);
+  bool a_is_field = is_field(a) && could_be_sum(b, a), b_is_field = is_field(b) && could_be_sum(a, b);
+  if (is_known && !a_is_field && !b_is_field) {
+    a_is_field = is_field(a) && (!is_field(b) || a->last - a->first >= b->last - b->first);
+    b_is_field = is_field(b);
+  }
+  *check = (Check){a_is_field ? equality->a : equality->b, a_is_field ? equality->b : equality->a,
+                   a->value == b->value};
+  return a_is_field || b_is_field;
+}
+
+static void add_waiver(Search *search, Waiver waiver) {
+  pthread_mutex_lock(&search->lock);
+  if (search->checks[waiver.site] == CHECK_POSSIBLE && search->waivers.count < WAIVER_LIMIT)
+    vec_push(&search->waivers, (WaiverRecord){.waiver = waiver});
+  search->checks[waiver.site] = CHECK_DECIDED;
+  pthread_mutex_unlock(&search->lock);
+}
+
+static bool may_be_check(Search *search, uint32_t site) {
+  if (search->checks[site] == CHECK_UNKNOWN) {
+    pthread_mutex_lock(&search->lock);
+    bool can_waive = instrument_can_waive(&search->sites->sites.items[site]);
+    search->checks[site] = can_waive ? CHECK_POSSIBLE : CHECK_DECIDED;
+    pthread_mutex_unlock(&search->lock);
+  }
+  return search->checks[site] == CHECK_POSSIBLE;
+}
+
+void checksums_learn(Worker *worker) {
+  Search *search = worker->search;
+  const Trace *trace = &worker->trace;
+  map_clear(&worker->slots);
+  for (size_t i = 0; i < trace->clean_count; i++) {
+    const Event *event = &trace->events.items[i];
+    Check check;
+    if (event->kind != EVENT_BRANCH || !may_be_check(search, event->site) ||
+        !read_check(trace, event, false, &check))
+      continue;
+    /* A field that is compared with one value after another is being looked up. */
+    uint64_t sum = trace_node(trace, check.sum)->value, key = hash_mix(event->site, 'c');
+    uint32_t *last = map_at(&worker->slots, hash_mix(key, trace_node(trace, check.field)->first));
+    if (*last && *last != ((uint32_t)sum | 1))
+      search->checks[event->site] = CHECK_DECIDED;
+    *last = (uint32_t)sum | 1;
+    bool is_telling = trace_node(trace, check.sum)->op != NODE_CONSTANT || sum > UINT8_MAX * 8;
+    if (!check.agrees || !is_telling || !sieve_add(&search->tried, hash_mix(key, sum)))
+      continue;
+    tally_add(&search->tries, key);
+    if (tally_get(&search->tries, key) >= EVIDENCE)
+      add_waiver(search, (Waiver){event->site, trace_side(trace, search->sites, event)});
+  }
+}
+
+void checksums_waive(Worker *worker) {
+  Search *search = worker->search;
+  ProbeArea *area = &executor_channel(worker->probe)->probe;
+  pthread_mutex_lock(&search->lock);
+  worker->waivers.count = 0;
+  for (size_t i = 0; i < search->waivers.count; i++)
+    vec_push(&worker->waivers, area->waivers[i] = search->waivers.items[i].waiver);
+  area->waiver_count = (uint32_t)search->waivers.count;
+  pthread_mutex_unlock(&search->lock);
+}
+
+static const Waiver *find_waiver(const Worker *worker, uint32_t site) {
+  vec_each (waiver, &worker->waivers)
+    if (waiver->site == site && waiver->side != WAIVER_LIFTED)
+      return waiver;
+  return NULL;
+}
+
+bool checksums_is_waived(const Worker *worker, uint32_t site) {
+  return find_waiver(worker, site);
+}
+
+/* A site whose inputs can seldom be repaired was something else after all. */
+static void judge(Worker *worker, const Waiver *waiver, bool was_repaired) {
+  Search *search = worker->search;
+  pthread_mutex_lock(&search->lock);
+  WaiverRecord *record = &search->waivers.items[waiver - worker->waivers.items];
+  ++*(was_repaired ? &record->repairs : &record->failures);
+  if (record->failures > FAILURE_ALLOWANCE + record->repairs)
+    record->waiver.side = WAIVER_LIFTED;
+  pthread_mutex_unlock(&search->lock);
+}
+
+static const Event *first_failure(const Worker *worker) {
+  const Trace *trace = &worker->trace;
+  for (size_t i = 0; worker->waivers.count && i < trace->events.count; i++) {
+    const Event *event = &trace->events.items[i];
+    const Waiver *waiver = event->kind == EVENT_BRANCH ? find_waiver(worker, event->site) : NULL;
+    if (waiver && trace_side(trace, worker->search->sites, event) != waiver->side)
+      return event;
+  }
+  return NULL;
+}
+
+static bool store_sum(Worker *worker, const Event *failure, Bytes *input) {
+  const Trace *trace = &worker->trace;
+  Check check;
+  if (!read_check(trace, failure, true, &check))
+    return false;
+  solver_begin(worker->solver, &trace->formula);
+  for (const Event *event = trace->events.items; event < failure; event++)
+    if (event->kind == EVENT_BRANCH && node_is_of_one_byte(trace_node(trace, event->node)))
+      flips_assume(worker, event); /* such as that a field's bytes are digits */
+  Goal goal = {check.field, &trace_node(trace, check.sum)->value, 1, false};
+  if (!solver_find(worker->solver, goal, false, &worker->answer))
+    return false;
+  draft_apply(input, &trace->formula, &worker->answer, 0);
+  return true;
+}
+
+bool checksums_trace_repaired(Worker *worker, Bytes *input) {
+  const Waiver *waiver = NULL;
+  for (int round = 0; round < REPAIR_LIMIT; round++) {
+    if (!expand_trace(worker, input))
+      return false;
+    const Event *failure = first_failure(worker);
+    if (!failure) {
+      if (waiver)
+        judge(worker, waiver, true);
+      return true;
+    }
+    waiver = find_waiver(worker, failure->site);
+    if (!store_sum(worker, failure, input))
+      break;
+  }
+  judge(worker, waiver, false);
+  return false;
+}
+
+bool checksums_repair(Worker *worker, Bytes *input) {
+  return !worker->waivers.count || checksums_trace_repaired(worker, input);
+}

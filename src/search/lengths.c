@@ -1,0 +1,72 @@
+#include "search/lengths.h"
+
+#include "abi/node_apply.h"
+
+enum { FIELD_SIZE_LIMIT = 8, FIELD_NODE_LIMIT = 64, SPAN_LIMIT = 64 };
+
+/* The value of a small expression of bytes, with that at `offset` one more. */
+static uint64_t value_with_step(const Trace *trace, NodeId id, uint32_t offset) {
+  const Node *node = trace_node(trace, id);
+  if (offset < node->first || offset > node->last)
+    return node->value;
+  if (node->op == NODE_BYTE)
+    return node->value ^ 1;
+  uint64_t b = node_arity(node->op) == 2 ? value_with_step(trace, node->b, offset) : 0;
+  return node_apply(node, trace->tables.items, trace_node(trace, node->a)->width,
+                    value_with_step(trace, node->a, offset), b);
+}
+
+/* Whether changing the lowest bit of that byte moves the node's value by one, the same way. */
+static bool is_lowest_byte(const Trace *trace, NodeId id, uint32_t offset) {
+  uint64_t step = trace->input.items[offset] & 1 ? UINT64_MAX : 1;
+  return value_with_step(trace, id, offset) == trace_node(trace, id)->value + step;
+}
+
+static void add_span(const Trace *trace, Spans *spans, NodeId id, uint64_t start, uint64_t end) {
+  const Node *node = trace_node(trace, id);
+  if (node->mixed || node->first > node->last || node->last - node->first >= FIELD_SIZE_LIMIT ||
+      node->size > FIELD_NODE_LIMIT || end > trace->input.count || end <= node->last)
+    return;
+  vec_each (span, spans)
+    if (span->field == node->first)
+      return;
+  bool big_endian = is_lowest_byte(trace, id, node->last);
+  if (big_endian || is_lowest_byte(trace, id, node->first))
+    vec_push(spans, (Span){node->first, node->last - node->first + 1, big_endian,
+                           (uint32_t)MAX(start, node->last + 1), (uint32_t)end});
+}
+
+void lengths_find(const Trace *trace, Spans *spans) {
+  spans->count = 0;
+  vec_each (event, &trace->events) {
+    if ((event->kind != EVENT_AMOUNT && event->kind != EVENT_POSITION) ||
+        event->offset == TRACE_NOWHERE || spans->count == SPAN_LIMIT)
+      continue;
+    uint64_t value = trace_node(trace, event->node)->value;
+    if (event->kind == EVENT_AMOUNT && value <= trace->input.count)
+      add_span(trace, spans, event->node, event->offset, event->offset + value);
+    else if (event->kind == EVENT_POSITION && event->a == 1 && value <= event->offset)
+      add_span(trace, spans, event->node, event->offset - value, event->offset);
+  }
+}
+
+static void add_to_field(const Span *span, uint8_t *bytes, int64_t step) {
+  for (uint32_t i = 0; i < span->field_size; i++) {
+    uint8_t *byte = &bytes[span->field + (span->big_endian ? span->field_size - 1 - i : i)];
+    step += *byte;
+    *byte = (uint8_t)step;
+    step = (step - *byte) / 256;
+  }
+}
+
+void lengths_adjust(const Spans *spans, const Bytes *input, Bytes *draft) {
+  int64_t growth = (int64_t)draft->count - (int64_t)input->count;
+  if (!growth || !spans->count)
+    return;
+  size_t shared = 0;
+  while (shared < MIN(input->count, draft->count) && input->items[shared] == draft->items[shared])
+    shared++;
+  vec_each (span, spans)
+    if (shared >= span->start && shared <= span->end && span->end + growth >= span->start)
+      add_to_field(span, draft->items, growth);
+}

@@ -1,0 +1,20 @@
+/* Fields that hold the length of a stretch of the input. When a candidate makes such a stretch
+ * longer or shorter, the field must follow, or all that comes after it is misread. */
+#pragma once
+
+#include "run/trace.h"
+
+typedef struct {
+  uint32_t field, field_size; /* the field lies before the stretch */
+  bool big_endian;
+  uint32_t start, end;
+} Span;
+
+typedef Vec(Span) Spans;
+
+/* Finds the fields that a trace used as an amount to read, or as a distance to skip. */
+void lengths_find(const Trace *trace, Spans *spans);
+
+/* `draft` is `input` with one part replaced: changes the field of each span around that part by as
+ * much as the size has changed. */
+void lengths_adjust(const Spans *spans, const Bytes *input, Bytes *draft);
