@@ -11,3 +11,4 @@ endfunction()
 
 byway_runtime(probe guest probe)
 byway_runtime(trace guest trace models)
+byway_runtime(recorder guest recorder)
