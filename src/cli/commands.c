@@ -1,6 +1,8 @@
 #include "cli/command.h"
 
 extern const CliCommand seeds_command;
+extern const CliCommand cov_command;
+extern const CliCommand faults_command;
 extern const CliCommand doctor_command;
 extern const CliCommand graph_command;
 extern const CliCommand paths_command;
@@ -9,8 +11,10 @@ extern const CliCommand build_command;
 
 const CliCommand *const cli_commands[] = {
     &seeds_command,
+    &cov_command,
     &paths_command,
     &graph_command,
+    &faults_command,
     &label_command,
     &build_command,
     &doctor_command,

@@ -1,0 +1,115 @@
+#include "coverage/coverage.h"
+
+bool coverage_counts_function(const Coverage *coverage, uint32_t function) {
+  return !coverage->options.only_reachable || model_reaches(coverage->options.model, function);
+}
+
+bool coverage_counts_outcome(const Coverage *coverage, uint32_t outcome) {
+  return coverage->outcomes[outcome].side == outcome &&
+         coverage_counts_function(coverage, coverage_site_of(coverage, outcome)->function);
+}
+
+uint32_t coverage_line_point(const Coverage *coverage, const Source *source, uint32_t number) {
+  uint32_t point = lines_point(source, number);
+  return point != POINTS_NONE &&
+                 coverage_counts_function(coverage, source->lines.items[number].function)
+             ? point
+             : POINTS_NONE;
+}
+
+uint32_t coverage_find_source(const Coverage *coverage, const char *file) {
+  for (uint32_t i = 0; i < coverage->sources.count; i++)
+    if (strcmp(coverage->sources.items[i].name, file) == 0)
+      return i;
+  return POINTS_NONE;
+}
+
+uint8_t *coverage_covered_outcomes(const Coverage *coverage) {
+  uint32_t count = coverage->points.first_function;
+  uint8_t *covered = memory_new(count + 1, 1);
+  for (uint32_t outcome = 0; outcome < count; outcome++)
+    covered[outcome] = coverage_hits(coverage, coverage->outcomes[outcome].side) > 0;
+  return covered;
+}
+
+static void declare_measures(Coverage *coverage) {
+  const HitTable *points = &coverage->point_hits;
+  const Measure measures[] = {
+      [MEASURE_LINES] = {"lines", "Lines", MEASURE_COUNT, .hits = points},
+      [MEASURE_BRANCHES] = {"branches", "Branches", MEASURE_COUNT, .hits = points},
+      [MEASURE_FUNCTIONS] = {"functions", "Functions", MEASURE_COUNT, .hits = points},
+      [MEASURE_RARITY] = {"rarity", "Rarity", MEASURE_BITS, .hits = points},
+      [MEASURE_RARE_PATH] = {"rare_path", "RP-Coverage", MEASURE_LOG2, &coverage->path_hits,
+                             .total = paths_log2_weight(coverage->paths)},
+  };
+  vec_append(&coverage->measures, measures, COUNT_OF(measures));
+  vec_each (measure, &coverage->measures)
+    if (measure->hits == points)
+      vec_resize(&measure->weights, coverage->points.count);
+}
+
+static void add_weight(Coverage *coverage, unsigned measure, uint32_t point, double weight) {
+  coverage->measures.items[measure].weights.items[point] += weight;
+  coverage->measures.items[measure].total += weight;
+}
+
+static void weigh_points(Coverage *coverage) {
+  const Points *points = &coverage->points;
+  for (uint32_t outcome = 0; outcome < points->first_function; outcome++) {
+    add_weight(coverage, MEASURE_BRANCHES, outcome, coverage_counts_outcome(coverage, outcome));
+    add_weight(coverage, MEASURE_RARITY, outcome, coverage->outcomes[outcome].rarity);
+  }
+  for (uint32_t function = 0; function < coverage->sites->functions.count; function++)
+    add_weight(coverage, MEASURE_FUNCTIONS, points->first_function + function,
+               coverage_counts_function(coverage, function));
+  vec_each (source, &coverage->sources) {
+    for (uint32_t number = 1; number < source->lines.count; number++) {
+      uint32_t point = coverage_line_point(coverage, source, number);
+      if (point != POINTS_NONE)
+        add_weight(coverage, MEASURE_LINES, point, 1);
+    }
+  }
+}
+
+Coverage *coverage_new(CoverageOptions options, Error *error) {
+  Coverage *coverage = memory_new(1, sizeof *coverage);
+  if (!program_build(options.program, (const Variant *[]){&variant_recorder}, 1,
+                     &coverage->executables, error)) {
+    free(coverage);
+    return NULL;
+  }
+  options.depth = options.depth ?: PATHS_DEFAULT_DEPTH;
+  coverage->options = options;
+  coverage->sites = program_sites(options.program);
+  coverage->outcomes = model_outcomes(options.model);
+  coverage->points = points_index(coverage->sites);
+  coverage->sources = lines_find(options.program, &coverage->points);
+  coverage->paths =
+      paths_new(options.model, (PathOptions){PATHS_INTER, options.depth, options.keep_infeasible});
+  coverage->recorder = (RecorderOptions){options.launch, coverage->executables.items[0],
+                                         &coverage->points, options.model, coverage->paths};
+  coverage->point_hits.corpus_count = coverage->path_hits.corpus_count =
+      (uint32_t)options.corpora->names.count;
+  coverage->approaches = memory_new(coverage->points.first_function + 1, sizeof(Approach));
+  declare_measures(coverage);
+  weigh_points(coverage);
+  return coverage;
+}
+
+void coverage_free(Coverage *coverage) {
+  if (!coverage)
+    return;
+  vec_each (measure, &coverage->measures)
+    vec_free(&measure->weights);
+  vec_free(&coverage->measures);
+  vec_free(&coverage->point_hits.cells);
+  vec_free(&coverage->path_hits.cells);
+  vec_free(&coverage->path_keys);
+  map_free(&coverage->path_numbers);
+  free(coverage->approaches);
+  paths_free(coverage->paths);
+  lines_free(&coverage->sources);
+  points_free(&coverage->points);
+  strings_free(&coverage->executables);
+  free(coverage);
+}

@@ -1,0 +1,30 @@
+/* Where values come from, one step back: a load from the stores to its variable or its field, a
+ * parameter from the calls, a call from the returns, a phi from its edges. A field is one place,
+ * whichever struct of its type it is in. */
+#pragma once
+
+#include "base/map.h"
+#include "sites/sites.h"
+
+typedef struct {
+  LLVMValueRef value;
+  LLVMValueRef giver; /* the instruction that hands it on; NULL for a variable's first value */
+} Origin;
+
+typedef Vec(Origin) Origins;
+
+typedef struct {
+  Origins stored;
+  bool escapes; /* its address is passed on, so more may be stored */
+} Storage;
+
+typedef struct {
+  Vec(Storage) storages;
+  Map storage_of_key; /* counted from 1 */
+} OriginIndex;
+
+OriginIndex origins_index(LLVMModuleRef module);
+void origins_free(OriginIndex *index);
+
+/* Adds the origins of a value of one of those kinds. Returns whether they are all that it has. */
+bool origins_find(const OriginIndex *index, LLVMValueRef value, Origins *origins);

@@ -1,0 +1,91 @@
+#include "coverage/slice.h"
+
+#include "instrument/editor.h"
+
+/* Further back than this, nearly all of a large program has a part in any value. */
+enum { VALUE_LIMIT = 48 };
+
+typedef struct {
+  const Coverage *coverage;
+  const Settings *settings;
+  Slice slice;
+  Values values;
+  Map seen;
+} Slicer;
+
+static void add_value(Slicer *slicer, LLVMValueRef value) {
+  if ((LLVMIsAInstruction(value) || LLVMIsAArgument(value)) &&
+      map_add(&slicer->seen, map_pointer_key(value)))
+    vec_push(&slicer->values, value);
+}
+
+static bool add_external(Slicer *slicer, LLVMValueRef call) {
+  LLVMValueRef callee = editor_is_call(call) ? editor_callee(call) : NULL;
+  if (!callee || !LLVMIsDeclaration(callee))
+    return false;
+  vec_push(&slicer->slice.externals, editor_name(callee));
+  return true;
+}
+
+/* External functions may have filled the memory at `address`. */
+static void add_fillers(Slicer *slicer, LLVMValueRef address) {
+  while (LLVMIsAGetElementPtrInst(address))
+    address = LLVMGetOperand(address, 0);
+  if (!LLVMIsAAllocaInst(address) && !LLVMIsAGlobalVariable(address) && !editor_is_call(address))
+    return;
+  for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (!LLVMIsAGetElementPtrInst(user))
+      add_external(slicer, user);
+    else /* an array decays by way of the address of its first element */
+      for (LLVMUseRef inner = LLVMGetFirstUse(user); inner; inner = LLVMGetNextUse(inner))
+        add_external(slicer, LLVMGetUser(inner));
+  }
+  add_external(slicer, address);
+}
+
+static void add_origin(Slicer *slicer, const Origin *origin) {
+  const Coverage *coverage = slicer->coverage;
+  if (origin->giver && !settings_allow(slicer->settings, origin->giver))
+    return;
+  uint32_t point = origin->giver ? points_line_of(&coverage->points, origin->giver) : POINTS_NONE;
+  if (point != POINTS_NONE && !coverage_hits(coverage, point) && !slicer->slice.setter.file) {
+    const CodeLine *line = points_line(&coverage->points, point);
+    slicer->slice.setter = (Place){coverage->sources.items[line->file].name, line->number};
+  }
+  add_value(slicer, origin->value);
+}
+
+static void add_operands(Slicer *slicer, LLVMValueRef instruction) {
+  bool is_external = add_external(slicer, instruction);
+  if (!is_external && (editor_is_call(instruction) || LLVMIsAPHINode(instruction)))
+    return;
+  for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
+    LLVMValueRef operand = LLVMGetOperand(instruction, i);
+    bool is_pointer = LLVMGetTypeKind(LLVMTypeOf(operand)) == LLVMPointerTypeKind;
+    if (is_pointer && (is_external || LLVMIsALoadInst(instruction)))
+      add_fillers(slicer, operand);
+    else
+      add_value(slicer, operand);
+  }
+}
+
+Slice slice_site(const Coverage *coverage, const OriginIndex *index, const Settings *settings,
+                 const Site *site) {
+  Slicer slicer = {.coverage = coverage, .settings = settings};
+  Origins origins = {0};
+  add_value(&slicer, LLVMGetOperand(site->terminator, 0));
+  for (size_t i = 0; i < slicer.values.count && i < VALUE_LIMIT; i++) {
+    LLVMValueRef value = slicer.values.items[i];
+    origins.count = 0;
+    origins_find(index, value, &origins);
+    vec_each (origin, &origins)
+      add_origin(&slicer, origin);
+    if (LLVMIsAInstruction(value))
+      add_operands(&slicer, value);
+  }
+  vec_free(&origins);
+  vec_free(&slicer.values);
+  map_free(&slicer.seen);
+  return slicer.slice;
+}

@@ -1,0 +1,147 @@
+#include "coverage/variations.h"
+
+#include "search/draft.h"
+
+enum {
+  FILLER = 'A',
+  VISIT_LIMIT = 3,   /* of the branch's first visits, and of its last */
+  LEAD_UP_LIMIT = 6, /* events before a visit */
+  CASE_LIMIT = 4,    /* of a switch among those */
+};
+
+Goal variations_goal(const Sites *sites, const Event *event, uint32_t side) {
+  static const uint64_t truth = 1;
+  const Site *site = &sites->sites.items[event->site];
+  if (!site->is_switch)
+    return (Goal){event->node, &truth, 1, side != 0};
+  return side ? (Goal){event->node, &site->cases[side - 1], 1, false}
+              : (Goal){event->node, site->cases, site->outcome_count - 1, true};
+}
+
+static Variation copy_of(const Bytes *input) {
+  Variation variation = {0};
+  draft_set(&variation.input, input->items, input->count);
+  return variation;
+}
+
+static Variation apply(const Trace *trace, const Answer *answer) {
+  Variation variation = {0};
+  draft_apply(&variation.input, &trace->formula, answer, FILLER);
+  vec_each (change, &answer->changes) {
+    const Node *node = trace_node(trace, change->variable);
+    variation.is_lengthened |= node->op == NODE_LENGTH && change->value > node->value;
+  }
+  return variation;
+}
+
+typedef struct {
+  const Trace *trace;
+  const Sites *sites;
+  Solver *solver;
+  Answer answer;
+  Variations direct, lead_up;
+} Walk;
+
+static void solve(Walk *walk, Goal goal, Variations *variations) {
+  if (solver_find(walk->solver, goal, variations == &walk->direct, &walk->answer))
+    vec_push(variations, apply(walk->trace, &walk->answer));
+}
+
+/* The text takes the place of what it was compared with, or goes before that. */
+static void add_token(Walk *walk, const Event *event) {
+  size_t replaced[] = {0, event->b, event->size};
+  for (size_t i = 0; i < COUNT_OF(replaced); i++) {
+    Variation variation = copy_of(&walk->trace->input);
+    draft_replace(&variation.input, event->offset, replaced[i], trace_text(walk->trace, event),
+                  event->b);
+    vec_push(&walk->lead_up, variation);
+  }
+}
+
+static void turn(Walk *walk, const Event *event) {
+  if (event->kind == EVENT_TOKEN) {
+    add_token(walk, event);
+  } else if (event->kind == EVENT_WISH) {
+    solve(walk, (Goal){event->node, &event->a, 1, false}, &walk->lead_up);
+  } else {
+    uint32_t taken = trace_side(walk->trace, walk->sites, event);
+    uint32_t count = walk->sites->sites.items[event->site].outcome_count;
+    for (uint32_t side = 0; side < MIN(count, CASE_LIMIT); side++)
+      if (side != taken)
+        solve(walk, variations_goal(walk->sites, event, side), &walk->lead_up);
+  }
+}
+
+typedef enum { PLAN_PASS, PLAN_TURN, PLAN_SOLVE } Plan;
+
+static void plan_lead_up(const Trace *trace, size_t visit, uint8_t *plans) {
+  for (unsigned left = LEAD_UP_LIMIT; left && visit--;) {
+    EventKind kind = trace->events.items[visit].kind;
+    if (kind == EVENT_BRANCH || kind == EVENT_TOKEN || kind == EVENT_WISH) {
+      plans[visit] = MAX(plans[visit], PLAN_TURN);
+      left--;
+    }
+  }
+}
+
+/* A Plan for each event. The caller frees them. */
+static uint8_t *plan(const Trace *trace, uint32_t site, Reach reach) {
+  uint8_t *plans = memory_new(trace->events.count + 1, 1);
+  Indices visits = {0};
+  for (uint32_t i = 0; i < trace->events.count; i++)
+    if (event_is_at(&trace->events.items[i], site))
+      vec_push(&visits, i);
+  for (size_t i = 0; i < visits.count; i++) {
+    uint32_t visit = visits.items[i];
+    if ((i < VISIT_LIMIT || i + VISIT_LIMIT >= visits.count) &&
+        trace->events.items[visit].kind == EVENT_BRANCH)
+      plans[visit] = PLAN_SOLVE;
+    if (reach == REACH_LEAD_UP && (i == 0 || i + 1 == visits.count))
+      plan_lead_up(trace, visit, plans);
+  }
+  if (reach == REACH_LEAD_UP && !visits.count) /* the tracer does not see every kind of test */
+    plan_lead_up(trace, trace->events.count, plans);
+  vec_free(&visits);
+  return plans;
+}
+
+Variations variations_from_trace(const Trace *trace, const Sites *sites, uint32_t side,
+                                 Solver *solver, Reach reach) {
+  uint32_t site = sites->site_of_outcome.items[side];
+  uint8_t *plans = plan(trace, site, reach);
+  Walk walk = {.trace = trace, .sites = sites, .solver = solver};
+  solver_begin(solver, &trace->formula);
+  for (size_t i = 0; i < trace->events.count; i++) {
+    const Event *event = &trace->events.items[i];
+    if (plans[i] == PLAN_SOLVE)
+      solve(&walk, variations_goal(sites, event, side - sites->sites.items[site].first_outcome),
+            &walk.direct);
+    else if (plans[i] == PLAN_TURN)
+      turn(&walk, event);
+    if (event->kind == EVENT_BRANCH)
+      solver_assume(solver, variations_goal(sites, event, trace_side(trace, sites, event)));
+  }
+  while (walk.lead_up.count) /* the nearest to the branch first */
+    vec_push(&walk.direct, vec_pop(&walk.lead_up));
+  vec_free(&walk.lead_up);
+  vec_free(&walk.answer.changes);
+  free(plans);
+  return walk.direct;
+}
+
+Variations variations_longer(const Bytes *input) {
+  static const size_t paddings[] = {64, 8192}, repeats[] = {2, 64};
+  enum { REPEATED_SIZE_LIMIT = 1 << 15 };
+  Variations variations = {0};
+  for (size_t i = 0; i < COUNT_OF(paddings); i++) {
+    Variation padded = copy_of(input), repeated = copy_of(input);
+    draft_fill(&padded.input, input->count, FILLER, paddings[i]);
+    for (size_t times = 1; times < repeats[i] && repeated.input.count < REPEATED_SIZE_LIMIT;
+         times++)
+      vec_append(&repeated.input, input->items, input->count);
+    padded.is_lengthened = repeated.is_lengthened = true;
+    vec_push(&variations, padded);
+    vec_push(&variations, repeated);
+  }
+  return variations;
+}

@@ -1,0 +1,31 @@
+/* Changed copies of an input that may take a side of a branch. */
+#pragma once
+
+#include "run/trace.h"
+#include "solver/solver.h"
+
+typedef struct {
+  Bytes input;
+  bool is_lengthened; /* for the sake of its length, not to make room for a text */
+} Variation;
+
+typedef Vec(Variation) Variations;
+
+typedef enum {
+  REACH_BRANCH,  /* solve the branch itself */
+  REACH_LEAD_UP, /* also turn the last decisions and comparisons of texts before it */
+} Reach;
+
+/* The likeliest first. The trace must have watched the side's site. */
+Variations variations_from_trace(const Trace *trace, const Sites *sites, uint32_t side,
+                                 Solver *solver, Reach reach);
+
+/* The input padded, and repeated. */
+Variations variations_longer(const Bytes *input);
+
+/* That an EVENT_BRANCH takes its site's outcome number `side`, counting from 0. */
+Goal variations_goal(const Sites *sites, const Event *event, uint32_t side);
+
+static inline bool event_is_at(const Event *event, uint32_t site) {
+  return (event->kind == EVENT_BRANCH || event->kind == EVENT_OPERANDS) && event->site == site;
+}

@@ -1,0 +1,15 @@
+byway_module(report USES byway_coverage)
+
+# byway_embed(NAME FILE...): the files of page/, joined, become the string NAME.
+function(byway_embed name)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/)
+  add_custom_command(OUTPUT ${output} DEPENDS ${ARGN} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DOUTPUT=${output} "-DSOURCES=${ARGN}" -P ${script})
+  target_sources(byway_report PRIVATE ${output})
+endfunction()
+
+byway_embed(page_style style.css)
+byway_embed(page_script elements.js table.js chart.js source.js overview.js blockers.js lists.js
+            paths.js main.js)

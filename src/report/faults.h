@@ -1,0 +1,11 @@
+/* The result of `byway faults`: each measure, and its jump, as each fault first fires. */
+#pragma once
+
+#include "base/json.h"
+#include "coverage/faults.h"
+
+#include <stdio.h>
+
+/* A fault is rare if its path's probability is below `threshold`. */
+json_t *report_faults(const Coverage *coverage, const Faults *faults, double threshold);
+void report_print_faults(const Coverage *coverage, const json_t *document, FILE *stream);

@@ -1,0 +1,53 @@
+/* The page is the document, the sources and a script that draws them (see page/). The user's text
+ * is only ever in that data, and the script only ever makes text nodes of it. */
+#include "report/parts.h"
+
+#include "base/file.h"
+
+extern const char page_style[], page_script[];
+
+static const char head[] =
+    "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta name=\"generator\" content=\"byway " BYWAY_VERSION "\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+    "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+    "<title>Coverage</title>\n";
+
+/* Without a "<", nothing in the data can end its element. */
+static int add_data(const char *piece, size_t size, void *page) {
+  for (const char *sign; (sign = memchr(piece, '<', size));) {
+    text_add_bytes(page, piece, (size_t)(sign - piece));
+    text_add(page, "\\u003c");
+    size -= (size_t)(sign + 1 - piece);
+    piece = sign + 1;
+  }
+  text_add_bytes(page, piece, size);
+  return 0;
+}
+
+static json_t *describe_measures(const Coverage *coverage) {
+  static const char *const kinds[] = {
+      [MEASURE_COUNT] = "count", [MEASURE_BITS] = "bits", [MEASURE_LOG2] = "log2"};
+  json_t *list = json_array();
+  vec_each (measure, &coverage->measures)
+    json_array_append_new(list, json_pack("{ssssss}", "name", measure->name, "title",
+                                          measure->title, "kind", kinds[measure->kind]));
+  return list;
+}
+
+bool report_write_html(const Coverage *coverage, json_t *document, const char *path, Error *error) {
+  json_t *data = json_pack("{sOsoso}", "report", document, "measures", describe_measures(coverage),
+                           "files", report_sources(coverage));
+  Text page = {0};
+  text_add(&page, "%s<style>\n%s</style>\n</head>\n<body>\n", head, page_style);
+  text_add(&page, "<noscript>This report needs JavaScript.</noscript>\n"
+                  "<script id=\"data\" type=\"application/json\">");
+  json_dump_callback(data, add_data, &page, JSON_COMPACT | JSON_REAL_PRECISION(8));
+  text_add(&page, "</script>\n<script>\n'use strict';\n%s</script>\n</body>\n</html>\n",
+           page_script);
+  bool ok = file_write(path, page.items, page.count, error);
+  json_decref(data);
+  vec_free(&page);
+  return ok;
+}

@@ -1,0 +1,55 @@
+const MEANINGS = {
+  rarity: 'Input-dependent branch sides, each weighed by how unlikely it is.',
+  rare_path: `Paths from ${report.entry}, each weighed by 1/P.`,
+  branches: 'Each side of every atom of a condition.',
+};
+
+function tile(measure) {
+  const figures = report[measure.name];
+  const amount = measure.kind === 'log2'
+    ? [`${count(figures.covered)} of `, huge(figures.total), ' paths']
+    : `${count(figures.covered)} of ${count(figures.total)}${measure.kind === 'bits' ? ' bits' : ''}`;
+  return el('div.card.tile', {title: MEANINGS[measure.name]},
+    el('h3', measure.title), el('div.value', figure(measure, figures)), bar(figures.percent), el('div.muted', amount));
+}
+
+function corpusTable() {
+  const unit = {count: '', bits: ' bits', log2: ' paths'};
+  const columns = [
+    {title: 'Corpus', text: true, key: corpus => report.corpora.indexOf(corpus),
+     cell: corpus => el(`span.key.series${report.corpora.indexOf(corpus) % 6}`, corpus.name)},
+    {title: 'Inputs', key: corpus => corpus.inputs, cell: corpus => count(corpus.inputs)},
+    ...measures.map(measure => ({
+      title: measure.title,
+      key: corpus => corpus[measure.name][measure.kind === 'log2' ? 'log2_share' : 'covered'],
+      cell: corpus => [figure(measure, corpus[measure.name]),
+                       el('div.muted', `${count(corpus[measure.name].exclusive)}${unit[measure.kind]} alone`)],
+    })),
+  ];
+  return el('div.card', sortableTable(columns, report.corpora, 0).element);
+}
+
+function blockerSummary() {
+  const reasons = [...groupBy(report.blockers, blocker => blocker.reason)];
+  return el('p.reasons',
+    el('a', {href: '#blockers'}, `The top ${count(report.blockers.length)} of ${plural(report.blocker_count, 'blocker')}`),
+    reasons.map(([reason, blockers]) => el('span.tag.' + reason, `${blockers.length} × ${REASONS[reason]}`)));
+}
+
+function troubleSummary() {
+  const parts = [[report.crashes, 'crashed'], [report.hangs, 'hung']].filter(([inputs]) => inputs.length);
+  return parts.length ? el('p.reasons', el('a', {href: '#inputs'}, 'Counted as far as they got'),
+    parts.map(([inputs, verb]) => el('span.tag.bad', `${plural(inputs.length, 'input')} ${verb}`))) : null;
+}
+
+function overviewTab() {
+  const isOurs = measure => measure.kind !== 'count';
+  return {
+    element: el('div',
+      el('div.tiles', [...measures.filter(isOurs), ...measures.filter(measure => !isOurs(measure))].map(tile)),
+      report.blockers.length ? blockerSummary() : null,
+      troubleSummary(),
+      report.corpora.length > 1 ? section('Corpora', corpusTable()) : null,
+      section('How coverage grew', charts())),
+  };
+}

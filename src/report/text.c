@@ -1,0 +1,159 @@
+/* The report for a terminal. */
+#include "report/report.h"
+
+#include "model/guide.h"
+#include "report/words.h"
+
+enum { NAMED_LIMIT = 10, COLUMN_WIDTH = 13, EXCERPT_WIDTH = 92 };
+
+static Word share_of(const Measure *measure, const json_t *figures) {
+  return measure->kind == MEASURE_LOG2 ? word_log2_share(number_at(figures, "log2_share"))
+                                       : word_percent(number_at(figures, "percent"));
+}
+
+static void print_totals(const Coverage *coverage, const json_t *document, FILE *stream) {
+  fprintf(stream, "%-12s %9s\n", "Inputs", word_count(number_at(document, "inputs")).text);
+  vec_each (measure, &coverage->measures) {
+    const json_t *figures = json_object_get(document, measure->name);
+    fprintf(stream, "%-12s %9s  %s of ", measure->title, share_of(measure, figures).text,
+            word_count(number_at(figures, "covered")).text);
+    if (measure->kind == MEASURE_LOG2) {
+      fprintf(stream, "%s paths from ", word_huge(string_at(figures, "total")).text);
+      word_print(stream, string_at(document, "entry"));
+      fputc('\n', stream);
+    } else {
+      fprintf(stream, "%s%s\n", word_count(number_at(figures, "total")).text,
+              measure->kind == MEASURE_BITS ? " bits" : "");
+    }
+  }
+}
+
+static void print_named(const json_t *inputs, const char *title, FILE *stream) {
+  size_t count = json_array_size(inputs);
+  if (count)
+    fprintf(stream, "\n%s:\n", title);
+  for (size_t i = 0; i < MIN(count, NAMED_LIMIT); i++) {
+    const char *cause = string_at(json_array_get(inputs, i), "cause");
+    fputs("  ", stream);
+    word_print(stream, string_at(json_array_get(inputs, i), "file"));
+    fprintf(stream, *cause ? " (%s)\n" : "%s\n", cause);
+  }
+  if (count > NAMED_LIMIT)
+    fprintf(stream, "  and %zu more, which --json names\n", count - NAMED_LIMIT);
+}
+
+static void print_heads(const Coverage *coverage, const char *first, const char *last,
+                        FILE *stream) {
+  fprintf(stream, "\n%-12s", first);
+  vec_each (measure, &coverage->measures)
+    fprintf(stream, "%*s", COLUMN_WIDTH, measure->title);
+  fprintf(stream, "  %s\n", last);
+}
+
+static void print_corpus(const Coverage *coverage, const json_t *corpus, FILE *stream) {
+  fprintf(stream, "%-12s", word_count(number_at(corpus, "inputs")).text);
+  vec_each (measure, &coverage->measures)
+    fprintf(stream, "%*s", COLUMN_WIDTH,
+            share_of(measure, json_object_get(corpus, measure->name)).text);
+  fputs("  ", stream);
+  word_print(stream, string_at(corpus, "name"));
+  fprintf(stream, "\n%-12s", "  it alone");
+  vec_each (measure, &coverage->measures) {
+    int unit = measure->kind == MEASURE_LOG2 ? 6 : measure->kind == MEASURE_BITS ? 5 : 0;
+    fprintf(stream, "%*s%.*s", COLUMN_WIDTH - unit,
+            word_count(number_at(json_object_get(corpus, measure->name), "exclusive")).text, unit,
+            measure->kind == MEASURE_LOG2 ? " paths" : " bits");
+  }
+  const json_t *rarest = json_array_get(json_object_get(corpus, "exclusive_paths"), 0);
+  if (rarest) {
+    fprintf(stream, "  rarest: 2^%.1f, by ", number_at(rarest, "log2_probability"));
+    word_print(stream, string_at(rarest, "input"));
+  }
+  fputc('\n', stream);
+}
+
+static void print_gain(const Coverage *coverage, const json_t *gain, FILE *stream) {
+  fprintf(stream, "%-12.1f", number_at(gain, "seconds"));
+  vec_each (measure, &coverage->measures) {
+    double amount = number_at(json_object_get(gain, "first"), measure->name);
+    fprintf(stream, "%*s", COLUMN_WIDTH,
+            (measure->kind == MEASURE_LOG2 ? word_log2_share(amount) : word_count(amount)).text);
+  }
+  fputs("  ", stream);
+  word_print(stream, string_at(gain, "file"));
+  fputc('\n', stream);
+}
+
+/* The line without its indentation, or the part of a long one around the column, and a caret. */
+static void print_excerpt(const char *line, size_t column, FILE *stream) {
+  size_t length = strlen(line), start = strspn(line, " \t");
+  size_t caret = MAX(start, MIN(column - 1, length));
+  if (caret - start > EXCERPT_WIDTH - 20)
+    start = caret - EXCERPT_WIDTH / 2;
+  while ((line[start] & 0xc0) == 0x80) /* inside a character */
+    start--;
+  size_t end = MIN(length, start + EXCERPT_WIDTH);
+  while ((line[end] & 0xc0) == 0x80)
+    end++;
+  char *part = memory_copy(line + start, end - start);
+  fputs("      ", stream);
+  word_print(stream, part);
+  fprintf(stream, "\n      %*s^ ", (int)(caret - start), "");
+  free(part);
+}
+
+static void print_field(const char *label, const char *text, FILE *stream) {
+  fprintf(stream, "    %-10s ", label);
+  word_print(stream, text);
+  fputc('\n', stream);
+}
+
+static void print_blocker(const json_t *blocker, size_t rank, FILE *stream) {
+  const json_t *solution = json_object_get(blocker, "solution");
+  double behind = number_at(blocker, "behind");
+  fprintf(stream, "\n%2zu. ", rank);
+  word_print_place(stream, blocker);
+  fputs(" in ", stream);
+  word_print(stream, string_at(blocker, "function"));
+  fprintf(stream, ": %s%s behind it, %.0f bits\n", word_count(behind).text,
+          behind >= SCOUT_LIMIT ? "+ outcomes"
+          : behind == 1         ? " outcome"
+                                : " outcomes",
+          number_at(blocker, "rarity"));
+  print_excerpt(string_at(blocker, "source"), (size_t)number_at(blocker, "column"), stream);
+  fprintf(stream, "never %s\n", string_at(blocker, "side"));
+  print_field(string_at(blocker, "reason"), string_at(blocker, "explanation"), stream);
+  if (strcmp(string_at(blocker, "reason"), reason_name(REASON_HARNESS)) == 0)
+    return;
+  print_field("closest", string_at(blocker, "closest"), stream);
+  if (solution)
+    fprintf(stream, "    %-10s \"%s\"\n", "solution", string_at(solution, "preview"));
+  if (json_object_get(solution, "file"))
+    print_field("saved as", string_at(solution, "file"), stream);
+  print_field("attack", string_at(blocker, "command"), stream);
+}
+
+void report_print(const Coverage *coverage, const json_t *document, bool shows_gains,
+                  FILE *stream) {
+  const json_t *corpora = json_object_get(document, "corpora");
+  const json_t *blockers = json_object_get(document, "blockers");
+  print_totals(coverage, document, stream);
+  if (json_array_size(corpora) > 1) {
+    print_heads(coverage, "Inputs", "Corpus", stream);
+    each_item(corpus, corpora) print_corpus(coverage, corpus, stream);
+  }
+  for (size_t i = 0; shows_gains && i < json_array_size(corpora); i++) {
+    print_heads(coverage, "Seconds", "First covered by", stream);
+    each_item(gain, json_object_get(json_array_get(corpora, i), "gains"))
+        print_gain(coverage, gain, stream);
+  }
+  print_named(json_object_get(document, "crashes"), "Crashed, and counted as far as they got",
+              stream);
+  print_named(json_object_get(document, "hangs"), "Hung, and counted as far as they got", stream);
+  print_named(json_object_get(document, "long_runs"),
+              "Ran too long for all of their paths to be counted", stream);
+  if (json_array_size(blockers))
+    fprintf(stream, "\nBlockers, %zu of %s:\n", json_array_size(blockers),
+            word_count(number_at(document, "blocker_count")).text);
+  each_item(blocker, blockers) print_blocker(blocker, blocker_index + 1, stream);
+}

@@ -1,0 +1,40 @@
+/* Reading a document, and wording its values for a terminal. */
+#pragma once
+
+#include "base/json.h"
+
+#include <math.h>
+
+/* Short text, by value, for use within one call of printf. */
+typedef struct {
+  char text[48];
+} Word;
+
+#define each_item(item, array)                                                                     \
+  for (size_t item##_index = 0; item##_index < json_array_size(array); item##_index++)             \
+    for (const json_t *(item) = json_array_get(array, item##_index); (item); (item) = NULL)
+
+/* A logarithm that is null reads as -INFINITY. */
+static inline double number_at(const json_t *object, const char *key) {
+  const json_t *value = json_object_get(object, key);
+  return json_is_number(value) ? json_number_value(value) : -INFINITY;
+}
+
+static inline const char *string_at(const json_t *object, const char *key) {
+  return json_string_value(json_object_get(object, key)) ?: "";
+}
+
+/* 12,345 */
+Word word_count(double count);
+/* 61.2%; never 0% or 100% unless it is. */
+Word word_percent(double percent);
+/* As a percentage down to a millionth of one, and then as 2^-57.0. */
+Word word_log2_share(double log2_share);
+/* A decimal string: in full, or as 3.2e45. */
+Word word_huge(const char *digits);
+
+/* Prints the user's text with control characters as '?', and returns how many bytes that was. */
+int word_print(FILE *stream, const char *text);
+
+/* FILE:LINE, and :COLUMN if the object has one. */
+int word_print_place(FILE *stream, const json_t *place);
