@@ -59,6 +59,8 @@ static void take_binary(Link *link, const char *path, Binary binary) {
   Census census = {0};
   binary_each_member(binary, path, count_member, &census);
   bool is_archive = binary_kind(binary) == BINARY_ARCHIVE;
+  if (is_archive && census.recorded && !link->is_whole)
+    note(link, LINK_RESERVE, path);
   if (binary_kind(binary) == BINARY_LINKED) {
     char *directory = file_directory(path);
     note(link, LINK_DIRECTORY, directory);

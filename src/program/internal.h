@@ -22,6 +22,12 @@ typedef struct {
   size_t image;
 } Unit;
 
+/* An archive that an image was linked with, and that has members with records. */
+typedef struct {
+  char *path;
+  size_t image;
+} Reserve;
+
 /* A file that variants are linked with as it is. */
 typedef struct {
   char *name;
@@ -54,14 +60,17 @@ struct Program {
 
   Bytes own_frames; /* the record of a program that is a source file */
   Vec(Image) images;
-  Vec(Unit) units; /* image by image, in the order of the link */
+  Vec(Unit) units; /* in the order of the link, within each image */
+  Vec(Reserve) reserves;
+  Vec(uint8_t *) taken_records; /* of their members; units point into these */
   Outside outside;
 
   bool has_sources;
   Vec(SourceFile) sources;
   Strings shared_names; /* each given to the compiler for more than one file */
 
-  uint64_t key; /* of the bitcode */
+  bool has_compiled; /* and has said so */
+  uint64_t key;      /* of the bitcode */
   Bytes bitcode;
   Workspace workspace;
   LLVMModuleRef module;
@@ -92,6 +101,10 @@ void outside_add_library(Program *program, const char *path, Binary library);
 /* Tells the user which calls lead out of sight. */
 void outside_report(const Program *program);
 void outside_free(Outside *outside);
+
+/* Adds units from the reserves for what the module lacks, and tells whether it added any. */
+bool reserve_take_members(Program *program);
+void reserve_free(Program *program);
 
 /* Reads the sources from the records, once. */
 bool sources_load(Program *program, Error *error);

@@ -104,12 +104,15 @@ static const char *value_of(const char *flag, const char *prefix) {
   return text_starts_with(flag, prefix) ? flag + strlen(prefix) : NULL;
 }
 
-static void add_link_flag(Outside *outside, const char *flag, Image *image) {
+static void add_link_flag(Program *program, const char *flag, Image *image) {
+  Outside *outside = &program->outside;
   const char *value;
   if ((value = value_of(flag, LINK_FILE))) {
     add_file(outside, value, false);
   } else if ((value = value_of(flag, LINK_WHOLE))) {
     add_file(outside, value, true);
+  } else if ((value = value_of(flag, LINK_RESERVE))) {
+    vec_push(&program->reserves, (Reserve){text_copy(value), image - program->images.items});
   } else if ((value = value_of(flag, LINK_LIBRARY))) {
     strings_add_format(&outside->arguments, "-l%s", value);
   } else if ((value = value_of(flag, LINK_DIRECTORY))) {
@@ -128,7 +131,7 @@ bool outside_add_link(Program *program, const Record *link, Image *image, Error 
     if (!add_object(program, file->name, &file->content, error))
       return false;
   vec_each (flag, &link->flags)
-    add_link_flag(&program->outside, *flag, image);
+    add_link_flag(program, *flag, image);
   return true;
 }
 

@@ -47,9 +47,10 @@ static bool compile_unit(void *context, size_t index, Error *error) {
 
 static bool make_bitcode(Program *program, Error *error) {
   size_t count = program->units.count;
-  if (count > 1)
+  if (count > 1 && !program->has_compiled)
     program_notify(program, "%s %zu units to bitcode (cached for next time)",
                    program->request ? "labelling and compiling" : "compiling", count);
+  program->has_compiled = true;
   Compilation compilation = {.program = program,
                              .queue = memory_new(count, sizeof *compilation.queue),
                              .bitcodes = memory_new(count, sizeof *compilation.bitcodes)};
@@ -68,7 +69,7 @@ static bool make_bitcode(Program *program, Error *error) {
 }
 
 /* Even fresh bitcode is read back, so that a first run sees the very module that later ones do. */
-static bool load_module(Program *program, Error *error) {
+static bool read_module(Program *program, Error *error) {
   program->key = bitcode_key(program);
   if (!cache_find(program->cache, program->key, CACHE_BITCODE, &program->bitcode) &&
       !make_bitcode(program, error))
@@ -76,9 +77,18 @@ static bool load_module(Program *program, Error *error) {
   cache_trim(program->cache);
   workspace_open(&program->workspace);
   program->module = bitcode_read(&program->workspace, &program->bitcode, error);
-  if (program->module)
+  return program->module;
+}
+
+static bool load_module(Program *program, Error *error) {
+  bool ok;
+  while ((ok = read_module(program, error)) && reserve_take_members(program)) {
+    workspace_close(&program->workspace);
+    sources_free(program);
+  }
+  if (ok)
     program->sites = sites_index(program->module);
-  return program->module && (!program->request || labelled_index(program, error));
+  return ok && (!program->request || labelled_index(program, error));
 }
 
 static bool defines(const Program *program, const char *name) {
@@ -124,6 +134,7 @@ void program_close(Program *program) {
   vec_free(&program->bitcode);
   sources_free(program);
   outside_free(&program->outside);
+  reserve_free(program);
   vec_free(&program->units);
   vec_each (image, &program->images) {
     binary_close(&image->file);

@@ -63,6 +63,7 @@ void sources_free(Program *program) {
   }
   vec_free(&program->sources);
   strings_free(&program->shared_names);
+  program->has_sources = false;
 }
 
 static const SourceFile *find_source(Program *program, const char *file) {

@@ -4,6 +4,7 @@
 
 #define LINK_FILE "file="           /* an archive or a large object, with code that has no record */
 #define LINK_WHOLE "whole="         /* such an archive, linked under --whole-archive */
+#define LINK_RESERVE "reserve="     /* an archive with records, not all of which the link took */
 #define LINK_LIBRARY "library="     /* a -l that byway-cc did not find */
 #define LINK_DIRECTORY "directory=" /* where a shared library was */
 #define LINK_WRAP "wrap="           /* a symbol under --wrap */

@@ -96,6 +96,22 @@ test_inline_functions_that_link_only_when_optimised() {
   expect_equal "$(nm "$(jq -r '.variants[1]' stdout)" | grep -oE 'apart|within|twice')" apart
 }
 
+test_archive_members_that_only_unoptimised_code_calls() {
+  write main.c 'int slow(void);' '#ifdef __OPTIMIZE__' '#define slow() 42' '#endif' \
+    'int main(void) { printf("%d", slow()); }'
+  write slow.c 'int slower(void);' 'int slow(void) { return slower(); }'
+  write slower.c 'int slower(void) { return 42; }'
+  write unused.c '__attribute__((constructor)) void unused(void) { printf("!"); }'
+  byway-cc -O2 -c main.c slow.c slower.c unused.c
+  ar rc libslow.a slower.o unused.o slow.o
+  byway-cc main.o -L. -lslow -o tool
+  expect_functions ./tool main slow slower
+  expect_json stdout '.sources | has("slower.c")'
+  expect_output 42
+  rm libslow.a
+  expect_refusal ./tool "libslow.a', which is gone"
+}
+
 test_dead_code_goes_unless_it_is_asked_for() {
   write main.c 'static int inner(void) { return 1; }' 'int unused(void) { return inner(); }' \
     'int main(void) { return 0; }'
