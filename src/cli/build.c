@@ -1,10 +1,12 @@
 /* byway build: makes a fuzzer's executable from a program's records. */
 #include "cli/label_options.h"
+#include "cli/limits.h"
 #include "cli/subject.h"
 
 #include "base/file.h"
 #include "program/fuzzer.h"
 #include "program/labelled.h"
+#include "search/label_plan.h"
 
 #include <sys/stat.h>
 
@@ -12,7 +14,9 @@ typedef struct {
   const char *fuzzer, *output, *sanitizers, *list;
   uint64_t jobs;
   LabelChoiceArguments choice;
-  bool quiet;
+  Strings inputs;
+  Limits limits;
+  bool only_dependent, quiet;
 } BuildArguments;
 
 #define FIELD(name) .field = offsetof(BuildArguments, name)
@@ -40,6 +44,16 @@ static const Option options[] = {
      .value = "LIST",
      .help = "add labels, such as mcc,wm; 'byway label --help' lists the criteria"},
     {.kind = OPTION_GROUP, FIELD(choice), .group = label_choice_options},
+    {.name = "input-dependent",
+     FIELD(only_dependent),
+     .help = "leave out labels that the input has no say in"},
+    {.name = "input",
+     .letter = 'i',
+     .kind = OPTION_LIST,
+     FIELD(inputs),
+     .value = "DIR",
+     .help = "leave out labels that this corpus covers; ARG is for running it"},
+    {.kind = OPTION_GROUP, FIELD(limits), .group = limits_options},
     {.name = "jobs",
      .letter = 'j',
      .kind = OPTION_NUMBER,
@@ -62,6 +76,9 @@ static bool check_usage(const BuildArguments *arguments, const Invocation *invoc
   if (invocation->operands.count && file_is_same(invocation->operands.items[0], arguments->output))
     return error_set(error, "the output would overwrite '%s'\nName another file.",
                      arguments->output);
+  if (!arguments->list && (arguments->only_dependent || arguments->inputs.count))
+    return error_set(error,
+                     "there are no labels to choose from\nAdd --labels LIST, such as mcc,wm.");
   for (*kind = 0; *kind < COUNT_OF(fuzzer_names); ++*kind)
     if (strcmp(fuzzer_names[*kind], arguments->fuzzer) == 0)
       return true;
@@ -79,29 +96,67 @@ static bool copy_executable(const char *from, const char *to, Error *error) {
   return ok;
 }
 
-static void report(const BuildArguments *arguments, const LabelTable *table, bool json) {
-  label_options_warn_skipped(table);
+static uint8_t *run_corpus(Program *program, const BuildArguments *arguments,
+                           const Invocation *invocation, Error *error) {
+  InputFiles files = {0};
+  Launch launch = {0};
+  bool ok = launch_init(&launch, program, &invocation->operands, arguments->limits, error);
+  vec_each (path, &arguments->inputs)
+    ok = ok && inputs_find(*path, arguments->limits.max_size, subject_notify, &files, error);
+  uint8_t *covered = ok ? label_plan_run(program, &launch, &files, error) : NULL;
+  launch_free(&launch);
+  inputs_free(&files);
+  return covered;
+}
+
+static bool *choose_labels(Program *program, const BuildArguments *arguments,
+                           const Invocation *invocation, Error *error) {
+  Model *model = NULL;
+  uint8_t *covered = NULL;
+  bool ok =
+      (!arguments->inputs.count || (covered = run_corpus(program, arguments, invocation, error))) &&
+      (!arguments->only_dependent || (model = subject_model(program, invocation, NULL, error)));
+  bool *wanted = ok ? label_plan_choose(program, model, covered) : NULL;
+  model_free(model);
+  free(covered);
+  return wanted;
+}
+
+/* The copy shares all but its list of labels with the table. */
+static LabelTable as_built(const LabelTable *table, const bool *wanted) {
+  LabelTable copy = *table;
+  copy.labels.items = memory_copy(table->labels.items, table->labels.count * sizeof(Label));
+  for (size_t index = 0; index < copy.labels.count; index++)
+    if (copy.labels.items[index].state == LABEL_KEPT && !wanted[index])
+      copy.labels.items[index].state = LABEL_LEFT_OUT;
+  return copy;
+}
+
+static void report(const Program *program, const BuildArguments *arguments, const bool *wanted,
+                   bool json) {
+  LabelTable table = wanted ? as_built(program_labels(program), wanted) : (LabelTable){0};
   if (json) {
     json_t *value = json_pack("{si ss so}", "format", 1, "for", arguments->fuzzer, "output",
                               json_text(arguments->output));
-    if (arguments->list)
-      json_object_update_new(value, label_table_summary(table));
+    if (wanted)
+      json_object_update_new(value, label_table_summary(&table));
     json_print(value);
-  } else if (arguments->list && !arguments->quiet) {
-    label_options_print_counts(table, stdout);
+  } else if (wanted && !arguments->quiet) {
+    label_options_print_counts(&table, stdout);
   }
+  free(table.labels.items);
 }
 
 static bool build_program(Program *program, const BuildArguments *arguments,
                           const Invocation *invocation, FuzzerBuild build, Error *error) {
-  const LabelTable *table = program_labels(program) ?: &(LabelTable){0};
-  bool *wanted = memory_new(table->labels.count + 1, sizeof *wanted);
-  memset(wanted, true, table->labels.count);
+  bool *wanted = NULL;
+  if (arguments->list && !(wanted = choose_labels(program, arguments, invocation, error)))
+    return false;
   build.labels = wanted;
   const char *path = fuzzer_build(program, &build, error);
   bool ok = path && copy_executable(path, arguments->output, error);
   if (ok)
-    report(arguments, table, invocation->json);
+    report(program, arguments, wanted, invocation->json);
   free(wanted);
   return ok;
 }
@@ -118,8 +173,8 @@ static Status run(const void *raw, const Invocation *invocation, Error *error) {
   if (status == STATUS_DONE && !fuzzer_check_tools(&build, error))
     status = STATUS_FAILED;
   if (status == STATUS_DONE)
-    status = subject_open_labelled(invocation, NULL, (unsigned)arguments->jobs,
-                                   arguments->list ? &request : NULL, &program, error);
+    status = subject_open_labelled(invocation, NULL, (unsigned)arguments->jobs, &request, &program,
+                                   error);
   if (status == STATUS_DONE && !build_program(program, arguments, invocation, build, error))
     status = STATUS_FAILED;
   program_close(program);

@@ -1,5 +1,6 @@
 #include "cli/label_options.h"
 
+#include "cli/progress.h"
 #include "labels/ltest.h"
 
 #define FIELD(name) .field = offsetof(LabelChoiceArguments, name)
@@ -72,4 +73,42 @@ void label_options_warn_skipped(const LabelTable *table) {
     if (function->skipped)
       fprintf(stderr, "byway: warning: %s:%u: '%s' is not labelled, as %s\n", function->file,
               function->line, function->name, function->skipped);
+}
+
+static void print_fraction(const json_t *score) {
+  printf("%s of %s", progress_grouped(json_integer_value(json_object_get(score, "covered"))).text,
+         progress_grouped(json_integer_value(json_object_get(score, "total"))).text);
+}
+
+void label_options_print_score(json_t *score) {
+  if (!score)
+    return;
+  printf("%-9s ", "Labels");
+  print_fraction(score);
+  json_t *criteria = json_object_get(score, "criteria"), *each;
+  const char *name, *separator = ": ";
+  json_object_foreach (criteria, name, each) {
+    printf("%s%s ", separator, name);
+    print_fraction(each);
+    separator = ", ";
+  }
+  putchar('\n');
+}
+
+static void repeat_option(const char *name, const char *value, Strings *command) {
+  if (value) {
+    strings_add(command, name);
+    strings_add(command, value);
+  }
+}
+
+void label_options_repeat(const char *list, const LabelChoiceArguments *arguments,
+                          Strings *command) {
+  repeat_option("--labels", list, command);
+  vec_each (pattern, &arguments->files)
+    repeat_option("--only-file", *pattern, command);
+  vec_each (pattern, &arguments->functions)
+    repeat_option("--only-function", *pattern, command);
+  repeat_option("--diff", arguments->diff, command);
+  repeat_option("--read-labels", arguments->read_labels, command);
 }

@@ -23,3 +23,10 @@ void label_options_print_counts(const LabelTable *table, FILE *stream);
 
 /* Names each function that was left as it is, on standard error. */
 void label_options_warn_skipped(const LabelTable *table);
+
+/* Prints a line of a summary from what label_score_describe made, unless that is NULL. */
+void label_options_print_score(json_t *score);
+
+/* Adds the options to a command line, as the user gave them. */
+void label_options_repeat(const char *list, const LabelChoiceArguments *arguments,
+                          Strings *command);

@@ -85,6 +85,11 @@ static void print_next(const Session *session) {
   Strings build = {0}, fuzz = {0};
   strings_add_split(&build, "byway build --for afl -o", " ");
   strings_add(&build, binary);
+  label_options_repeat(session->arguments->labels, &session->arguments->choice, &build);
+  if (session->arguments->labels) {
+    strings_add(&build, "--input-dependent");
+    add_path(&build, "-i", session->output, OUTPUT_SEEDS);
+  }
   strings_add(&build, "--");
   strings_add(&build, operands->items[0]);
   strings_add(&fuzz, "afl-fuzz");
@@ -97,8 +102,11 @@ static void print_next(const Session *session) {
   }
   strings_add(&fuzz, "--");
   strings_add(&fuzz, binary);
-  for (size_t i = 1; i < operands->count; i++)
+  for (size_t i = 1; i < operands->count; i++) {
     strings_add(&fuzz, operands->items[i]);
+    if (session->arguments->labels)
+      strings_add(&build, operands->items[i]);
+  }
   char *build_line = strings_as_command(&build), *fuzz_line = strings_as_command(&fuzz);
   printf("\nTo fuzz from these seeds%s:\n  %s\n  %s\n",
          session->launch.delivery == DELIVERY_ARGUMENT
@@ -116,6 +124,7 @@ static void print_next(const Session *session) {
 static void print_summary(const Session *session, const json_t *record) {
   SearchStatus status = search_status(session->search);
   print_counts(session, &status);
+  label_options_print_score(json_object_get(record, "labels"));
   print_faults(session, record, "Crashes", OUTPUT_CRASHES);
   print_faults(session, record, "Hangs", OUTPUT_HANGS);
   print_targets(session);

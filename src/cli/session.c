@@ -2,6 +2,8 @@
 
 #include "cli/limits.h"
 #include "cli/progress.h"
+#include "labels/score.h"
+#include "program/labelled.h"
 
 #define FIELD(name) .field = offsetof(SearchArguments, name)
 
@@ -63,6 +65,12 @@ const Option session_options[] = {
      FIELD(targets),
      .value = "FUNCTION|FILE:LINE",
      .help = "steer there, and stop once every target is reached"},
+    {.name = "labels",
+     .kind = OPTION_TEXT,
+     FIELD(labels),
+     .value = "LIST",
+     .help = "solve for labels too, such as mcc,wm"},
+    {.kind = OPTION_GROUP, FIELD(choice), .group = label_choice_options},
     {.kind = OPTION_GROUP, FIELD(limits), .group = limits_options},
     {0},
 };
@@ -123,7 +131,10 @@ Status session_open(Session *session, const SearchArguments *arguments,
   }
   if (!read_given(session, error))
     return STATUS_FAILED;
-  Status status = subject_open(invocation, NULL, 0, &session->program, error);
+  Status status = label_options_read(arguments->labels, &arguments->choice, &session->request,
+                                     &session->choice, error);
+  if (status == STATUS_DONE)
+    status = subject_open_labelled(invocation, NULL, 0, &session->request, &session->program, error);
   if (status != STATUS_DONE)
     return status;
   if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
@@ -152,6 +163,7 @@ void session_close(Session *session) {
   strings_free(&session->executables);
   launch_free(&session->launch);
   program_close(session->program);
+  choice_free(&session->choice);
 }
 
 Budget session_budget(const Session *session) {
@@ -180,5 +192,10 @@ json_t *session_describe(const Session *session) {
       BYWAY_LLVM_VERSION, "seed", (json_int_t)MIN(session->arguments->seed, INT64_MAX), "jobs",
       (json_int_t)session->arguments->jobs, "targets", describe_targets(session));
   json_object_update_new(record, search_describe(session->search));
+  if (program_labels(session->program)) {
+    bool *covered = program_covered_labels(session->program, search_covered(session->search));
+    json_object_set_new(record, "labels", label_score_describe(program_labels(session->program), covered));
+    free(covered);
+  }
   return record;
 }

@@ -2,6 +2,7 @@
  * Every command that searches starts here. */
 #pragma once
 
+#include "cli/label_options.h"
 #include "cli/subject.h"
 #include "search/search.h"
 
@@ -11,6 +12,8 @@ typedef struct {
   double seconds;
   uint64_t runs, jobs, seed;
   Limits limits;
+  const char *labels;
+  LabelChoiceArguments choice;
 } SearchArguments;
 
 /* The rows of an OPTION_GROUP that fills a SearchArguments. */
@@ -19,7 +22,9 @@ extern const Option session_options[];
 typedef struct {
   const SearchArguments *arguments;
   const Invocation *invocation;
-  Program *program;
+  LabelRequest request;
+  LabelChoice choice;
+  Program *program; /* with the labels, if any were asked for */
   Strings executables;
   Launch launch;
   Model *model;

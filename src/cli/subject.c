@@ -2,6 +2,8 @@
 #include "cli/subject.h"
 
 #include "cli/habits.h"
+#include "cli/label_options.h"
+#include "program/labelled.h"
 
 #include <stdio.h>
 
@@ -54,10 +56,15 @@ Status subject_open_labelled(const Invocation *invocation, const ModelArguments 
     return STATUS_USAGE;
   }
   const char *const keep[] = {choices ? choices->entry : NULL, NULL};
-  ProgramOptions options = {.jobs = jobs, .notify = subject_notify, .keep = keep, .labels = labels};
+  ProgramOptions options = {.jobs = jobs,
+                            .notify = subject_notify,
+                            .keep = keep,
+                            .labels = labels && labels->criteria ? labels : NULL};
   *program = program_open(invocation->operands.items[0], &options, error);
   if (*program && program_is_harness(*program))
     note_harness_arguments(&invocation->operands);
+  if (*program && options.labels)
+    label_options_warn_skipped(program_labels(*program));
   return *program ? STATUS_DONE : STATUS_FAILED;
 }
 

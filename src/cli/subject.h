@@ -23,7 +23,8 @@ void subject_notify(const char *message);
 Status subject_open(const Invocation *invocation, const ModelArguments *choices, unsigned jobs,
                     Program **program, Error *error);
 
-/* Likewise, with `labels` as in ProgramOptions. */
+/* Likewise, with `labels` as in ProgramOptions, if that has criteria. Names what is not labelled.
+ */
 Status subject_open_labelled(const Invocation *invocation, const ModelArguments *choices,
                              unsigned jobs, const struct LabelRequest *labels, Program **program,
                              Error *error);

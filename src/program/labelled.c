@@ -102,12 +102,14 @@ uint32_t program_label_of_outcome(const Program *program, uint32_t outcome) {
   return program->labels ? program->labels->label_of_outcome.items[outcome] : LABEL_NONE;
 }
 
-void program_mark_labels(const Program *program, const uint8_t *outcomes, bool *labels) {
+bool *program_covered_labels(const Program *program, const uint8_t *outcomes) {
+  const LabelTable *table = &program->labels->table;
+  bool *labels = memory_new(table->labels.count + 1, sizeof *labels);
   const Indices *label_of_outcome = &program->labels->label_of_outcome;
   for (size_t outcome = 0; outcome < label_of_outcome->count; outcome++)
     if (outcomes[outcome] && label_of_outcome->items[outcome] != LABEL_NONE)
       labels[label_of_outcome->items[outcome]] = true;
-  const LabelTable *table = &program->labels->table;
   for (size_t index = 0; index < table->labels.count; index++)
     labels[index] |= labels[table->labels.items[index].stand_in];
+  return labels;
 }

@@ -16,6 +16,6 @@ const LabelTable *program_labels(const Program *program);
  * function that is always inlined, has several such outcomes. */
 uint32_t program_label_of_outcome(const Program *program, uint32_t outcome);
 
-/* Sets the entry in `labels` of each label that one of the `outcomes` covers, and of those that
- * repeat it. `outcomes` has a byte for each outcome. */
-void program_mark_labels(const Program *program, const uint8_t *outcomes, bool *labels);
+/* For each label, whether one of the `outcomes` covers it or the label that it repeats. `outcomes`
+ * has a byte for each outcome. The caller frees the result. */
+bool *program_covered_labels(const Program *program, const uint8_t *outcomes);

@@ -124,7 +124,11 @@ static LLVMValueRef resolve_marker(LLVMValueRef call, LLVMBuilderRef builder) {
   return LLVMIsConstant(holds) ? freeze_before(call, holds, builder) : holds;
 }
 
-void labelling_resolve(LLVMModuleRef module) {
+bool labelling_resolve(LLVMModuleRef module, Error *error) {
+  if (!LLVMGetNamedFunction(module, LABELS_MARKER))
+    return true;
+  /* A condition that went through a temporary becomes the comparison that it was. */
+  bool ok = bitcode_run_passes(module, "function(instsimplify)", NULL, error);
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   each_function (function, module) {
     bool is_marker = strcmp(bitcode_name(function), LABELS_MARKER) == 0;
@@ -139,6 +143,7 @@ void labelling_resolve(LLVMModuleRef module) {
     }
   }
   LLVMDisposeBuilder(builder);
+  return ok;
 }
 
 bool labelling_find_key(LLVMValueRef terminator, uint64_t *key) {

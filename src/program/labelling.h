@@ -18,7 +18,7 @@ bool labelling_bitcode(const Program *program, const Record *record, Bytes *bitc
 bool labelling_table(const Program *program, const Record *record, LabelTable *table, Error *error);
 
 /* Turns the markers in a unit's normalised module into branches that carry their label's key. */
-void labelling_resolve(LLVMModuleRef module);
+bool labelling_resolve(LLVMModuleRef module, Error *error);
 
 /* Whether the terminator is such a branch, and then its key. */
 bool labelling_find_key(LLVMValueRef terminator, uint64_t *key);

@@ -56,11 +56,9 @@ static bool compile(const Record *record, Bytes *text, Bytes *bitcode, Error *er
   if (module)
     inlining_apply(&inlining, module);
   inlining_free(&inlining);
-  bool ok = module && sites_normalise(module, error);
-  if (ok) {
-    labelling_resolve(module);
+  bool ok = module && sites_normalise(module, error) && labelling_resolve(module, error);
+  if (ok)
     bitcode_write(module, bitcode);
-  }
   workspace_close(&workspace);
   return ok;
 }

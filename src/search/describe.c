@@ -1,5 +1,6 @@
 /* What a search did, as JSON. */
 #include "search/internal.h"
+#include "search/labels.h"
 
 #include <math.h>
 
@@ -16,6 +17,8 @@ static json_t *seconds(double value) {
 /* As FILE:LINE:COLUMN FUNCTION SIDE, FILE:LINE FUNCTION entered, or exit STATUS. */
 static char *name_point(const Search *search, uint32_t point) {
   const Sites *sites = search->sites;
+  if (labels_is_label(search, point))
+    return labels_name(search, point);
   if (point >= search->outcome_count + sites->functions.count)
     return text_format("exit %zu", point - search->outcome_count - sites->functions.count);
   if (point >= search->outcome_count) {

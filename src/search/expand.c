@@ -5,6 +5,7 @@
  * what is new or rare gets its turn at once, and what is common still now and then. */
 #include "search/checksums.h"
 #include "search/expansion.h"
+#include "search/labels.h"
 
 #include <math.h>
 
@@ -96,6 +97,8 @@ static void choose_events(Expansion *expansion, size_t first) {
   chosen->count = 0;
   for (size_t i = first; i < trace->events.count; i++) {
     const Event *event = &trace->events.items[i];
+    if (labels_pass_over(worker->search, trace, event))
+      continue;
     uint64_t slot = slot_of(worker->search, trace, event) + (i < trace->clean_count);
     uint32_t *number = map_at(&worker->slots, slot);
     uint32_t reach = reach_of(trace, event), focus = expansion->entry->origin.focus;
@@ -146,7 +149,7 @@ static void walk(Expansion *expansion, size_t first) {
       else
         values_try(expansion, event);
     }
-    if (event->kind == EVENT_BRANCH) {
+    if (event->kind == EVENT_BRANCH && !labels_own_site(worker->search, event->site)) {
       flips_assume(worker, event);
       expansion->cursor = MAX(expansion->cursor, reach_of(trace, event));
     }

@@ -5,6 +5,7 @@
 #include "run/variants.h"
 #include "search/draft.h"
 #include "search/internal.h"
+#include "search/labels.h"
 
 #include <unistd.h>
 #include <stdio.h>
@@ -82,7 +83,7 @@ Search *search_new(const SearchOptions *options, Error *error) {
   search->sites = sites;
   search->outcome_count = (uint32_t)sites->site_of_outcome.count;
   search->point_count = search->outcome_count + (uint32_t)sites->functions.count + EXIT_STATUS_COUNT;
-  search->status.outcome_count = search->outcome_count;
+  search->status.outcome_count = labels_count_branches(search);
   search->tries = tally_new();
   search->tried = sieve_new();
   search->planes = memory_new(search->point_count, 1);

@@ -2,6 +2,7 @@
  * for the next, so only what a fresh process confirms counts as covered. */
 #include "search/checksums.h"
 #include "search/cover.h"
+#include "search/labels.h"
 
 #include <unistd.h>
 
@@ -12,10 +13,11 @@ static int compare_points(const void *first, const void *second) {
   return (a > b) - (a < b);
 }
 
-static Indices distinct_points(const Findings *findings) {
+static Indices distinct_points(const Search *search, const Findings *findings) {
   Indices points = {0};
   vec_each (finding, findings)
-    vec_push(&points, finding->point);
+    if (!labels_is_miss(search, finding->point))
+      vec_push(&points, finding->point);
   vec_sort(&points, compare_points);
   size_t count = 0;
   vec_each (point, &points)
@@ -45,8 +47,8 @@ static bool keep(Search *search, Seed seed) {
     if (search->covered[*point])
       continue;
     is_new = search->covered[*point] = true;
-    search->status.outcomes_covered += *point < search->outcome_count;
-    search->status.outcomes_given += *point < search->outcome_count && seed.source == SOURCE_GIVEN;
+    search->status.outcomes_covered += labels_is_branch(search, *point);
+    search->status.outcomes_given += labels_is_branch(search, *point) && seed.source == SOURCE_GIVEN;
   }
   if (!is_new)
     return false;
@@ -74,7 +76,7 @@ void seeds_confirm(Worker *worker, const Bytes *input, Source source) {
     return; /* AFL++ refuses an empty seed */
   Seed seed = {.name = hash_sha1(input->items, input->count),
                .size = (uint32_t)input->count,
-               .points = distinct_points(executor_findings(worker->fresh, job, search->point_count)),
+               .points = distinct_points(search, executor_findings(worker->fresh, job, search->point_count)),
                .source = source,
                .is_valid = !job->code && !job->complained};
   pthread_mutex_lock(&search->lock);

@@ -136,6 +136,28 @@ END
   done
 }
 
+test_leaves_out_what_is_independent_or_covered() {
+  cat >a.c <<'END'
+#include <stdio.h>
+int setting = 3;
+int main(int argc, char **argv) {
+  int byte = fgetc(fopen(argv[1], "r"));
+  if (setting > 2)
+    puts("set");
+  return byte == 'a';
+}
+END
+  mkdir corpus
+  printf b >corpus/b
+  kept() {
+    byway build --for afl --labels dc --json -o fuzzer "$@" -- a.c @@ | jq .labels.kept
+  }
+  expect_equal "$(kept) $(kept --input-dependent) $(kept -i corpus)" '4 2 2'
+  expect_equal "$(kept --input-dependent -i corpus)" 1
+  expect_status 1 byway build --for afl --labels dc -i missing -o fuzzer a.c
+  expect_status 2 byway build --for afl -i corpus -o fuzzer a.c
+}
+
 test_variables_of_afl_take_effect() {
   write_harness 'sink = size > 7 && !memcmp(data, "keyword", 7);'
   for name in first second; do
