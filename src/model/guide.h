@@ -24,7 +24,8 @@ typedef struct {
    * Returning to a caller and calling through a pointer count as one. So 0 means that a run which
    * takes the outcome is at the target, or gets there with nothing left to decide. */
   Indices distances;
-  uint32_t entry_distance; /* likewise from the entry: with 0, every run gets there */
+  Indices function_distances; /* likewise from the start of each function */
+  uint32_t entry_distance;    /* likewise from the entry: with 0, every run gets there */
 } Target;
 
 /* `place` is FUNCTION or FILE:LINE, where FILE may lack leading directories. */

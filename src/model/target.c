@@ -124,6 +124,8 @@ static void measure(Survey *survey, const Model *model, Target *target) {
   for (size_t i = 0; i < model->sites->site_of_outcome.count; i++)
     vec_push(&target->distances,
              survey->distances[model->edges.items[model->edge_of_outcome[i]].target]);
+  for (size_t i = 0; i < model->sites->functions.count; i++)
+    vec_push(&target->function_distances, survey->distances[model->functions[i].entry]);
 }
 
 bool target_find(const Model *model, const char *place, Target *target, Error *error) {
@@ -147,4 +149,5 @@ bool target_find(const Model *model, const char *place, Target *target, Error *e
 
 void target_free(Target *target) {
   vec_free(&target->distances);
+  vec_free(&target->function_distances);
 }

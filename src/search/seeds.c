@@ -27,12 +27,20 @@ static Indices distinct_points(const Search *search, const Findings *findings) {
   return points;
 }
 
+static bool is_at_target(const Search *search, const Target *target, uint32_t point) {
+  if (point < search->outcome_count)
+    return target->distances.items[point] == 0;
+  size_t function = point - search->outcome_count;
+  return function < target->function_distances.count &&
+         target->function_distances.items[function] == 0;
+}
+
 static void note_targets(Search *search, const Seed *seed) {
   for (size_t i = 0; i < search->options.target_count; i++) {
     const Target *target = &search->options.targets[i];
     bool is_reached = target->entry_distance == 0;
     vec_each (point, &seed->points)
-      is_reached |= *point < search->outcome_count && target->distances.items[*point] == 0;
+      is_reached |= is_at_target(search, target, *point);
     if (is_reached && !search->target_seeds.items[i]) {
       search->target_seeds.items[i] = (uint32_t)search->seeds.count;
       search->status.targets_reached++;
