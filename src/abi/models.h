@@ -7,7 +7,7 @@
 /* In every variant: they make runs repeatable, and let the scratch directory pass for home. */
 #define GUEST_FUNCTIONS(X) \
   X(time) X(gettimeofday) X(getrandom) X(getentropy) \
-  X(fopen) X(fopen64) X(open) X(open64) X(opendir) \
+  X(fopen) X(fopen64) X(open) X(open64) X(opendir) X(dlopen) \
   X(access) X(stat) X(stat64) X(lstat) X(lstat64)
 
 /* In the tracer: they follow the input through libc. */

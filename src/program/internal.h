@@ -98,6 +98,10 @@ bool outside_add_link(Program *program, const Record *link, Image *image, Error 
 bool outside_add_assembly(Program *program, const RecordFrame *frame, Error *error);
 void outside_add_library(Program *program, const char *path, Binary library);
 
+/* If the module loads libraries as it runs, adds to the needed symbols those that the executable
+ * exports for them. Tells whether any is new. */
+bool outside_add_plugins(Program *program);
+
 /* Tells the user which calls lead out of sight. */
 void outside_report(const Program *program);
 void outside_free(Outside *outside);
@@ -126,6 +130,9 @@ bool unit_text_bitcode(const Program *program, const Record *record, Bytes *text
 
 /* Links the units' bitcode into the program's, and removes what the entry cannot reach. */
 bool merge_units(Program *program, const Bytes *bitcodes, Error *error);
+
+/* Leaves no ifunc in the module. */
+void resolvers_defer(LLVMModuleRef module);
 
 /* Makes constructors and destructors run. This comes last before code generation. */
 void constructors_place(LLVMModuleRef module);

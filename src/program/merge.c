@@ -171,6 +171,7 @@ bool merge_units(Program *program, const Bytes *bitcodes, Error *error) {
   LLVMModuleRef module = ok && images.count ? link_modules(images.items, images.count) : NULL;
   ok = ok && (module || explain_link(program, &workspace, error));
   if (ok) {
+    resolvers_defer(module);
     internalise(program, module, false);
     ok = remove_dead_code(program, module, error);
   }

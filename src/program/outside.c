@@ -187,6 +187,22 @@ void outside_add_library(Program *program, const char *path, Binary library) {
   free(absolute);
 }
 
+static void add_export(void *outside, const BinarySymbol *symbol) {
+  if (symbol->is_defined)
+    add_needed(outside, symbol->name);
+}
+
+bool outside_add_plugins(Program *program) {
+  Outside *outside = &program->outside;
+  size_t count = outside->needed.count;
+  if (LLVMGetNamedFunction(program->module, "dlopen") ||
+      LLVMGetNamedFunction(program->module, "dlsym"))
+    binary_each_symbol(program->images.items[0].file, add_export, outside);
+  if (outside->needed.count > count)
+    strings_add(&outside->arguments, "-rdynamic");
+  return outside->needed.count > count;
+}
+
 void outside_report(const Program *program) {
   vec_each (file, &program->outside.files) {
     size_t called = 0;

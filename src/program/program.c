@@ -82,7 +82,8 @@ static bool read_module(Program *program, Error *error) {
 
 static bool load_module(Program *program, Error *error) {
   bool ok;
-  while ((ok = read_module(program, error)) && reserve_take_members(program)) {
+  while ((ok = read_module(program, error)) &&
+         (reserve_take_members(program) || outside_add_plugins(program))) {
     workspace_close(&program->workspace);
     sources_free(program);
   }

@@ -149,6 +149,14 @@ test_a_program_that_scribbles_over_shared_memory() {
   done
 }
 
+test_a_program_with_ifuncs_threads_and_a_plugin() {
+  echo 'int host(int); int plugin(int x) { return host(x); }' >plugin.c
+  cc -shared -fPIC plugin.c -o plugin.so
+  byway-cc -O2 -rdynamic "$programs/host.c" -o host
+  expect_status 0 byway seeds --runs 2000 --target chosen --json -- ./host @arg
+  expect_json stdout '.crashes == []'
+}
+
 test_an_oss_fuzz_build() {
   cp "$root"/tests/programs/project/* .
   cp "$programs/fuzzer.cc" harness.cc

@@ -4,6 +4,7 @@
 #include "runtime/guest/guest.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -47,6 +48,13 @@ DIR *__byway_opendir(const char *path) {
   char located[PATH_LIMIT];
   DIR *stream = opendir(path);
   return !stream && locate_at_home(path, located) ? opendir(located) : stream;
+}
+
+void *__byway_dlopen(const char *path, int flags) {
+  char located[PATH_LIMIT];
+  bool is_at_home =
+      path && strchr(path, '/') && access(path, F_OK) != 0 && locate_at_home(path, located);
+  return dlopen(is_at_home ? located : path, flags);
 }
 
 int __byway_access(const char *path, int mode) {
