@@ -6,6 +6,6 @@ target_link_libraries(byway-pages PRIVATE byway_pages)
 
 set(share ${PROJECT_BINARY_DIR}/share)
 add_custom_command(OUTPUT ${share}/man/man1/byway.1 DEPENDS byway-pages VERBATIM
-                   COMMAND ${CMAKE_COMMAND} -E rm -rf ${share}
+                   COMMAND ${CMAKE_COMMAND} -E rm -rf ${share}/man
                    COMMAND byway-pages ${share})
 add_custom_target(pages ALL DEPENDS ${share}/man/man1/byway.1)
