@@ -117,6 +117,7 @@ static bool start_search(Session *session, Error *error) {
                            .interrupted = session->interrupted,
                            .jobs = (unsigned)arguments->jobs,
                            .seed = arguments->seed,
+                           .withholds_crashes = arguments->withholds_crashes,
                            .repeatable = arguments->runs > 0};
   return (session->search = search_new(&options, error)) &&
          search_import(session->search, &session->inputs, SOURCE_GIVEN, error);

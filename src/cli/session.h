@@ -14,6 +14,7 @@ typedef struct {
   Limits limits;
   const char *labels;
   LabelChoiceArguments choice;
+  bool withholds_crashes; /* no option: see SearchOptions */
 } SearchArguments;
 
 /* The rows of an OPTION_GROUP that fills a SearchArguments. */

@@ -27,6 +27,7 @@ Executor *executor_start(ExecutorOptions options, Error *error) {
   executor->server =
       (Server){.launch = options.launch,
                .executable = options.executable,
+               .environment = options.environment,
                .fresh = options.fresh || options.launch->delivery != DELIVERY_HARNESS,
                .seen = options.seen ?: executor->own_seen.descriptor};
   if (ok && server_open(&executor->server, error) && server_start(&executor->server, error))

@@ -17,6 +17,7 @@ typedef struct {
   bool fresh;              /* fork for each input; a program with a `main` always does */
   int seen;                /* a memory file that probes share, to report news once; 0 for its own */
   const atomic_bool *halt; /* cuts a batch short, leaving ENDING_NONE; may be NULL */
+  const Strings *environment; /* NAME=VALUE to add; may be NULL */
 } ExecutorOptions;
 
 Executor *executor_start(ExecutorOptions options, Error *error);

@@ -55,11 +55,40 @@ Strings launch_arguments(const Launch *launch, const char *input_path) {
   for (size_t i = 1; i < launch->arguments.count; i++) {
     Text text = {0};
     const char *rest = launch->arguments.items[i];
-    for (const char *at; (at = strstr(rest, PLACEHOLDER_FILE)); rest = at + strlen(PLACEHOLDER_FILE))
+    for (const char *at; (at = strstr(rest, PLACEHOLDER_FILE));
+         rest = at + strlen(PLACEHOLDER_FILE))
       text_add(&text, "%.*s%s", (int)(at - rest), rest, input_path);
     text_add(&text, "%s", rest);
     strings_add(&arguments, text.items);
     vec_free(&text);
   }
   return arguments;
+}
+
+char *launch_command(const Launch *launch, const char *executable, const char *input_path) {
+  Strings arguments = launch_arguments(launch, input_path);
+  Text text = {0};
+  text_add_shell_word(&text, executable ?: arguments.items[0]);
+  for (char **argument = arguments.items + 1; *argument; argument++) {
+    const char *placeholder = strstr(*argument, PLACEHOLDER_ARGUMENT);
+    char *before =
+        memory_copy(*argument, placeholder ? (size_t)(placeholder - *argument) : strlen(*argument));
+    text_add(&text, " ");
+    if (*before || !placeholder)
+      text_add_shell_word(&text, before);
+    if (placeholder) {
+      text_add(&text, "\"$(cat ");
+      text_add_shell_word(&text, input_path);
+      text_add(&text, ")\"");
+      if (placeholder[strlen(PLACEHOLDER_ARGUMENT)])
+        text_add_shell_word(&text, placeholder + strlen(PLACEHOLDER_ARGUMENT));
+    }
+    free(before);
+  }
+  if (launch->delivery == DELIVERY_HARNESS || launch->delivery == DELIVERY_STDIN) {
+    text_add(&text, launch->delivery == DELIVERY_STDIN ? " < " : " ");
+    text_add_shell_word(&text, input_path);
+  }
+  strings_free(&arguments);
+  return text_take(&text);
 }

@@ -25,3 +25,6 @@ void launch_free(Launch *launch);
 
 /* The arguments, with `input_path` in place of each @@. */
 Strings launch_arguments(const Launch *launch, const char *input_path);
+
+/* The shell command that runs the program, or `executable` if that is not NULL, on a file. */
+char *launch_command(const Launch *launch, const char *executable, const char *input_path);

@@ -93,6 +93,8 @@ static pid_t spawn(Server *server, int socket, const char *log, Error *error) {
   Strings arguments = launch_arguments(server->launch, setup.input_path), environment = {0};
   strings_add(&environment, "LD_BIND_NOW=1"); /* once in the server, not in each child */
   strings_add_format(&environment, "TMPDIR=%s", server->scratch);
+  if (server->environment)
+    strings_add_all(&environment, server->environment);
   Descriptors descriptors = {server->channel_descriptor, socket, server->seen};
   pid_t process = process_start(&(Command){.arguments = &arguments,
                                            .executable = server->executable,

@@ -8,6 +8,7 @@
 typedef struct {
   const Launch *launch;
   const char *executable;
+  const Strings *environment;
   bool fresh;
   int seen; /* becomes DESCRIPTOR_SEEN */
 

@@ -43,46 +43,18 @@ void faults_note(Worker *worker, const Job *job, const uint8_t *input, bool is_n
   vec_push(&worker->suspects, suspect);
 }
 
-static char *describe(const Search *search, const Cause *cause, const char *path) {
-  const Launch *launch = search->options.launch;
-  Strings arguments = launch_arguments(launch, path);
-  Text text = {0};
-  text_add(&text, "%s\n%s\nTo repeat it:\n ", cause->summary, cause->stack);
-  vec_each (argument, &arguments) {
-    const char *placeholder = strstr(*argument, PLACEHOLDER_ARGUMENT);
-    char *before = memory_copy(*argument, placeholder ? (size_t)(placeholder - *argument)
-                                                      : strlen(*argument));
-    text_add(&text, " ");
-    if (*before || !placeholder)
-      text_add_shell_word(&text, before);
-    if (placeholder) {
-      text_add(&text, "\"$(cat ");
-      text_add_shell_word(&text, path);
-      text_add(&text, ")\"");
-      if (placeholder[strlen(PLACEHOLDER_ARGUMENT)])
-        text_add_shell_word(&text, placeholder + strlen(PLACEHOLDER_ARGUMENT));
-    }
-    free(before);
-  }
-  if (launch->delivery == DELIVERY_HARNESS || launch->delivery == DELIVERY_STDIN) {
-    text_add(&text, launch->delivery == DELIVERY_STDIN ? " < " : " ");
-    text_add_shell_word(&text, path);
-  }
-  text_add(&text, "\n");
-  strings_free(&arguments);
-  return text_take(&text);
-}
-
 static bool write_fault(const Search *search, const Fault *fault, const Cause *cause,
                         const Bytes *input, Error *error) {
   const Output *output = search->options.output;
   const char *folder = fault->is_hang ? OUTPUT_HANGS : OUTPUT_CRASHES;
   char *name = text_format("%s/%s", folder, fault->name.hex), *path = output_path(output, name);
   char *report_name = text_format("%s/%s.txt", OUTPUT_REPORTS, fault->name.hex);
-  char *report = describe(search, cause, path);
+  char *command = launch_command(search->options.launch, NULL, path);
+  char *report = text_format("%s\n%s\nTo repeat it:\n  %s\n", cause->summary, cause->stack, command);
   bool ok = output_add_input(output, folder, input, error) &&
             output_write(output, report_name, report, strlen(report), error);
   free(report);
+  free(command);
   free(report_name);
   free(path);
   free(name);
@@ -107,8 +79,14 @@ static void report(Search *search, const Job *job, const Bytes *input) {
   Fault fault = {hash_sha1(input->items, input->count), cause.summary,
                  job->ending == ENDING_TIMED_OUT};
   Error error;
-  if (add_fault(search, fault) && !write_fault(search, &fault, &cause, input, &error))
+  if (search->options.withholds_crashes && !fault.is_hang) {
+    add_fault(search, fault);
+    pthread_mutex_lock(&search->lock);
+    input_list_add(&search->withheld, input->items, input->count);
+    pthread_mutex_unlock(&search->lock);
+  } else if (add_fault(search, fault) && !write_fault(search, &fault, &cause, input, &error)) {
     search_fail(search, &error);
+  }
   cause_free(&cause);
 }
 

@@ -104,7 +104,8 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
   Urgency urgency = urgency_of(expansion, outcome, site->first_outcome + taken);
   bool is_uncovered = !worker->search->covered[outcome];
   Change change;
-  if (!expansion_may_try(expansion, key, urgency, &tries) ||
+  bool is_pressed = is_uncovered && expansion->entry->pressed == outcome + 1;
+  if ((!expansion_may_try(expansion, key, urgency, &tries) && !is_pressed) ||
       !expansion_solve(expansion, goal_of(site, event->node, side), is_uncovered, &change) ||
       (worker->draft.count > expansion->trace->input.count + LONG_GROWTH &&
        (!is_uncovered || tries > 1)))

@@ -5,9 +5,9 @@
 #include "base/memory_file.h"
 #include "base/random.h"
 #include "run/trace.h"
+#include "search/exchange.h"
 #include "search/fragments.h"
 #include "search/lengths.h"
-#include "search/search.h"
 #include "search/tally.h"
 #include "solver/solver.h"
 
@@ -55,6 +55,7 @@ typedef struct {
   bool is_trimmed;
   uint32_t nanoseconds; /* that a run takes */
   uint32_t distance;    /* to the nearest target */
+  uint32_t pressed;     /* an outcome to solve for in any case, plus one */
   uint32_t visits;      /* under the search's lock */
   Findings news;        /* what trimming must keep, the most telling first */
 } Entry;
@@ -150,6 +151,7 @@ struct Search {
   Indices target_seeds; /* for each target, a seed's index plus one */
   Map faults;           /* the ways of crashing and hanging that were looked into */
   Vec(Fault) causes;
+  InputList withheld; /* crashes */
   Strings unmodelled;
   SearchStatus status;
   double started;                /* the clock, less the time of earlier calls of search_run */

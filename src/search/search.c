@@ -138,6 +138,7 @@ void search_free(Search *search) {
   vec_each (fault, &search->causes)
     free(fault->cause);
   vec_free(&search->causes);
+  input_list_free(&search->withheld);
   strings_free(&search->unmodelled);
   pthread_mutex_destroy(&search->lock);
   free(search);

@@ -29,6 +29,7 @@ typedef struct {
   unsigned jobs;
   uint64_t seed;
   bool repeatable; /* let no decision depend on a clock */
+  bool withholds_crashes; /* for search_take_crashes, and writes none */
 } SearchOptions;
 
 typedef struct Search Search;
