@@ -24,7 +24,7 @@ download() {
 
 # unpack PACKAGE: leaves the working directory in $out/PACKAGE, a fresh copy of its upstream source.
 unpack() {
-  local pattern=$ARENA/src/$1'_*.orig.tar.?z'
+  local pattern=$ARENA/src/$1'_*.orig.tar.*[z2]'
   compgen -G "$pattern" >/dev/null || download "$1"
   rm -rf "${out:?}/$1"
   mkdir "$out/$1"

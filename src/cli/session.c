@@ -141,7 +141,7 @@ Status session_open(Session *session, const SearchArguments *arguments,
   if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
                    error))
     return STATUS_USAGE;
-  if (!(session->model = subject_model(session->program, invocation, NULL, error)))
+  if (arguments->targets.count && !(session->model = subject_model(session->program, invocation, NULL, error)))
     return STATUS_FAILED;
   if (!find_targets(session, error))
     return STATUS_USAGE;

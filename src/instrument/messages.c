@@ -89,7 +89,7 @@ static void follow_literal(Flow *flow, LLVMValueRef literal) {
       continue;
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
       LLVMValueRef user = LLVMGetUser(use);
-      if (LLVMIsAPHINode(user) || LLVMIsASelectInst(user))
+      if (LLVMIsAPHINode(user) || LLVMIsASelectInst(user) || LLVMIsAGetElementPtrInst(user))
         reach(flow, user);
       else if (editor_is_call(user))
         follow_call(flow, use, literal);

@@ -28,7 +28,7 @@ Executor *executor_start(ExecutorOptions options, Error *error) {
       (Server){.launch = options.launch,
                .executable = options.executable,
                .environment = options.environment,
-               .fresh = options.fresh || options.launch->delivery != DELIVERY_HARNESS,
+               .fresh = options.fresh || (options.launch->delivery != DELIVERY_HARNESS && !options.reruns_main),
                .seen = options.seen ?: executor->own_seen.descriptor};
   if (ok && server_open(&executor->server, error) && server_start(&executor->server, error))
     return executor;
@@ -44,6 +44,12 @@ void executor_stop(Executor *executor) {
   vec_free(&executor->inputs);
   vec_free(&executor->findings);
   free(executor);
+}
+
+void executor_make_fresh(Executor *executor) {
+  if (!executor->server.fresh)
+    server_stop(&executor->server);
+  executor->server.fresh = true;
 }
 
 Channel *executor_channel(Executor *executor) {

@@ -14,7 +14,8 @@ typedef struct Executor Executor;
 typedef struct {
   const Launch *launch;    /* these pointers must outlive the executor */
   const char *executable;  /* from program_build */
-  bool fresh;              /* fork for each input; a program with a `main` always does */
+  bool fresh;              /* fork for each input; a program with a `main` does anyway, */
+  bool reruns_main; /* unless this is set; see runtime/guest/rerun.c */
   int seen;                /* a memory file that probes share, to report news once; 0 for its own */
   const atomic_bool *halt; /* cuts a batch short, leaving ENDING_NONE; may be NULL */
   const Strings *environment; /* NAME=VALUE to add; may be NULL */
@@ -22,6 +23,9 @@ typedef struct {
 
 Executor *executor_start(ExecutorOptions options, Error *error);
 void executor_stop(Executor *executor);
+
+/* From now on, forks for each input. */
+void executor_make_fresh(Executor *executor);
 
 /* For the settings in it, which are read anew for each batch, and for the trace of the last run. */
 Channel *executor_channel(Executor *executor);

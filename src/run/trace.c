@@ -91,7 +91,7 @@ static bool event_is_sound(const Trace *trace, const Sites *sites, const Event *
            (sites->sites.items[event->site].is_switch ||
             trace_node(trace, event->node)->width == 1);
   case EVENT_TOKEN:
-    return has_text && event->offset <= size;
+    return has_text && (event->offset <= size || event->offset == TRACE_NOWHERE);
   case EVENT_POSITION:
     return has_node && event->a;
   case EVENT_WISH:

@@ -3,7 +3,8 @@ function(byway_runtime name)
   list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(byway-${name} STATIC ${sources})
-  target_compile_options(byway-${name} PRIVATE -fno-pie -ftls-model=local-exec -g0)
+  target_compile_options(byway-${name} PRIVATE -fno-pie -ftls-model=local-exec -g0
+                         -include ${CMAKE_CURRENT_SOURCE_DIR}/guest/own.h)
   set_target_properties(byway-${name} PROPERTIES
                         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/byway)
   install(TARGETS byway-${name} ARCHIVE DESTINATION lib/byway)

@@ -46,7 +46,11 @@ static void account(Worker *worker, const Job *job) {
   double seconds = job->nanoseconds / 1e9;
   if (job->ending == ENDING_NONE || job_faulted(job))
     return;
-  worker->typical_run += (seconds - worker->typical_run) * (worker->typical_run ? smoothing : 1);
+  /* Near the median: a few slow inputs must not raise the limit that would cut them short. */
+  if (worker->typical_run)
+    worker->typical_run *= seconds > worker->typical_run ? 1 + smoothing : 1 - smoothing;
+  else
+    worker->typical_run = MAX(seconds, 1e-6);
 }
 
 void batch_run(Worker *worker) {

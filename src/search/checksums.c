@@ -7,7 +7,7 @@ enum {
   FIELD_SIZE_LIMIT = 16, /* bytes; in a text format, of digits */
   EVIDENCE = 4,          /* how many different sums a site must have accepted */
   REPAIR_LIMIT = 24,     /* of checksums in one input */
-  FAILURE_ALLOWANCE = 64
+  FAILURE_ALLOWANCE = 8
 };
 
 typedef struct {
@@ -70,6 +70,26 @@ static void add_waiver(Search *search, Waiver waiver) {
   pthread_mutex_unlock(&search->lock);
 }
 
+/* Whether the site also fails where tracing does not see it, as no repair could then undo a waiver. */
+static bool fails_unseen(Worker *worker, Waiver waiver) {
+  Search *search = worker->search;
+  const Trace *trace = &worker->trace;
+  uint32_t passing = search->sites->sites.items[waiver.site].first_outcome + waiver.side;
+  Error error;
+  const Job *job = executor_run_one(worker->fresh, trace->input.items, trace->input.count, 0, &error);
+  if (!job)
+    return true;
+  vec_each (event, &trace->events)
+    if (event->kind == EVENT_BRANCH && event->site == waiver.site &&
+        trace_side(trace, search->sites, event) != waiver.side)
+      return false;
+  const Findings *findings = executor_findings(worker->fresh, job, search->outcome_count);
+  vec_each (finding, findings)
+    if (finding->point == passing + 1 - 2 * waiver.side)
+      return true;
+  return false;
+}
+
 static bool may_be_check(Search *search, uint32_t site) {
   if (search->checks[site] == CHECK_UNKNOWN) {
     pthread_mutex_lock(&search->lock);
@@ -100,8 +120,11 @@ void checksums_learn(Worker *worker) {
     if (!check.agrees || !is_telling || !sieve_add(&search->tried, hash_mix(key, sum)))
       continue;
     tally_add(&search->tries, key);
-    if (tally_get(&search->tries, key) >= EVIDENCE)
-      add_waiver(search, (Waiver){event->site, trace_side(trace, search->sites, event)});
+    Waiver waiver = {event->site, trace_side(trace, search->sites, event)};
+    if (fails_unseen(worker, waiver))
+      search->checks[event->site] = CHECK_DECIDED;
+    else if (tally_get(&search->tries, key) >= EVIDENCE)
+      add_waiver(search, waiver);
   }
 }
 
@@ -136,6 +159,11 @@ static void judge(Worker *worker, const Waiver *waiver, bool was_repaired) {
   if (record->failures > FAILURE_ALLOWANCE + record->repairs)
     record->waiver.side = WAIVER_LIFTED;
   pthread_mutex_unlock(&search->lock);
+}
+
+void checksums_doubt(Worker *worker) {
+  vec_each (waiver, &worker->waivers)
+    judge(worker, waiver, false);
 }
 
 static const Event *first_failure(const Worker *worker) {

@@ -31,6 +31,16 @@ void draft_fill(Bytes *draft, size_t offset, uint8_t byte, size_t count) {
   memset(make_room(draft, offset, 0, count), byte, count);
 }
 
+size_t draft_insert_apart(Bytes *draft, size_t offset, const uint8_t *word, size_t size) {
+  offset = MIN(offset, draft->count);
+  bool before = offset && draft_is_word_byte(draft->items[offset - 1]) && draft_is_word_byte(*word);
+  if (draft_word_size(draft, offset) && draft_is_word_byte(word[size - 1]))
+    draft_fill(draft, offset, ' ', 1);
+  draft_replace(draft, offset, 0, word, size);
+  draft_fill(draft, offset, ' ', before);
+  return offset + before + size;
+}
+
 size_t draft_word_size(const Bytes *draft, size_t offset) {
   size_t end = offset;
   while (end < draft->count && draft_is_word_byte(draft->items[end]))

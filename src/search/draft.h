@@ -11,6 +11,9 @@ void draft_set(Bytes *draft, const uint8_t *input, size_t size);
 /* Puts `size` bytes in the place of `removed` bytes. `text` must not point into the draft. */
 void draft_replace(Bytes *draft, size_t offset, size_t removed, const void *text, size_t size);
 
+/* Inserts a word, with a space wherever it would run into another. Returns where it ends. */
+size_t draft_insert_apart(Bytes *draft, size_t offset, const uint8_t *word, size_t size);
+
 /* Inserts `count` times the same byte. */
 void draft_fill(Bytes *draft, size_t offset, uint8_t byte, size_t count);
 

@@ -39,14 +39,14 @@ uint64_t expansion_vary_key(Expansion *expansion, uint64_t family, uint64_t valu
 }
 
 bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *change) {
-  const double z3_share = KNOB(Z3, 0.05), z3_allowance = 0.5;
+  const double z3_share = KNOB(Z3, 0.04), z3_allowance = 0.1;
   Worker *worker = expansion->worker;
   uint64_t calls = solver_statistics(worker->solver)->z3_calls;
-  bool may_use_z3 = is_worth_z3 && worker->z3_work < z3_allowance + z3_share * worker->own_work;
+  bool may_use_z3 = is_worth_z3 && worker->z3_work < z3_allowance + (worker->search->is_drained ? 8 : 1) * z3_share * worker->own_work;
   double started = may_use_z3 ? worker_clock(worker) : 0;
   bool found = solver_find(worker->solver, goal, may_use_z3, &worker->answer);
   if (solver_statistics(worker->solver)->z3_calls != calls)
-    worker->z3_work += worker_clock(worker) - started;
+  { worker->z3_work += worker_clock(worker) - started; if (KNOB(DEBUG,0) && worker_clock(worker) - started > 0.05) fprintf(stderr, "z3 %.3f size %u\n", worker_clock(worker) - started, trace_node(expansion->trace, goal.node)->size); }
   if (!found || !worker->answer.changes.count)
     return false;
   *change = draft_apply(&worker->draft, &expansion->trace->formula, &worker->answer,
@@ -63,6 +63,8 @@ void expansion_offer(Expansion *expansion, Origin origin) {
 
 /* One past the last byte that an event is about; 0 if it is about none. */
 static uint32_t reach_of(const Trace *trace, const Event *event) {
+  if (event->kind == EVENT_TOKEN && event->offset == TRACE_NOWHERE)
+    return 0;
   if (event->kind == EVENT_TOKEN)
     return event->offset + (uint32_t)(event->is_whole ? event->size : MIN(event->size, event->b));
   if (event->kind == EVENT_OPERANDS || event->kind == EVENT_LOST)
@@ -135,7 +137,7 @@ static void walk(Expansion *expansion, size_t first) {
   const Trace *trace = expansion->trace;
   choose_events(expansion, first);
   solver_begin(worker->solver, &trace->formula);
-  expansion->cursor = 0;
+  expansion->cursor = expansion->last_byte = 0;
   for (size_t i = 0; i < trace->events.count; i++) {
     const Event *event = &trace->events.items[i];
     expansion->is_clean = i < trace->clean_count;
@@ -152,6 +154,8 @@ static void walk(Expansion *expansion, size_t first) {
     if (event->kind == EVENT_BRANCH && !labels_own_site(worker->search, event->site)) {
       flips_assume(worker, event);
       expansion->cursor = MAX(expansion->cursor, reach_of(trace, event));
+      if (node_is_of_one_byte(trace_node(trace, event->node)))
+        expansion->last_byte = trace_node(trace, event->node)->first;
     }
   }
 }
@@ -191,9 +195,15 @@ static uint32_t where_more_is_wanted(const Worker *worker) {
   return furthest >= trace->input.count ? (uint32_t)trace->input.count : TRACE_NOWHERE;
 }
 
+/* Letters keep a text parser going where spaces do not; zeros are the mildest binary numbers. */
 static uint8_t choose_filler(Worker *worker, const Bytes *input) {
-  bool looks_binary = input->count && memchr(input->items, 0, input->count);
-  return looks_binary != random_one_in(&worker->random, (uint32_t)KNOB(FILL, 8)) ? 0 : 'A';
+  enum { SAMPLE = 6 };
+  bool looks_binary = false;
+  for (size_t i = input->count - MIN(input->count, SAMPLE); i < input->count; i++)
+    looks_binary |= !input->items[i];
+  if (looks_binary != random_one_in(&worker->random, (uint32_t)KNOB(FILL, 8)))
+    return 0;
+  return random_one_in(&worker->random, 2) ? 'A' : 'a';
 }
 
 /* Past the end nothing can be solved for, so the entry is traced again with filler there. */
@@ -229,6 +239,8 @@ void expand_entry(Worker *worker, Entry *entry, bool is_first) {
     return;
   checksums_learn(worker);
   lengths_find(&worker->trace, &worker->spans);
+  if (worker->spans.count)
+    worker->search->has_lengths = true;
   fragments_find_places(&worker->trace, &worker->places, &worker->slots);
   if (is_first && entry->rank <= KNOB(HRANK, RANK_CONTEXT))
     splice_harvest(&expansion);

@@ -10,7 +10,8 @@ typedef struct {
   const Trace *trace; /* of the entry, perhaps with filler added */
   uint8_t filler;
   bool is_clean;   /* no message of failure has come yet */
-  uint32_t cursor; /* how far into the input the program has looked */
+  uint32_t cursor;    /* how far into the input the program has looked */
+  uint32_t last_byte; /* the offset of the one that it looked at last */
 } Expansion;
 
 /* How soon trying one thing again and again should tail off. */

@@ -27,9 +27,9 @@ static uint32_t count(Search *search, uint64_t key, uint32_t step) {
 
 /* A hang takes the whole time limit to confirm. */
 static bool has_time_for_hang(const Worker *worker) {
-  const double share = 0.1;
+  const double share = 0.05;
   const Search *search = worker->search;
-  double allowance = 2e-3 * (double)search->options.launch->limits.timeout_ms;
+  double allowance = 1e-3 * (double)search->options.launch->limits.timeout_ms;
   return worker->hang_work <= allowance + share * search_seconds(search) ||
          search->options.repeatable;
 }

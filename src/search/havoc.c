@@ -64,6 +64,10 @@ static size_t put_word(Worker *worker, size_t offset) {
   Word word;
   if (!havoc_pick_word(worker, &word))
     return change_byte(worker, offset);
+  if (random_one_in(&worker->random, 2)) {
+    size_t end = offset + draft_word_size(&worker->draft, offset);
+    return draft_insert_apart(&worker->draft, end, word.bytes, word.size) - offset;
+  }
   const size_t removals[] = {0, word.size, draft_word_size(&worker->draft, offset)};
   draft_replace(&worker->draft, offset, removals[random_below(&worker->random, COUNT_OF(removals))],
                 word.bytes, word.size);

@@ -132,6 +132,10 @@ struct Search {
   /* Used without the lock. */
   atomic_bool halt;
   atomic_bool input_was_read;
+  atomic_bool has_lengths; /* some trace had a span */
+  atomic_bool must_fork;  /* runs of `main` in one process differ from fresh ones */
+  _Atomic uint32_t reruns_checked, reruns_differing;
+  atomic_bool is_drained; /* every entry has had its first visit */
   _Atomic uint64_t runs, traces;
   _Atomic uint64_t runs_by[TECHNIQUE_COUNT], finds_by[TECHNIQUE_COUNT];
   uint64_t run_limit;

@@ -70,3 +70,11 @@ void lengths_adjust(const Spans *spans, const Bytes *input, Bytes *draft) {
     if (shared >= span->start && shared <= span->end && span->end + growth >= span->start)
       add_to_field(span, draft->items, growth);
 }
+
+void lengths_shrink(const Spans *spans, Bytes *draft, size_t offset, size_t size) {
+  vec_each (span, spans) {
+    size_t start = MAX(offset, span->start), end = MIN(offset + size, span->end);
+    if (start < end && span->field + span->field_size <= offset)
+      add_to_field(span, draft->items, -(int64_t)(end - start));
+  }
+}

@@ -18,3 +18,6 @@ void lengths_find(const Trace *trace, Spans *spans);
 /* `draft` is `input` with one part replaced: changes the field of each span around that part by as
  * much as the size has changed. */
 void lengths_adjust(const Spans *spans, const Bytes *input, Bytes *draft);
+
+/* Changes the fields for a stretch that is about to be removed from `draft`. */
+void lengths_shrink(const Spans *spans, Bytes *draft, size_t offset, size_t size);

@@ -75,7 +75,8 @@ void search_review(Search *search) {
   size_t target_count = search->options.target_count;
   if (target_count && search->status.targets_reached == target_count)
     search->halt = true;
-  if (!search->halt && schedule_is_drained(&search->schedule)) {
+  search->is_drained = schedule_is_drained(&search->schedule);
+  if (!search->halt && search->is_drained) {
     double idle = search->work - search->work_to_last_find;
     if (!check_health(search, &error))
       fail_under_lock(search, &error);

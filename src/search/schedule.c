@@ -67,8 +67,9 @@ static Arm choose_arm(Schedule *schedule) {
 }
 
 static double staleness(const Entry *entry) {
+  const double nanoseconds_per_byte = 1000;
   double visits = (entry->visits + 1.0) * (entry->is_valid ? 1 : KNOB(RVALID, 2));
-  return visits * (64 + (double)entry->input.count) * MIN(entry->distance + 1.0, 1000);
+  return visits * (64 + (double)entry->input.count + entry->nanoseconds / nanoseconds_per_byte) * MIN(entry->distance + 1.0, 1000);
 }
 
 static Entry *choose_revisit(Schedule *schedule, Random *random) {

@@ -86,7 +86,7 @@ Search *search_new(const SearchOptions *options, Error *error) {
   search->status.outcome_count = labels_count_branches(search);
   search->tries = tally_new();
   search->tried = sieve_new();
-  search->planes = memory_new(search->point_count, 1);
+  search->planes = memory_new(search->point_count + 1, 1);
   search->covered = memory_new(search->point_count + 1, 1);
   search->checks = memory_new(sites->sites.count, 1);
   search->doubts = memory_new(search->point_count, 1);
@@ -108,6 +108,7 @@ void search_free(Search *search) {
   if (KNOB(DEBUG, 0)) {
     for (int a = 0; a < ARM_COUNT; a++) fprintf(stderr, "arm%d %.1fs/%.0f ", a, search->schedule.arms[a].total, search->schedule.arms[a].total_reward);
     vec_each (w, &search->waivers) fprintf(stderr, "waiver %s:%u %u %u/%u\n", search->sites->sites.items[w->waiver.site].file, search->sites->sites.items[w->waiver.site].line, w->waiver.side, w->repairs, w->failures);
+    fprintf(stderr, "fork %d %u/%u ", (int)search->must_fork, search->reruns_differing, search->reruns_checked);
     size_t n[RANK_NONE] = {0}; double bytes = 0;
     vec_each (e, &search->schedule.all) n[(*e)->rank]++, bytes += (*e)->input.count;
     for (int r = 0; r < RANK_NONE; r++) fprintf(stderr, "q%d %zu/%zu ", r, search->schedule.queues[r].count, n[r]);

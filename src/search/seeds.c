@@ -124,6 +124,31 @@ static void forget_unconfirmed(Search *search, const Entry *entry) {
   pthread_mutex_unlock(&search->lock);
 }
 
+/* After a confirmation: runs its input twice more in the probe, where it should go the same way. */
+static void check_reruns(Worker *worker, const Bytes *input) {
+  enum { TOLERANCE = 4 }; /* one in so many may differ: lazy set-up in a library is harmless */
+  Search *search = worker->search;
+  if (search->options.launch->delivery == DELIVERY_HARNESS || search->must_fork ||
+      worker->waivers.count)
+    return;
+  const Job *fresh = executor_job(worker->fresh, 0);
+  ProbeArea *area = &executor_channel(worker->probe)->probe;
+  Error ignored;
+  executor_add(worker->probe, input->items, input->count);
+  if (executor_add(worker->probe, input->items, input->count)) {
+    area->list_all = true;
+    executor_run(worker->probe, 0, &ignored);
+    area->list_all = false;
+    const Job *again = executor_job(worker->probe, 1);
+    search->reruns_checked++;
+    search->reruns_differing +=
+        again->ending != ENDING_NONE && (again->ending != fresh->ending || again->code != fresh->code ||
+                                         again->finding_count != fresh->finding_count);
+  }
+  executor_clear(worker->probe);
+  search->must_fork |= search->reruns_differing * TOLERANCE > search->reruns_checked;
+}
+
 /* A repaired input is no longer the one that the user gave. */
 static void confirm_repaired(Worker *worker, Bytes *input, Source source) {
   uint64_t before = hash_bytes(input->items, input->count);
@@ -132,6 +157,7 @@ static void confirm_repaired(Worker *worker, Bytes *input, Source source) {
   checksums_repair(worker, input);
   seeds_confirm(worker, input,
                 hash_bytes(input->items, input->count) == before ? source : SOURCE_SEARCH);
+  check_reruns(worker, input);
 }
 
 static void settle(Worker *worker, Entry *entry) {
@@ -144,6 +170,8 @@ static void settle(Worker *worker, Entry *entry) {
     confirm_repaired(worker, &entry->input, entry->origin.source);
   if (has_unconfirmed(search, entry))
     confirm_repaired(worker, &whole, entry->origin.source);
+  if (has_unconfirmed(search, entry))
+    checksums_doubt(worker);
   forget_unconfirmed(search, entry);
   vec_free(&whole);
   schedule_add(worker, entry);

@@ -115,11 +115,27 @@ static size_t replace_word(Worker *worker) {
   return offset + word.size;
 }
 
+/* A keyword, where the program stopped being content or between any two tokens. */
+static size_t insert_word(Worker *worker) {
+  Bytes *draft = &worker->draft;
+  size_t offset = start_of_any_word(worker, draft);
+  if (random_one_in(&worker->random, 2)) {
+    offset = vec_last(&worker->places).offset;
+    offset += draft_word_size(draft, offset);
+    if (random_one_in(&worker->random, 2))
+      draft->count = offset;
+  }
+  Word word;
+  if (!havoc_pick_word(worker, &word))
+    return 0;
+  return draft_insert_apart(draft, offset, word.bytes, word.size);
+}
+
 void splice_try(Expansion *expansion, unsigned count) {
   enum { ATTEMPTS = 12 };
   static size_t (*const edits[])(Worker *) = {insert_turn, insert_turn, insert_turn,  insert_turn,
                                               borrow_tail, borrow_tail, replace_word, repeat_turn,
-                                              remove_turn};
+                                              remove_turn, insert_word};
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
   for (unsigned i = 0; i < count && worker->places.count && !worker_should_stop(worker); i++) {

@@ -1,6 +1,8 @@
 /* Candidates that have the text with which the program compared a stretch of the input. */
 #include "search/expansion.h"
 
+enum { PACKED_SIZE = 64 }; /* a longer text is more likely many keywords than one */
+
 static bool stands_alone(const Bytes *input, size_t offset, size_t size) {
   return (!offset || !draft_is_word_byte(input->items[offset - 1])) &&
          (offset + size == input->count || !draft_is_word_byte(input->items[offset + size]));
@@ -50,11 +52,39 @@ static void offer_whole(Expansion *expansion, const Event *event, Origin origin)
   offer_in_place(expansion, event, event->size, origin);
 }
 
+/* The text need not end where the program's keyword does: some are packed with nothing between. */
+static void offer_beginning(Expansion *expansion, const Event *event, size_t size, Origin origin) {
+  Event shortened = *event;
+  shortened.b = origin.word = (uint32_t)size;
+  origin.focus = event->offset + (uint32_t)size;
+  offer_in_place(expansion, &shortened, size, origin);
+}
+
+/* The program found no token where it last looked. One that is added may need a space before it. */
+static void offer_absent(Expansion *expansion, const Event *event, Origin origin) {
+  Worker *worker = expansion->worker;
+  const Bytes *input = &expansion->trace->input;
+  size_t offset = expansion->last_byte;
+  offset += offset + 1 == input->count && random_one_in(&worker->random, 2);
+  for (size_t spaces = 0; spaces < 2; spaces++) {
+    draft_set(&worker->draft, input->items, input->count);
+    draft_replace(&worker->draft, offset, 0, trace_text(expansion->trace, event), event->b);
+    draft_fill(&worker->draft, offset, ' ', spaces);
+    origin.focus = (uint32_t)(offset + spaces + event->b);
+    expansion_offer(expansion, origin);
+  }
+}
+
 /* Where the old token ends is not known: there may be none, or it may be a field of fixed size. */
 static void offer_partial(Expansion *expansion, const Event *event, Origin origin, bool every_way) {
   size_t word = draft_word_size(&expansion->trace->input, event->offset);
   size_t removals[] = {event->b, word, 0, SIZE_MAX};
   uint32_t only = random_below(&expansion->worker->random, COUNT_OF(removals));
+  if (word > 1 && word < event->b)
+    offer_beginning(expansion, event, word, origin);
+  if (event->b > PACKED_SIZE && !every_way)
+    return;
+  origin.word = event->b > PACKED_SIZE ? 0 : origin.word;
   for (uint32_t i = 0; i < COUNT_OF(removals); i++) {
     if (every_way || i == only)
       offer_in_place(expansion, event, removals[i], origin);
@@ -66,18 +96,20 @@ void tokens_try(Expansion *expansion, const Event *event) {
   const Bytes *input = &expansion->trace->input;
   const uint8_t *text = trace_text(expansion->trace, event);
   Origin origin = {.technique = TECHNIQUE_TOKEN, .focus = event->offset + (uint32_t)event->b};
-  uint64_t key = hash_mix(EVENT_TOKEN, event->context);
+  uint64_t key = hash_mix(event->offset == TRACE_NOWHERE, event->context);
   /* Two names of the input were compared, rather than one with a keyword. */
   bool is_own = event->b && event->is_whole && memmem(input->items, input->count, text, event->b);
   if (!is_own) {
     key = expansion_vary_key(expansion, key, hash_bytes(text, event->b), &origin.follow);
     origin.word = (uint32_t)event->b;
   }
-  origin.follow &= expansion->is_clean && event->b > 1 && KNOB(FOLLOWT, 1);
+  origin.follow &= expansion->is_clean && event->b > 1 && event->offset != TRACE_NOWHERE && KNOB(FOLLOWT, 1);
   uint32_t tries;
   if (!expansion_may_try(expansion, key, expansion->is_clean ? (Urgency)KNOB(UTOKEN, URGENCY_USUAL) : URGENCY_LOW, &tries))
     return;
-  if (event->is_whole)
+  if (event->offset == TRACE_NOWHERE)
+    offer_absent(expansion, event, origin);
+  else if (event->is_whole)
     offer_whole(expansion, event, origin);
   else
     offer_partial(expansion, event, origin, tries < 2);

@@ -64,7 +64,7 @@ static void admit(Worker *worker, Entry *entry) {
   bool is_seed = needs_confirming(search, entry);
   if (entry->news.count)
     worker->reward += is_seed ? 1 : rewards[entry->rank];
-  if (entry->news.count && entry->rank <= RANK_PROGRESS)
+  if (entry->news.count && (entry->rank <= RANK_PROGRESS || (entry->rank == RANK_TABLE && entry->origin.technique == TECHNIQUE_TOKEN)))
     keep_word(search, entry);
   search->finds_by[entry->origin.technique] += is_seed;
   if (is_seed)
@@ -87,12 +87,14 @@ void triage_job(Worker *worker, const Job *job, Origin origin) {
                  .is_trimmed = origin.source != SOURCE_SEARCH,
                  .nanoseconds = search->options.repeatable ? 0 : job->nanoseconds,
                  .distance = distance_to_targets(search, findings)};
+  bool faults_anew = false;
   for (size_t i = 0; i < findings->count; i++) {
+    faults_anew |= !(search->planes[findings->items[i].point] & 1 << PLANE_FAULT) && findings->items[i].point < search->point_count;
     ranks[i] = (uint8_t)rank_finding(search, &findings->items[i]);
     entry.rank = MIN(entry.rank, ranks[i]);
   }
   if (job_faulted(job))
-    faults_note(worker, job, input, findings->count > 0);
+    faults_note(worker, job, input, faults_anew);
   if (origin.follow && entry.rank > RANK_PROGRESS)
     entry.rank = RANK_PROGRESS;
   else if (entry.rank != RANK_NONE)

@@ -1,7 +1,7 @@
 /* Shortens an entry while the probe still sees what was new in it. Its parent was short already, so
  * a few runs do: first at its end, then in blocks. */
+#include "search/checksums.h"
 #include "search/draft.h"
-#include "search/internal.h"
 
 enum { BLOCK_COUNT_LIMIT = 16 };
 
@@ -13,9 +13,30 @@ static void want(Worker *worker, const Findings *news) {
   area->wanted_count = count;
 }
 
-static bool try_draft(Worker *worker, const Entry *entry) {
-  uint32_t focus = (uint32_t)MIN(entry->origin.focus, worker->draft.count);
-  return batch_add(worker, (Origin){.technique = TECHNIQUE_TRIM, .focus = focus});
+/* In a format with lengths in it, those must be known before anything can be removed. */
+static void find_lengths(Worker *worker, const Entry *entry) {
+  worker->spans.count = 0;
+  if (!worker->search->has_lengths)
+    return;
+  draft_set(&worker->draft, entry->input.items, entry->input.count);
+  if (checksums_trace_repaired(worker, &worker->draft) && worker->draft.count == entry->input.count)
+    lengths_find(&worker->trace, &worker->spans);
+}
+
+/* Starts a draft of the whole entry, and returns its focus. */
+static uint32_t begin_draft(Worker *worker, const Entry *entry) {
+  draft_set(&worker->draft, entry->input.items, entry->input.count);
+  return (uint32_t)MIN(entry->origin.focus, entry->input.count);
+}
+
+/* Tries the draft without a stretch, and moves `*focus` along. */
+static bool try_without(Worker *worker, size_t offset, size_t size, uint32_t *focus) {
+  size = MIN(size, worker->draft.count - offset);
+  lengths_shrink(&worker->spans, &worker->draft, offset, size);
+  draft_replace(&worker->draft, offset, size, NULL, 0);
+  if (*focus > offset)
+    *focus = (uint32_t)(MAX(*focus, offset + size) - size);
+  return batch_add(worker, (Origin){.technique = TECHNIQUE_TRIM, .focus = *focus});
 }
 
 static bool was_kept(const Worker *worker, uint32_t index) {
@@ -33,11 +54,7 @@ static bool adopt_shortest(Worker *worker, Entry *entry) {
   }
   if (best) {
     const uint8_t *input = executor_input(worker->probe, best);
-    uint32_t shared = 0, removed = (uint32_t)entry->input.count - best->size;
-    while (shared < best->size && input[shared] == entry->input.items[shared])
-      shared++;
-    if (entry->origin.focus > shared)
-      entry->origin.focus = MAX(shared + removed, entry->origin.focus) - removed;
+    entry->origin.focus = worker->origins[best - executor_job(worker->probe, 0)].focus;
     draft_set(&entry->input, input, best->size);
     entry->is_valid = best->ending == ENDING_EXITED && !best->code && !best->complained;
     entry->nanoseconds = MIN(entry->nanoseconds, best->nanoseconds);
@@ -48,11 +65,12 @@ static bool adopt_shortest(Worker *worker, Entry *entry) {
 
 /* Most often nothing after the change matters, or only the next few bytes. */
 static void cut_end(Worker *worker, Entry *entry) {
-  size_t size = entry->input.count, focus = MIN(entry->origin.focus, size);
+  find_lengths(worker, entry);
+  size_t size = entry->input.count, end = MIN(entry->origin.focus, size);
   for (int round = 0; round < 2; round++) {
-    for (size_t kept = round; focus + kept < size && (round || !kept); kept = kept * 3 + 1) {
-      draft_set(&worker->draft, entry->input.items, focus + kept);
-      try_draft(worker, entry);
+    for (size_t kept = round; end + kept < size && (round || !kept); kept = kept * 3 + 1) {
+      uint32_t focus = begin_draft(worker, entry);
+      try_without(worker, end + kept, SIZE_MAX, &focus);
     }
     batch_run(worker);
     if (adopt_shortest(worker, entry))
@@ -63,11 +81,11 @@ static void cut_end(Worker *worker, Entry *entry) {
 /* Tries the input without each block, and then without ever more of those that it can spare. */
 static void remove_blocks(Worker *worker, Entry *entry, size_t block) {
   const Bytes *input = &entry->input;
+  find_lengths(worker, entry);
   uint32_t count = 0, spare[BLOCK_COUNT_LIMIT], spare_count = 0;
   for (; count < BLOCK_COUNT_LIMIT && count * block < input->count; count++) {
-    draft_set(&worker->draft, input->items, input->count);
-    draft_replace(&worker->draft, count * block, block, NULL, 0);
-    if (!try_draft(worker, entry))
+    uint32_t focus = begin_draft(worker, entry);
+    if (!try_without(worker, count * block, block, &focus))
       break;
   }
   batch_run(worker);
@@ -76,11 +94,9 @@ static void remove_blocks(Worker *worker, Entry *entry, size_t block) {
       spare[spare_count++] = i;
   if (spare_count > 1) {
     batch_clear(worker);
-    draft_set(&worker->draft, input->items, input->count);
-    for (uint32_t i = 0; i < spare_count; i++) {
-      draft_replace(&worker->draft, spare[i] * block, block, NULL, 0);
-      try_draft(worker, entry);
-    }
+    uint32_t focus = begin_draft(worker, entry);
+    for (uint32_t i = 0; i < spare_count; i++)
+      try_without(worker, spare[i] * block, block, &focus);
     batch_run(worker);
   }
   adopt_shortest(worker, entry);

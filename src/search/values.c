@@ -67,6 +67,7 @@ static void try_states(Expansion *expansion, const Event *event, uint64_t key) {
   const Node *node = trace_node(expansion->trace, event->node);
   uint32_t tries;
   if (node->op != NODE_TABLE || !node_is_of_one_byte(node) || !expansion->is_clean ||
+      (node->first + 1 < expansion->entry->origin.focus && KNOB(SFOCUS, 1)) || (node->first > expansion->entry->origin.focus + 1 && KNOB(SFOCUS, 1)) ||
       !expansion_may_try(expansion, hash_mix(key, event->a), URGENCY_LOW, &tries))
     return;
   const uint64_t *next = expansion->trace->tables.items[node->b].entries;

@@ -7,10 +7,13 @@
 /* No answer makes an input longer: a test for more is a guard, not a part of the format. */
 enum { GROWTH_LIMIT = 70000 };
 
+enum { Z3_LIMIT_MS = 60 };
+
 static Executor *start(Search *search, size_t variant, bool fresh, Error *error) {
   return executor_start((ExecutorOptions){.launch = search->options.launch,
                                           .executable = search->options.executables->items[variant],
                                           .fresh = fresh,
+.reruns_main = true,
                                           .seen = fresh ? 0 : search->seen.descriptor,
                                           .halt = fresh ? NULL : &search->halt},
                         error);
@@ -22,6 +25,8 @@ Worker *worker_new(Search *search, unsigned number, Error *error) {
   worker->random.state = hash_mix(search->options.seed, number);
   worker->solver = solver_new((uint32_t)MIN(search->options.launch->limits.max_size, GROWTH_LIMIT),
                               random_next(&worker->random));
+  if (!search->options.repeatable)
+    solver_limit_time(worker->solver, Z3_LIMIT_MS);
   if (!(worker->probe = start(search, VARIANT_PROBE, false, error)) ||
       !(worker->fresh = start(search, VARIANT_PROBE, true, error)) ||
       !(worker->tracer = start(search, VARIANT_TRACER, false, error))) {
@@ -78,6 +83,10 @@ static void visit_entry(Worker *worker, Visit visit) {
   worker->visit_ends = started + MAX(least_allowance, runs_allowed * run);
   worker->reward = 0;
   checksums_waive(worker);
+  if (worker->search->must_fork) {
+    executor_make_fresh(worker->probe);
+    executor_make_fresh(worker->tracer);
+  }
   if (visit.is_first) {
     trim_entry(worker, visit.entry);
     vec_free(&visit.entry->news);

@@ -23,6 +23,7 @@ struct Smt {
   size_t terms_made;
   uint64_t effort_spent; /* by this context */
   uint64_t calls, steps;
+  unsigned time_limit_ms;
 
   const Cone *cone;
   Vec(Z3_ast) terms; /* by node; NULL where none is needed */
@@ -195,10 +196,17 @@ void smt_require_at_most(Smt *smt, NodeId node, uint64_t limit) {
     vec_push(&smt->requirements, Z3_mk_bvule(smt->z3, term, smt_constant(smt->z3, width, limit)));
 }
 
-static void limit_effort(Z3_context z3, Z3_solver solver, unsigned effort) {
+void smt_limit_time(Smt *smt, unsigned milliseconds) {
+  smt->time_limit_ms = milliseconds;
+}
+
+static void limit_effort(const Smt *smt, Z3_solver solver, unsigned effort) {
+  Z3_context z3 = smt->z3;
   Z3_params parameters = Z3_mk_params(z3);
   Z3_params_inc_ref(z3, parameters);
   Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "rlimit"), effort);
+  if (smt->time_limit_ms)
+    Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "timeout"), smt->time_limit_ms);
   /* Z3 would otherwise take over the handler of Ctrl-C. */
   Z3_params_set_bool(z3, parameters, Z3_mk_string_symbol(z3, "ctrl_c"), false);
   Z3_solver_set_params(z3, solver, parameters);
@@ -229,7 +237,7 @@ Satisfiable smt_check(Smt *smt, unsigned effort) {
   Z3_context z3 = smt->z3;
   Z3_solver solver = Z3_mk_solver_from_tactic(z3, smt->tactic);
   Z3_solver_inc_ref(z3, solver);
-  limit_effort(z3, solver, effort);
+  limit_effort(smt, solver, effort);
   vec_each (requirement, &smt->requirements)
     Z3_solver_assert(z3, solver, *requirement);
   Z3_lbool result = Z3_solver_check(z3, solver);

@@ -15,6 +15,8 @@ typedef struct Smt Smt;
 Smt *smt_new(void);
 void smt_free(Smt *smt);
 
+void smt_limit_time(Smt *smt, unsigned milliseconds);
+
 /* Starts a question about `cone`, which must not grow until smt_check has returned. */
 void smt_begin(Smt *smt, const Cone *cone);
 

@@ -26,6 +26,10 @@ void solver_free(Solver *solver) {
   free(solver);
 }
 
+void solver_limit_time(Solver *solver, unsigned milliseconds) {
+  smt_limit_time(solver->smt, milliseconds);
+}
+
 void solver_begin(Solver *solver, const Formula *formula) {
   prefix_begin(&solver->prefix, formula);
   cone_attach(&solver->problem.cone, formula);

@@ -51,6 +51,10 @@ typedef struct Solver Solver;
 Solver *solver_new(uint32_t max_length, uint64_t seed);
 void solver_free(Solver *solver);
 
+/* Z3 does not count all its work, and once in a while takes seconds. This stops it by the clock, so
+ * that answers may then differ from run to run. */
+void solver_limit_time(Solver *solver, unsigned milliseconds);
+
 /* Forgets all assumptions and turns to `formula`, which must stay as it is until the next call. */
 void solver_begin(Solver *solver, const Formula *formula);
 

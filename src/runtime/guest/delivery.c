@@ -40,10 +40,11 @@ static int call_harness(const uint8_t *input, size_t size) {
   return result;
 }
 
-static char *substitute(char *argument, const uint8_t *input, size_t size) {
+/* A copy, as the program may write to its arguments. */
+static char *make_argument(const char *argument, const uint8_t *input, size_t size) {
   const char *placeholder = strstr(argument, PLACEHOLDER_ARGUMENT);
-  if (!placeholder)
-    return argument;
+  if (!placeholder || __byway_setup.delivery != DELIVERY_ARGUMENT)
+    return memcpy(allocate_padded(strlen(argument)), argument, strlen(argument));
   const char *rest = placeholder + strlen(PLACEHOLDER_ARGUMENT);
   size_t before = (size_t)(placeholder - argument), length = strnlen((const char *)input, size);
   char *result = allocate_padded(before + length + strlen(rest));
@@ -56,9 +57,9 @@ static char *substitute(char *argument, const uint8_t *input, size_t size) {
 int __byway_deliver(const uint8_t *input, size_t size) {
   if (__byway_setup.delivery == DELIVERY_HARNESS)
     return call_harness(input, size);
-  if (__byway_setup.delivery == DELIVERY_ARGUMENT)
-    for (int i = 1; i < argument_count; i++)
-      arguments[i] = substitute(arguments[i], input, size);
+  char **copies = allocate_padded((size_t)argument_count * sizeof *copies);
+  for (int i = 0; i < argument_count; i++)
+    copies[i] = make_argument(arguments[i], input, size);
   errno = 0;
-  exit(__byway_main(argument_count, arguments, environ));
+  exit(__byway_main(argument_count, copies, environ));
 }

@@ -14,6 +14,9 @@ extern Setup __byway_setup;
 /* The call sites that led to the function being entered; see instrument/context.h. */
 extern _Thread_local uint64_t __byway_context;
 
+/* The runtime's own descriptors, below those in abi/channel.h. */
+enum { DESCRIPTOR_NULL = 194, DESCRIPTOR_INPUT, DESCRIPTOR_SCRATCH };
+
 /* What a variant adds: an observer of runs. */
 
 /* Once, in the server. Returns how much memory of its own the limit should not count. */
@@ -29,6 +32,9 @@ void __byway_observer_end(Job *job);
 /* Whether this process should make way for a new one. */
 bool __byway_observer_is_worn(void);
 
+/* Variables of its own in the instrumented program; may be absent. */
+char *__byway_observer_memory(size_t *size) __attribute__((weak));
+
 /* delivery.c */
 void __byway_delivery_start(int argc, char **argv);
 /* Gives the program its input, and runs it. Only a harness returns. */
@@ -38,6 +44,14 @@ int __byway_deliver(const uint8_t *input, size_t size);
 void __byway_scratch_start(void);
 void __byway_scratch_write_input(const uint8_t *input, size_t size);
 void __byway_scratch_clean(void);
+/* Cleans it, and makes it the working directory again. */
+void __byway_scratch_return(void);
+
+/* rerun.c. `observed` is memory that is not the program's. Those that return false have failed. */
+bool __byway_rerun_start(char *observed, size_t observed_size);
+/* As __byway_deliver, but returns the exit status if the process can be used again. */
+int __byway_rerun(const uint8_t *input, size_t size);
+bool __byway_rerun_reset(void);
 
 /* fault.c */
 void __byway_faults_start(void);

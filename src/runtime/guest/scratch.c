@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DESCRIPTOR_SCRATCH = 196, DESCRIPTOR_INPUT = 195, DEPTH_LIMIT = 64 };
+enum { DEPTH_LIMIT = 64 };
 
 static struct stat scratch_status, input_status;
 
@@ -36,14 +36,13 @@ void __byway_scratch_write_input(const uint8_t *input, size_t size) {
     open_as(DESCRIPTOR_INPUT, path, O_RDWR | O_CREAT | O_EXCL);
     fstat(DESCRIPTOR_INPUT, &input_status);
     status = input_status;
-    if (__byway_setup.delivery == DELIVERY_STDIN)
-      open_as(STDIN_FILENO, path, O_RDONLY);
   }
   if (pwrite(DESCRIPTOR_INPUT, input, size, 0) != (ssize_t)size ||
       (status.st_size > (off_t)size && ftruncate(DESCRIPTOR_INPUT, (off_t)size) != 0))
     __byway_give_up(path);
-  if (__byway_setup.delivery == DELIVERY_STDIN)
-    lseek(STDIN_FILENO, 0, SEEK_SET);
+  if (__byway_setup.delivery == DELIVERY_STDIN &&
+      (dup2(DESCRIPTOR_INPUT, STDIN_FILENO) < 0 || lseek(STDIN_FILENO, 0, SEEK_SET) != 0))
+    __byway_give_up(path);
 }
 
 /* Removes all that is in a directory but the input file. It follows no link, and allocates nothing,
@@ -76,4 +75,10 @@ void __byway_scratch_clean(void) {
   struct stat status;
   if (fstat(DESCRIPTOR_SCRATCH, &status) == 0 && is_same_file(&status, &scratch_status))
     empty_directory(DESCRIPTOR_SCRATCH, 0);
+}
+
+void __byway_scratch_return(void) {
+  __byway_scratch_clean();
+  if (fchdir(DESCRIPTOR_SCRATCH) != 0)
+    __byway_give_up("returning to the scratch directory");
 }

@@ -31,6 +31,7 @@ Setup __byway_setup;
 _Thread_local uint64_t __byway_context;
 
 static sigset_t awaited_signals, program_signals;
+static bool reruns_main;
 
 void __byway_give_up(const char *what) {
   perror(what);
@@ -71,6 +72,11 @@ static long peak_memory_kb(void) {
   return usage.ru_maxrss;
 }
 
+static void write_input(const Job *job) {
+  if (__byway_setup.delivery == DELIVERY_FILE || __byway_setup.delivery == DELIVERY_STDIN)
+    __byway_scratch_write_input(__byway_channel->inputs + job->offset, job->size);
+}
+
 static _Noreturn void run_jobs(pid_t server) {
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != server)
     _exit(EXIT_FAILURE);
@@ -84,18 +90,23 @@ static _Noreturn void run_jobs(pid_t server) {
     Job *job = guest_current_job();
     const uint8_t *input = __byway_channel->inputs + job->offset;
     uint64_t started = nanoseconds(CLOCK_MONOTONIC);
+    if (serial > 1)
+      write_input(job);
     __byway_channel->running = serial;
     __byway_context = 0;
     __byway_messages_reset();
     __byway_pinned_reset();
     __byway_observer_begin(job, input);
-    int result = __byway_deliver(input, job->size);
+    int result = (reruns_main ? __byway_rerun : __byway_deliver)(input, job->size);
     if (getpid() != self)
       _exit(EXIT_SUCCESS); /* the harness forked, and both returned */
-    close_job(job, result == -1 ? ENDING_REJECTED : ENDING_EXITED, 0, started);
+    if (reruns_main)
+      close_job(job, ENDING_EXITED, result, started);
+    else
+      close_job(job, result == -1 ? ENDING_REJECTED : ENDING_EXITED, 0, started);
 
     bool check = serial % JOBS_PER_LEAK_CHECK == 0 || job->nanoseconds > 1000000;
-    if (__byway_setup.fresh || __byway_observer_is_worn() ||
+    if (__byway_setup.fresh || __byway_observer_is_worn() || (reruns_main && !__byway_rerun_reset()) ||
         (check && peak_memory_kb() - memory_at_start > LEAK_ALLOWANCE_KB))
       _exit(EXIT_SUCCESS);
   }
@@ -133,8 +144,7 @@ static bool watch(pid_t child) {
 static void serve_one_child(void) {
   await_job();
   Job *job = guest_current_job();
-  if (__byway_setup.delivery == DELIVERY_FILE || __byway_setup.delivery == DELIVERY_STDIN)
-    __byway_scratch_write_input(__byway_channel->inputs + job->offset, job->size);
+  write_input(job);
 
   uint64_t started = nanoseconds(CLOCK_MONOTONIC);
   pid_t server = getpid(), child = fork();
@@ -200,6 +210,15 @@ static void silence_output(void) {
   close(null);
 }
 
+static void prepare_to_rerun(void) {
+  if (__byway_setup.fresh || __byway_setup.delivery == DELIVERY_HARNESS)
+    return;
+  size_t size = 0;
+  char *observed = __byway_observer_memory ? __byway_observer_memory(&size) : NULL;
+  reruns_main = __byway_rerun_start(observed, size);
+  __byway_setup.fresh = !reruns_main;
+}
+
 int main(int argc, char **argv) {
   connect_to_tool();
   __byway_delivery_start(argc, argv);
@@ -207,6 +226,7 @@ int main(int argc, char **argv) {
   __byway_faults_start();
   limit_resources(__byway_observer_start());
   silence_output();
+  prepare_to_rerun();
 
   sigemptyset(&awaited_signals);
   sigaddset(&awaited_signals, SIGCHLD);

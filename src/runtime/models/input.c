@@ -11,6 +11,7 @@
 static struct stat input_file;
 
 void __byway_files_reset(void) {
+  __byway_streams_reset();
   if (__byway_setup.delivery == DELIVERY_FILE || __byway_setup.delivery == DELIVERY_STDIN)
     stat(__byway_setup.input_path, &input_file);
 }

@@ -36,6 +36,7 @@ NodeId __byway_numeral(uint32_t offset, size_t size, unsigned base, uint64_t val
 /* input.c: where in the input a descriptor or a stream stands; -1 if it reads something else. */
 bool __byway_is_input(int descriptor);
 int64_t __byway_stream_offset(FILE *stream);
+void __byway_streams_reset(void);
 /* The node for the input's length less `offset`: what a read that met the end has delivered. */
 NodeId __byway_rest_of_input(int64_t offset);
 /* Notes that a seek by `distance` went to the offset `reached`. */

@@ -17,6 +17,10 @@ static struct {
   uint32_t offset;
 } in_memory;
 
+void __byway_streams_reset(void) {
+  known.stream = in_memory.stream = NULL;
+}
+
 void __byway_file_opened(int descriptor) {
   (void)descriptor;
   known.stream = NULL;

@@ -122,6 +122,11 @@ size_t __byway_observer_start(void) {
   return 0;
 }
 
+char *__byway_observer_memory(size_t *size) {
+  *size = __byway_layout.memory_size;
+  return (char *)__byway_memory;
+}
+
 void __byway_observer_begin(Job *job, const uint8_t *input) {
   (void)input;
   const ProbeArea *area = &__byway_channel->probe;

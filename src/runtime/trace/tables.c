@@ -98,26 +98,68 @@ static bool compile(Program *program, NodeId id, unsigned depth) {
   return true;
 }
 
-static uint64_t evaluate(Program *program, uint8_t byte) {
-  Node *steps = program->steps, *step = steps;
-  for (; step < steps + program->count; step++) {
-    if (step->op == NODE_BYTE)
-      step->value = byte;
-    else if (step->op != NODE_CONSTANT)
-      step->value =
-          node_apply(step, __byway_tracer.area->tables, steps[step->a].width, steps[step->a].value,
-                     node_arity(step->op) == 2 ? steps[step->b].value : 0);
-  }
-  return step[-1].value;
+/* A step's value for each value of the byte. */
+typedef uint64_t Lanes[256];
+
+#define each_lane(lane) for (unsigned(lane) = 0; (lane) < 256; (lane)++)
+
+/* Indexing is nearly all widening, scaling and adding, so those get loops of their own. */
+static void evaluate_step(const Node *step, unsigned width, const uint64_t *a, const uint64_t *b,
+                          uint64_t *restrict result) {
+  const NodeTable *tables = __byway_tracer.area->tables;
+  uint64_t mask = node_mask(step->width);
+  if (step->op == NODE_CONSTANT || step->op == NODE_BYTE)
+    each_lane (lane)
+      result[lane] = step->op == NODE_BYTE ? lane : step->value;
+  else if (step->op == NODE_ZEXT || step->op == NODE_SEXT)
+    each_lane (lane)
+      result[lane] = step->op == NODE_ZEXT ? a[lane] : (uint64_t)node_signed(a[lane], width) & mask;
+  else if (step->op == NODE_ADD)
+    each_lane (lane)
+      result[lane] = (a[lane] + b[lane]) & mask;
+  else if (step->op == NODE_MUL)
+    each_lane (lane)
+      result[lane] = a[lane] * b[lane] & mask;
+  else
+    each_lane (lane)
+      result[lane] = node_apply(step, tables, width, a[lane], b[lane]);
 }
 
-static uint64_t read_entry(const char *address, unsigned size, const void *known) {
-  enum { REACH = 1 << 20 }; /* an entry further off than this is not in the same array */
+static const uint64_t *evaluate(const Program *program) {
+  static Lanes values[STEP_LIMIT];
+  for (unsigned i = 0; i < program->count; i++) {
+    const Node *step = &program->steps[i];
+    unsigned arity = node_arity(step->op), a = arity ? step->a : 0, b = arity == 2 ? step->b : a;
+    evaluate_step(step, program->steps[a].width, values[a], values[b], values[i]);
+  }
+  return values[program->count - 1];
+}
+
+static uint64_t read_entry(const char *address, unsigned size) {
   uint64_t value = 0;
-  if ((uintptr_t)address - (uintptr_t)known + REACH < 2 * REACH &&
-      __byway_readable(address, size, known) == size)
+  if (size == 1)
+    return (uint8_t)*address;
+  if (size == 2)
+    memcpy(&value, address, 2);
+  else if (size == 4)
+    memcpy(&value, address, 4);
+  else
     memcpy(&value, address, size);
   return value;
+}
+
+static void tabulate(const Program *program, const char *known, unsigned size, NodeTable *table) {
+  enum { REACH = 1 << 20 }; /* an entry further off than this is not in the same array */
+  const uint64_t *places = evaluate(program);
+  uintptr_t readable_page = (uintptr_t)known / PAGE;
+  each_lane (lane) {
+    uint64_t place = places[lane], distance = place - (uintptr_t)known;
+    const char *address = known + (int64_t)distance;
+    bool is_readable = (place / PAGE == readable_page && (place + size - 1) / PAGE == readable_page) ||
+                       (distance + REACH < 2 * REACH && __byway_readable(address, size, known) == size);
+    readable_page = is_readable ? place / PAGE : readable_page;
+    table->entries[lane] = is_readable ? read_entry(address, size) : 0;
+  }
 }
 
 NodeId __byway_look_up(NodeId place, const void *address, unsigned size) {
@@ -135,14 +177,11 @@ NodeId __byway_look_up(NodeId place, const void *address, unsigned size) {
   const TraceArea *area = __byway_tracer.area;
   uint32_t number = __byway_table_find(program.shape);
   if (number == TRACE_NOWHERE || area->tables[number].entries[__byway_tracer.input[program.byte]] !=
-                                     read_entry(address, size, address)) {
+                                     read_entry(address, size)) {
     if (area->table_count >= TABLE_LIMIT)
       return NODE_NONE;
     NodeTable table;
-    for (unsigned value = 0; value < 256; value++) {
-      uint64_t distance = evaluate(&program, (uint8_t)value) - (uintptr_t)address;
-      table.entries[value] = read_entry((const char *)address + (int64_t)distance, size, address);
-    }
+    tabulate(&program, address, size, &table);
     number = __byway_table_add(program.shape, &table);
   }
   if (number == TRACE_NOWHERE)

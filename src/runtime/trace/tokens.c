@@ -16,11 +16,21 @@ static size_t measure_stretch(const uint8_t *text, const Comparison *comparison,
   return size;
 }
 
+/* An empty text may be a token that the program looked for in the input, and did not find. */
+static void note_absent(const uint8_t *wanted, uint64_t context) {
+  size_t size = strnlen((const char *)wanted, __byway_readable(wanted, TOKEN_LIMIT, wanted));
+  if (size > 1)
+    __byway_record_text((Event){.kind = EVENT_TOKEN, .offset = TRACE_NOWHERE}, wanted, size, context);
+}
+
 /* Notes that `text`, if it comes from the input, should have been `other`. */
 static void note_side(const uint8_t *text, const uint8_t *other, const Comparison *comparison,
                       size_t mismatch, uint64_t context) {
-  if (!shadow_node(*shadow_at(text)) && !shadow_node(*shadow_at(text + mismatch)))
+  if (!shadow_node(*shadow_at(text)) && !shadow_node(*shadow_at(text + mismatch))) {
+    if (comparison->is_string && !*text)
+      note_absent(other, context);
     return;
+  }
   Event event = {.kind = EVENT_TOKEN};
   event.size = (uint32_t)measure_stretch(text, comparison, &event.offset);
   size_t size = comparison->limit < TOKEN_LIMIT ? comparison->limit : TOKEN_LIMIT;
