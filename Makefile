@@ -2,7 +2,7 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 
-.PHONY: all packages test demo install uninstall package bench lint format clean
+.PHONY: all packages test demo install uninstall package fuzz bench lint format clean
 
 all: $(BUILD)/build.ninja
 	@ninja -C $(BUILD)
@@ -32,6 +32,9 @@ package: all
 	@scripts/install-packages package
 	@cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)/package
 	@echo "To install it: sudo apt-get install $$(realpath $(BUILD)/package/*.deb)"
+
+fuzz: all
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" scripts/fuzz-readers $(BUILD)/fuzz
 
 bench: all
 	@scripts/install-packages bench

@@ -22,3 +22,8 @@ endforeach()
 add_executable(derive tools/derive.c)
 set_target_properties(derive PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(derive PRIVATE byway_program)
+
+# scripts/fuzz-readers links and runs these. Here they are only kept from falling behind.
+file(GLOB harnesses CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz_harnesses OBJECT ${harnesses})
+target_link_libraries(fuzz_harnesses PRIVATE byway_search)
