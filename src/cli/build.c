@@ -96,45 +96,35 @@ static bool copy_executable(const char *from, const char *to, Error *error) {
   return ok;
 }
 
-static uint8_t *run_corpus(Program *program, const BuildArguments *arguments,
-                           const Invocation *invocation, Error *error) {
+static bool drop_covered(Program *program, const BuildArguments *arguments,
+                         const Invocation *invocation, bool *wanted, Error *error) {
   InputFiles files = {0};
   Launch launch = {0};
   bool ok = launch_init(&launch, program, &invocation->operands, arguments->limits, error);
   vec_each (path, &arguments->inputs)
     ok = ok && inputs_find(*path, arguments->limits.max_size, subject_notify, &files, error);
-  uint8_t *covered = ok ? label_plan_run(program, &launch, &files, error) : NULL;
+  ok = ok && label_plan_drop_covered(program, &launch, &files, wanted, error);
   launch_free(&launch);
   inputs_free(&files);
-  return covered;
+  return ok;
 }
 
 static bool *choose_labels(Program *program, const BuildArguments *arguments,
                            const Invocation *invocation, Error *error) {
   Model *model = NULL;
-  uint8_t *covered = NULL;
-  bool ok =
-      (!arguments->inputs.count || (covered = run_corpus(program, arguments, invocation, error))) &&
-      (!arguments->only_dependent || (model = subject_model(program, invocation, NULL, error)));
-  bool *wanted = ok ? label_plan_choose(program, model, covered) : NULL;
+  if (arguments->only_dependent && !(model = subject_model(program, invocation, NULL, error)))
+    return NULL;
+  bool *wanted = label_plan_choose(program, model, NULL);
   model_free(model);
-  free(covered);
-  return wanted;
-}
-
-/* The copy shares all but its list of labels with the table. */
-static LabelTable as_built(const LabelTable *table, const bool *wanted) {
-  LabelTable copy = *table;
-  copy.labels.items = memory_copy(table->labels.items, table->labels.count * sizeof(Label));
-  for (size_t index = 0; index < copy.labels.count; index++)
-    if (copy.labels.items[index].state == LABEL_KEPT && !wanted[index])
-      copy.labels.items[index].state = LABEL_LEFT_OUT;
-  return copy;
+  if (!arguments->inputs.count || drop_covered(program, arguments, invocation, wanted, error))
+    return wanted;
+  free(wanted);
+  return NULL;
 }
 
 static void report(const Program *program, const BuildArguments *arguments, const bool *wanted,
                    bool json) {
-  LabelTable table = wanted ? as_built(program_labels(program), wanted) : (LabelTable){0};
+  LabelTable table = wanted ? label_table_narrow(program_labels(program), wanted) : (LabelTable){0};
   if (json) {
     json_t *value = json_pack("{si ss so}", "format", 1, "for", arguments->fuzzer, "output",
                               json_text(arguments->output));
@@ -144,7 +134,7 @@ static void report(const Program *program, const BuildArguments *arguments, cons
   } else if (wanted && !arguments->quiet) {
     label_options_print_counts(&table, stdout);
   }
-  free(table.labels.items);
+  vec_free(&table.labels);
 }
 
 static bool build_program(Program *program, const BuildArguments *arguments,

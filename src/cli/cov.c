@@ -1,4 +1,5 @@
 /* byway cov: what corpora cover, and what blocks the rest. */
+#include "cli/cov_labels.h"
 #include "cli/cov_replay.h"
 
 #include "base/file.h"
@@ -8,6 +9,7 @@
 
 typedef struct {
   ReplayArguments replay;
+  CovLabelArguments labels;
   const char *html, *lcov, *solutions;
   Strings floors;
   uint64_t blockers, paths;
@@ -18,6 +20,7 @@ typedef struct {
 
 static const Option options[] = {
     {.kind = OPTION_GROUP, FIELD(replay), .group = replay_options},
+    {.kind = OPTION_GROUP, FIELD(labels), .group = cov_label_options},
     {.name = "html",
      .kind = OPTION_TEXT,
      FIELD(html),
@@ -124,7 +127,7 @@ static bool check_destination(const char *path, const Replay *replay, const char
   return ok;
 }
 
-static bool report(const Coverage *coverage, const Blockers *blockers,
+static bool report(const Coverage *coverage, const CovLabels *labels, const Blockers *blockers,
                    const CovArguments *arguments, const Invocation *invocation, Error *error) {
   Strings flags = replay_limit_flags(&arguments->replay.limits);
   ReportOptions wanted = {.command = &invocation->operands,
@@ -135,7 +138,7 @@ static bool report(const Coverage *coverage, const Blockers *blockers,
                           .path_count = arguments->paths,
                           .omits_uncovered = !invocation->json && !arguments->html};
   json_t *document = report_document(coverage, &wanted, error);
-  bool ok = document &&
+  bool ok = document && cov_labels_report(labels, document, error) &&
             (!arguments->html || report_write_html(coverage, document, arguments->html, error)) &&
             (!arguments->lcov || report_write_lcov(coverage, arguments->lcov, error));
   if (ok && invocation->json)
@@ -147,33 +150,41 @@ static bool report(const Coverage *coverage, const Blockers *blockers,
   return ok;
 }
 
-static bool measure_and_report(Replay *replay, const CovArguments *arguments,
+static bool measure_and_report(Replay *replay, CovLabels *labels, const CovArguments *arguments,
                                const Invocation *invocation, Error *error) {
   const char *program = invocation->operands.items[0];
   if (!check_destination(arguments->html, replay, program, error) ||
       !check_destination(arguments->lcov, replay, program, error) ||
-      !coverage_measure(replay->coverage, error))
+      !check_destination(arguments->labels.output, replay, program, error) ||
+      !coverage_measure(replay->coverage, error) || !cov_labels_measure(labels, error))
     return false;
   Blockers blockers = blockers_find(replay->coverage);
   bool ok = blockers_explain(replay->coverage, &blockers, arguments->blockers, error) &&
-            report(replay->coverage, &blockers, arguments, invocation, error);
+            report(replay->coverage, labels, &blockers, arguments, invocation, error);
   blockers_free(&blockers);
   return ok;
 }
 
 static Status run(const void *raw, const Invocation *invocation, Error *error) {
   const CovArguments *arguments = raw;
-  Replay replay;
+  Replay replay = {0};
+  CovLabels labels;
   Floors floors = {0};
-  Status status = replay_open(&replay, &arguments->replay, invocation, error);
+  Status status = cov_labels_read(&labels, &arguments->labels, error);
+  if (status == STATUS_DONE)
+    status = replay_open(&replay, &arguments->replay, invocation, error);
+  if (status == STATUS_DONE)
+    status = cov_labels_open(&labels, &replay, &arguments->replay, invocation, error);
   vec_resize(&floors, arguments->floors.count);
   for (size_t i = 0; status == STATUS_DONE && i < floors.count; i++)
     if (!read_floor(replay.coverage, arguments->floors.items[i], &floors.items[i], error))
       status = STATUS_USAGE;
   if (status == STATUS_DONE)
-    status = measure_and_report(&replay, arguments, invocation, error) ? check_floors(&floors)
-                                                                       : STATUS_FAILED;
+    status = measure_and_report(&replay, &labels, arguments, invocation, error)
+                 ? check_floors(&floors)
+                 : STATUS_FAILED;
   vec_free(&floors);
+  cov_labels_close(&labels);
   replay_close(&replay);
   return status;
 }
@@ -187,6 +198,7 @@ const CliCommand cov_command = {
         "  lines, branches, functions\n"
         "  rarity     each input-dependent branch side, weighed by how unlikely it is\n"
         "  rare_path  RP-Coverage: each path from the entry, weighed by 1/P\n"
+        "  labels     with --labels: finer objectives, of those that are feasible\n"
         "Blockers are the uncovered sides of branches that inputs come to. Each is listed with\n"
         "its reason, and with an input that gets past it if a short search finds one.\n"
         "Corpora with names, as in -i old=DIR -i new=DIR, are also shown side by side.",

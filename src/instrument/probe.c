@@ -172,6 +172,20 @@ static void count(Probe *probe, LLVMValueRef region, uint32_t index) {
          probe->counter_tag);
 }
 
+/* Only whether a label ever holds matters, and that takes no branch. */
+static void mark_label(Probe *probe, LLVMValueRef region, uint32_t index, LLVMValueRef branch) {
+  Editor *editor = &probe->editor;
+  LLVMBuilderRef builder = editor->builder;
+  LLVMValueRef holds = LLVMGetCondition(branch);
+  editor_before(editor, branch);
+  LLVMValueRef address = probing_byte_at(editor, region, editor_i64(editor, index));
+  LLVMValueRef old =
+      probing_tagged(probe, LLVMBuildLoad2(builder, editor->i8, address, ""), probe->counter_tag);
+  LLVMValueRef mark = LLVMBuildOr(builder, old, LLVMBuildZExt(builder, holds, editor->i8, ""), "");
+  probing_tagged(probe, LLVMBuildStore(builder, mark, address), probe->counter_tag);
+  LLVMSetCondition(branch, LLVMConstNull(LLVMTypeOf(holds)));
+}
+
 static void instrument_function(Probe *probe, uint32_t number) {
   Editor *editor = &probe->editor;
   const SiteFunction *function = &editor->sites->functions.items[number];
@@ -194,6 +208,10 @@ static void instrument_function(Probe *probe, uint32_t number) {
       probe->placements[number].is_counted ? enter_function(probe, number, context.own) : NULL;
   for (uint32_t i = 0; i < function->site_count; i++) {
     const Site *site = &editor->sites->sites.items[function->first_site + i];
+    if (site->is_label) {
+      mark_label(probe, region, 1 + site->first_outcome - function->first_outcome, site->terminator);
+      continue;
+    }
     probing_visit_site(probe, function->first_site + i);
     for (uint32_t outcome = 0; outcome < site->outcome_count; outcome++) {
       editor_at_start(editor, LLVMGetSuccessor(site->terminator, outcome));

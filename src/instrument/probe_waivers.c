@@ -47,7 +47,7 @@ static bool returns_agreement(LLVMValueRef function, unsigned depth) {
 
 bool instrument_can_waive(const Site *site) {
   enum { DEPTH = 5 };
-  return !site->is_switch && tells_agreement(LLVMGetCondition(site->terminator), DEPTH);
+  return !site->is_switch && !site->is_label && tells_agreement(LLVMGetCondition(site->terminator), DEPTH);
 }
 
 /* condition ^= waivers[site] >> condition & 1 */

@@ -63,7 +63,7 @@ static uint64_t hash_strings(uint64_t hash, const Strings *strings) {
 static uint64_t hash_keys(uint64_t hash, const Map *map) {
   uint64_t sum = 0; /* whatever their order */
   for (size_t i = 0; i < map->capacity; i++)
-    sum += map->entries[i].used ? hash_mix(0, map->entries[i].key) : 0;
+    sum += map->entries[i].used ? hash_mix(map->entries[i].value, map->entries[i].key) : 0;
   return hash_mix(hash, sum);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
   Strings files, functions; /* shell patterns; a file's may match any tail of its path */
   bool by_lines;
   Vec(LineRange) lines;
-  Map settled; /* places (see ltest.h) of labels that are covered or uncoverable already */
+  Map settled; /* the Verdict of labels that have one already, by place (see ltest.h) */
   bool by_keys;
   Map keys; /* the only labels to keep. They were pruned before, so nothing is pruned again. */
 } LabelChoice;

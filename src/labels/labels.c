@@ -69,7 +69,8 @@ static void leave_out_unwanted(Labeller *labeller, size_t first) {
     Label *label = &labeller->table->labels.items[i];
     uint64_t place =
         ltest_place(&labeller->places, label->file, label->line, criteria_tag(label->criterion));
-    bool unwanted = map_find(&choice->settled, place) ||
+    label->earlier = map_get(&choice->settled, place);
+    bool unwanted = label->earlier != VERDICT_UNKNOWN ||
                     (choice->by_keys && !map_find(&choice->keys, label->key));
     if (unwanted && label->state == LABEL_KEPT)
       label->state = LABEL_LEFT_OUT;

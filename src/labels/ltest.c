@@ -7,6 +7,10 @@
 
 enum { COLUMN_ID, COLUMN_STATUS, COLUMN_TAG, COLUMN_ORIGIN };
 
+static const char *const statuses[] = {[VERDICT_UNKNOWN] = "unknown",
+                                       [VERDICT_COVERED] = "covered",
+                                       [VERDICT_UNCOVERABLE] = "uncoverable"};
+
 uint64_t ltest_place(Map *seen, const char *file, uint32_t line, const char *tag) {
   uint64_t rest = hash_mix(hash_bytes(tag, strlen(tag)), line);
   uint32_t ordinal = (*map_at(seen, hash_mix(rest, hash_bytes(file, strlen(file)))))++;
@@ -27,12 +31,14 @@ bool ltest_write(const char *path, const LabelTable *table, const bool *covered,
   text_add(&text, "# id, status, tag, origin_loc, current_loc, emitter, drivers, exec_time\n");
   for (size_t i = 0; i < table->labels.count; i++) {
     const Label *label = &table->labels.items[i];
-    bool is_covered = covered && covered[i], decided = is_covered || label_is_infeasible(label);
-    const char *status = is_covered ? "covered" : decided ? "uncoverable" : "unknown";
-    text_add(&text, "%zu,%s,%s,", i + 1, status, criteria_tag(label->criterion));
+    Verdict found = covered && covered[i]        ? VERDICT_COVERED
+                    : label_is_infeasible(label) ? VERDICT_UNCOVERABLE
+                                                 : VERDICT_UNKNOWN;
+    text_add(&text, "%zu,%s,%s,", i + 1, statuses[found ?: label->earlier],
+             criteria_tag(label->criterion));
     add_location(&text, label);
     add_location(&text, label);
-    text_add(&text, "%s,,0.\n", decided ? "byway" : "");
+    text_add(&text, "%s,,0.\n", found ? "byway" : "");
   }
   bool ok = file_write(path, text.items, text.count, error);
   vec_free(&text);
@@ -68,11 +74,13 @@ static bool read_row(Strings *fields, Map *seen, LabelChoice *choice) {
   *colon = '\0';
   uint64_t place = ltest_place(seen, fields->items[COLUMN_ORIGIN],
                                (uint32_t)strtoul(colon + 1, NULL, 10), fields->items[COLUMN_TAG]);
-  const char *status = fields->items[COLUMN_STATUS];
-  bool settled = strcmp(status, "covered") == 0 || strcmp(status, "uncoverable") == 0;
-  if (settled)
-    map_add(&choice->settled, place);
-  return settled || strcmp(status, "unknown") == 0;
+  Verdict verdict = VERDICT_UNKNOWN;
+  while (verdict < COUNT_OF(statuses) &&
+         strcmp(statuses[verdict], fields->items[COLUMN_STATUS]) != 0)
+    verdict++;
+  if (verdict != VERDICT_UNKNOWN)
+    *map_at(&choice->settled, place) = verdict;
+  return verdict < COUNT_OF(statuses);
 }
 
 bool ltest_read(const char *path, LabelChoice *choice, Error *error) {

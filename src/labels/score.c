@@ -19,8 +19,9 @@ LabelScore label_score(const LabelTable *table, const bool *covered, Criterion c
 
 static json_t *describe(const LabelTable *table, const bool *covered, Criterion criterion) {
   LabelScore score = label_score(table, covered, criterion);
-  return json_pack("{sI sI sI}", "covered", (json_int_t)score.covered, "total",
-                   (json_int_t)score.total, "infeasible",
+  return json_pack("{sI sI sf sI}", "covered", (json_int_t)score.covered, "total",
+                   (json_int_t)score.total, "percent",
+                   score.total ? 100.0 * score.covered / score.total : 100, "infeasible",
                    (json_int_t)label_table_count(table, criterion).infeasible);
 }
 

@@ -13,5 +13,6 @@ typedef struct {
 /* Of one criterion, or of all if that is CRITERION_COUNT. `covered` has an entry for each label. */
 LabelScore label_score(const LabelTable *table, const bool *covered, Criterion criterion);
 
-/* The fields "covered", "total", "infeasible" and, with the same for each, "criteria". */
+/* The fields "covered", "total", "percent", "infeasible" and, with the same for each, "criteria".
+ */
 json_t *label_score_describe(const LabelTable *table, const bool *covered);

@@ -59,6 +59,15 @@ void label_table_merge(LabelTable *table, const LabelTable *unit, const Map *wan
   }
 }
 
+LabelTable label_table_narrow(const LabelTable *table, const bool *wanted) {
+  LabelTable view = *table;
+  view.labels.items = memory_copy(table->labels.items, table->labels.count * sizeof(Label));
+  for (size_t index = 0; index < view.labels.count; index++)
+    if (view.labels.items[index].state == LABEL_KEPT && !wanted[index])
+      view.labels.items[index].state = LABEL_LEFT_OUT;
+  return view;
+}
+
 LabelCounts label_table_count(const LabelTable *table, Criterion criterion) {
   LabelCounts counts = {0};
   vec_each (label, &table->labels) {

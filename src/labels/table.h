@@ -14,6 +14,9 @@ typedef enum {
   LABEL_LEFT_OUT,     /* the user's choice */
 } LabelState;
 
+/* What a .labels file says of a label. */
+typedef enum { VERDICT_UNKNOWN, VERDICT_COVERED, VERDICT_UNCOVERABLE } Verdict;
+
 /* Its number, in labelled code and in reports, is its index in the table plus one. */
 typedef struct {
   /* Hashes the file, function, criterion, predicate and ordinal: stable for one compiler and set
@@ -21,6 +24,7 @@ typedef struct {
   uint64_t key;
   Criterion criterion;
   LabelState state;
+  Verdict earlier;      /* from the file that the user gave */
   uint32_t stand_in;    /* the index of the label that it repeats; otherwise its own */
   uint32_t line;        /* in `file` */
   const char *file;     /* as the compiler was given it */
@@ -58,6 +62,10 @@ uint64_t label_function_key(const char *file, const char *function);
 /* Adds those of a unit's functions whose keys are `wanted`, with their labels. Those of a header
  * are added once. */
 void label_table_merge(LabelTable *table, const LabelTable *unit, const Map *wanted);
+
+/* A view of the table in which the kept labels that are not `wanted` are left out. Only its list
+ * of labels is its own: release that with vec_free. */
+LabelTable label_table_narrow(const LabelTable *table, const bool *wanted);
 
 typedef struct {
   size_t total, infeasible, repeated, left_out, kept;

@@ -2,11 +2,13 @@
 #include "program/labelled.h"
 
 #include "labels/pack.h"
+#include "program/label_sites.h"
 #include "program/labelling.h"
 
 struct ProgramLabels {
   LabelTable table;
-  Indices label_of_outcome;
+  Indices covered; /* by each outcome in turn */
+  Indices starts;  /* of each outcome in `covered`, and one more for the end */
 };
 
 typedef struct {
@@ -16,10 +18,13 @@ typedef struct {
 
 static Present find_present(const Sites *sites) {
   Present present = {0};
-  uint64_t key;
-  vec_each (site, &sites->sites)
-    if (labelling_find_key(site->terminator, &key))
-      map_add(&present.keys, key);
+  LabelMarks marks = {0};
+  vec_each (site, &sites->sites) {
+    label_sites_read(site->terminator, &marks);
+    vec_each (mark, &marks)
+      map_add(&present.keys, mark->key);
+  }
+  vec_free(&marks);
   vec_each (function, &sites->functions)
     map_add(&present.functions, label_function_key(function->file, function->name));
   return present;
@@ -69,20 +74,28 @@ static bool load_table(Program *program, LabelTable *table, Error *error) {
   return ok;
 }
 
+static void add_outcome(struct ProgramLabels *labels, const LabelMarks *marks, uint32_t side) {
+  vec_push(&labels->starts, (uint32_t)labels->covered.count);
+  vec_each (mark, marks) {
+    const uint32_t *index = map_find(&labels->table.index_by_key, mark->key);
+    if (index && mark->sides >> side & 1)
+      vec_push(&labels->covered, *index);
+  }
+}
+
 bool labelled_index(Program *program, Error *error) {
   struct ProgramLabels *labels = program->labels = memory_new(1, sizeof *labels);
   if (!load_table(program, &labels->table, error))
     return false;
-  while (labels->label_of_outcome.count < program->sites->site_of_outcome.count)
-    vec_push(&labels->label_of_outcome, LABEL_NONE);
+  LabelMarks marks = {0};
+  vec_reserve(&labels->covered, 1);
   vec_each (site, &program->sites->sites) {
-    uint64_t key;
-    const uint32_t *index = labelling_find_key(site->terminator, &key)
-                                ? map_find(&labels->table.index_by_key, key)
-                                : NULL;
-    if (index)
-      labels->label_of_outcome.items[site->first_outcome] = *index;
+    label_sites_read(site->terminator, &marks);
+    for (uint32_t side = 0; side < site->outcome_count; side++)
+      add_outcome(labels, &marks, side);
   }
+  vec_push(&labels->starts, (uint32_t)labels->covered.count);
+  vec_free(&marks);
   return true;
 }
 
@@ -90,7 +103,8 @@ void labelled_free(Program *program) {
   if (!program->labels)
     return;
   label_table_free(&program->labels->table);
-  vec_free(&program->labels->label_of_outcome);
+  vec_free(&program->labels->covered);
+  vec_free(&program->labels->starts);
   free(program->labels);
 }
 
@@ -98,17 +112,20 @@ const LabelTable *program_labels(const Program *program) {
   return program->labels ? &program->labels->table : NULL;
 }
 
-uint32_t program_label_of_outcome(const Program *program, uint32_t outcome) {
-  return program->labels ? program->labels->label_of_outcome.items[outcome] : LABEL_NONE;
+Indices program_labels_at(const Program *program, uint32_t outcome) {
+  const uint32_t *starts = program->labels->starts.items + outcome;
+  return (Indices){.items = program->labels->covered.items + starts[0],
+                   .count = starts[1] - starts[0]};
 }
 
 bool *program_covered_labels(const Program *program, const uint8_t *outcomes) {
   const LabelTable *table = &program->labels->table;
   bool *labels = memory_new(table->labels.count + 1, sizeof *labels);
-  const Indices *label_of_outcome = &program->labels->label_of_outcome;
-  for (size_t outcome = 0; outcome < label_of_outcome->count; outcome++)
-    if (outcomes[outcome] && label_of_outcome->items[outcome] != LABEL_NONE)
-      labels[label_of_outcome->items[outcome]] = true;
+  for (uint32_t outcome = 0; outcome < program->sites->site_of_outcome.count; outcome++) {
+    Indices covered = program_labels_at(program, outcome);
+    vec_each (index, &covered)
+      labels[*index] |= outcomes[outcome] != 0;
+  }
   for (size_t index = 0; index < table->labels.count; index++)
     labels[index] |= labels[table->labels.items[index].stand_in];
   return labels;

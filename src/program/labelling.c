@@ -7,8 +7,6 @@
 #include "BITCODE_FINGERPRINT.h"
 #include "LABELS_FINGERPRINT.h"
 
-static const char key_metadata[] = "byway.label";
-
 uint64_t labelling_key(const LabelRequest *request) {
   if (!request)
     return 0;
@@ -102,53 +100,4 @@ bool labelling_table(const Program *program, const Record *record, LabelTable *t
   *table = labelled.table;
   vec_free(&labelled.text);
   return ok;
-}
-
-static unsigned key_kind(LLVMValueRef value) {
-  return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(value)), key_metadata,
-                                  strlen(key_metadata));
-}
-
-static LLVMValueRef freeze_before(LLVMValueRef call, LLVMValueRef value, LLVMBuilderRef builder) {
-  LLVMPositionBuilderBefore(builder, call);
-  return LLVMBuildFreeze(builder, value, "");
-}
-
-/* A branch on a constant would be no site. */
-static LLVMValueRef resolve_marker(LLVMValueRef call, LLVMBuilderRef builder) {
-  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(call));
-  LLVMMetadataRef key = LLVMValueAsMetadata(LLVMGetOperand(call, 0));
-  LLVMSetMetadata(LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(call)), key_kind(call),
-                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &key, 1)));
-  LLVMValueRef holds = LLVMGetOperand(call, 1);
-  return LLVMIsConstant(holds) ? freeze_before(call, holds, builder) : holds;
-}
-
-bool labelling_resolve(LLVMModuleRef module, Error *error) {
-  if (!LLVMGetNamedFunction(module, LABELS_MARKER))
-    return true;
-  /* A condition that went through a temporary becomes the comparison that it was. */
-  bool ok = bitcode_run_passes(module, "function(instsimplify)", NULL, error);
-  LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-  each_function (function, module) {
-    bool is_marker = strcmp(bitcode_name(function), LABELS_MARKER) == 0;
-    if (!is_marker && !strstr(bitcode_name(function), LABELS_PIN))
-      continue;
-    for (LLVMUseRef use; (use = LLVMGetFirstUse(function));) {
-      LLVMValueRef call = LLVMGetUser(use);
-      LLVMReplaceAllUsesWith(call, is_marker
-                                       ? resolve_marker(call, builder)
-                                       : freeze_before(call, LLVMGetOperand(call, 0), builder));
-      LLVMInstructionEraseFromParent(call);
-    }
-  }
-  LLVMDisposeBuilder(builder);
-  return ok;
-}
-
-bool labelling_find_key(LLVMValueRef terminator, uint64_t *key) {
-  LLVMValueRef node = LLVMGetMetadata(terminator, key_kind(terminator));
-  if (node)
-    *key = LLVMConstIntGetZExtValue(LLVMGetOperand(node, 0));
-  return node;
 }

@@ -17,12 +17,6 @@ bool labelling_bitcode(const Program *program, const Record *record, Bytes *bitc
 /* Fills an empty table with the labels that labelling_bitcode gives the unit. */
 bool labelling_table(const Program *program, const Record *record, LabelTable *table, Error *error);
 
-/* Turns the markers in a unit's normalised module into branches that carry their label's key. */
-bool labelling_resolve(LLVMModuleRef module, Error *error);
-
-/* Whether the terminator is such a branch, and then its key. */
-bool labelling_find_key(LLVMValueRef terminator, uint64_t *key);
-
 /* Joins the units' tables, and ties them to the program's sites. */
 bool labelled_index(Program *program, Error *error);
 void labelled_free(Program *program);

@@ -4,6 +4,7 @@
 
 #include "base/memory_file.h"
 #include "program/inlining.h"
+#include "program/label_sites.h"
 #include "program/labelling.h"
 #include "record/capture.h"
 
@@ -56,7 +57,7 @@ static bool compile(const Record *record, Bytes *text, Bytes *bitcode, Error *er
   if (module)
     inlining_apply(&inlining, module);
   inlining_free(&inlining);
-  bool ok = module && sites_normalise(module, error) && labelling_resolve(module, error);
+  bool ok = module && sites_normalise(module, error) && label_sites_resolve(module, error);
   if (ok)
     bitcode_write(module, bitcode);
   workspace_close(&workspace);

@@ -12,4 +12,4 @@ endfunction()
 
 byway_embed(page_style style.css)
 byway_embed(page_script elements.js table.js chart.js source.js overview.js blockers.js lists.js
-            paths.js main.js)
+            paths.js labels.js main.js)

@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include "model/guide.h"
+#include "report/labels.h"
 #include "report/words.h"
 
 enum { NAMED_LIMIT = 10, COLUMN_WIDTH = 13, EXCERPT_WIDTH = 92 };
@@ -152,6 +153,7 @@ void report_print(const Coverage *coverage, const json_t *document, bool shows_g
   print_named(json_object_get(document, "hangs"), "Hung, and counted as far as they got", stream);
   print_named(json_object_get(document, "long_runs"),
               "Ran too long for all of their paths to be counted", stream);
+  report_print_labels(document, stream);
   if (json_array_size(blockers))
     fprintf(stream, "\nBlockers, %zu of %s:\n", json_array_size(blockers),
             word_count(number_at(document, "blocker_count")).text);

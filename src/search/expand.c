@@ -99,8 +99,6 @@ static void choose_events(Expansion *expansion, size_t first) {
   chosen->count = 0;
   for (size_t i = first; i < trace->events.count; i++) {
     const Event *event = &trace->events.items[i];
-    if (labels_pass_over(worker->search, trace, event))
-      continue;
     uint64_t slot = slot_of(worker->search, trace, event) + (i < trace->clean_count);
     uint32_t *number = map_at(&worker->slots, slot);
     uint32_t reach = reach_of(trace, event), focus = expansion->entry->origin.focus;
@@ -151,7 +149,7 @@ static void walk(Expansion *expansion, size_t first) {
       else
         values_try(expansion, event);
     }
-    if (event->kind == EVENT_BRANCH && !labels_own_site(worker->search, event->site)) {
+    if (event->kind == EVENT_BRANCH && !worker->search->sites->sites.items[event->site].is_label) {
       flips_assume(worker, event);
       expansion->cursor = MAX(expansion->cursor, reach_of(trace, event));
       if (node_is_of_one_byte(trace_node(trace, event->node)))
@@ -171,6 +169,7 @@ bool expand_trace(Worker *worker, const Bytes *input) {
     search_fail(search, &error);
     return false;
   }
+  labels_sift(search, trace);
   search->traces++;
   worker->counted_work += per_trace + per_node * (double)trace->nodes.count;
   if (trace->input_was_read)

@@ -2,8 +2,7 @@
 
 #include "base/file.h"
 #include "program/labelled.h"
-#include "run/executor.h"
-#include "run/variants.h"
+#include "run/label_runner.h"
 
 static bool has_dependent_outcome(const Model *model, const SiteFunction *function) {
   for (uint32_t i = 0; i < function->outcome_count; i++)
@@ -18,59 +17,43 @@ static void choose_in_function(const Program *program, const Model *model,
   bool is_dependent = model && has_dependent_outcome(model, function);
   for (uint32_t i = 0; i < function->outcome_count; i++) {
     uint32_t outcome = function->first_outcome + i;
-    uint32_t index = program_label_of_outcome(program, outcome);
-    if (index == LABEL_NONE)
-      continue;
-    Criterion criterion = program_labels(program)->labels.items[index].criterion;
-    wanted[index] |= !model || model_outcomes(model)[outcome].is_dependent ||
-                     (is_dependent && (criterion == CRITERION_FC || criterion == CRITERION_SC));
+    Indices labels = program_labels_at(program, outcome);
+    vec_each (index, &labels) {
+      Criterion criterion = program_labels(program)->labels.items[*index].criterion;
+      wanted[*index] |= !model || model_outcomes(model)[outcome].is_dependent ||
+                        (is_dependent && (criterion == CRITERION_FC || criterion == CRITERION_SC));
+    }
   }
 }
 
 bool *label_plan_choose(const Program *program, const Model *model, const uint8_t *covered) {
-  const Sites *sites = program_sites(program);
-  bool *wanted = memory_new(program_labels(program)->labels.count + 1, sizeof *wanted);
-  vec_each (function, &sites->functions)
+  size_t count = program_labels(program)->labels.count;
+  bool *wanted = memory_new(count + 1, sizeof *wanted);
+  vec_each (function, &program_sites(program)->functions)
     choose_in_function(program, model, function, wanted);
-  for (uint32_t outcome = 0; covered && outcome < sites->site_of_outcome.count; outcome++)
-    if (covered[outcome] && program_label_of_outcome(program, outcome) != LABEL_NONE)
-      wanted[program_label_of_outcome(program, outcome)] = false;
+  bool *done = covered ? program_covered_labels(program, covered) : NULL;
+  for (size_t index = 0; done && index < count; index++)
+    wanted[index] &= !done[index];
+  free(done);
   return wanted;
 }
 
-static bool run_file(Executor *executor, const InputFile *file, uint8_t *covered, uint32_t count,
-                     Error *error) {
+bool label_plan_drop_covered(Program *program, const Launch *launch, const InputFiles *files,
+                             bool *wanted, Error *error) {
+  LabelRunner *runner = label_runner_start(program, launch, error);
   Bytes input = {0};
-  const Job *job = file_read(file->path, &input, error)
-                       ? executor_run_one(executor, input.items, input.count, 0, error)
-                       : NULL;
-  vec_free(&input);
-  if (job && job->ending == ENDING_EXITED) {
-    const Findings *findings = executor_findings(executor, job, count);
-    vec_each (finding, findings)
-      covered[finding->point] = true;
+  Indices labels = {0};
+  bool ok = runner;
+  for (size_t i = 0; ok && i < files->count; i++) {
+    const Job *job = NULL;
+    ok = file_read(files->items[i].path, &input, error) &&
+         (job = label_runner_run(runner, &input, &labels, error));
+    if (ok && job->ending == ENDING_EXITED)
+      vec_each (label, &labels)
+        wanted[*label] = false;
   }
-  return job;
-}
-
-uint8_t *label_plan_run(Program *program, const Launch *launch, const InputFiles *files,
-                        Error *error) {
-  Strings paths = {0};
-  Executor *executor = NULL;
-  if (program_build(program, &(const Variant *){&variant_probe}, 1, &paths, error))
-    executor = executor_start(
-        (ExecutorOptions){.launch = launch, .executable = paths.items[0], .fresh = true}, error);
-  uint32_t count = (uint32_t)program_sites(program)->site_of_outcome.count;
-  uint8_t *covered = memory_new(count + 1, sizeof *covered);
-  bool ok = executor;
-  if (ok)
-    executor_channel(executor)->probe.list_all = true;
-  vec_each (file, files)
-    ok = ok && run_file(executor, file, covered, count, error);
-  executor_stop(executor);
-  strings_free(&paths);
-  if (ok)
-    return covered;
-  free(covered);
-  return NULL;
+  vec_free(&labels);
+  vec_free(&input);
+  label_runner_stop(runner);
+  return ok;
 }

@@ -10,7 +10,6 @@
  * each outcome, so are those that it covers. Either may be NULL. The caller frees the result. */
 bool *label_plan_choose(const Program *program, const Model *model, const uint8_t *covered);
 
-/* Runs each file in a fresh process, and returns a byte for each outcome: whether a run that ended
- * normally took it. The caller frees the result. */
-uint8_t *label_plan_run(Program *program, const Launch *launch, const InputFiles *files,
-                        Error *error);
+/* Drops from `wanted` the labels that the files cover, in runs that end normally. */
+bool label_plan_drop_covered(Program *program, const Launch *launch, const InputFiles *files,
+                             bool *wanted, Error *error);

@@ -1,11 +1,28 @@
 #include "search/labels.h"
 
-bool labels_pass_over(const Search *search, const Trace *trace, const Event *event) {
-  if ((event->kind != EVENT_BRANCH && event->kind != EVENT_OPERANDS) ||
-      !labels_own_site(search, event->site))
+#include "program/labelled.h"
+
+static bool is_settled(const Search *search, const Trace *trace, const Event *event) {
+  if (event->kind != EVENT_BRANCH && event->kind != EVENT_OPERANDS)
     return false;
-  return search->covered[search->sites->sites.items[event->site].first_outcome] ||
-         (event->kind == EVENT_BRANCH && trace_side(trace, search->sites, event) == 0);
+  const Site *site = &search->sites->sites.items[event->site];
+  return site->is_label &&
+         (search->covered[site->first_outcome] ||
+          (event->kind == EVENT_BRANCH && trace_side(trace, search->sites, event) == 0));
+}
+
+void labels_sift(const Search *search, Trace *trace) {
+  if (!program_labels(search->options.program))
+    return;
+  size_t count = 0, clean_count = 0;
+  for (size_t i = 0; i < trace->events.count; i++) {
+    if (is_settled(search, trace, &trace->events.items[i]))
+      continue;
+    clean_count += i < trace->clean_count;
+    trace->events.items[count++] = trace->events.items[i];
+  }
+  trace->events.count = count;
+  trace->clean_count = clean_count;
 }
 
 size_t labels_count_branches(const Search *search) {
@@ -17,8 +34,10 @@ size_t labels_count_branches(const Search *search) {
 
 char *labels_name(const Search *search, uint32_t point) {
   const Program *program = search->options.program;
-  uint32_t index = program_label_of_outcome(program, point);
-  const Label *label = &program_labels(program)->labels.items[index];
+  Indices labels = program_labels_at(program, point);
+  if (!labels.count)
+    return text_copy("label");
+  const Label *label = &program_labels(program)->labels.items[labels.items[0]];
   return text_format("%s:%u %s label %u %s %s", label->file, label->line, label->function,
-                     index + 1, criteria_name(label->criterion), label->predicate);
+                     labels.items[0] + 1, criteria_name(label->criterion), label->predicate);
 }

@@ -1,32 +1,22 @@
-/* What the search makes of a labelled program (see program/labelled.h). A label's branch decides
- * nothing: it constrains no later answer, its other side is no news, and once it is covered it is
- * not worth another try. */
+/* What the search makes of a label that has a site of its own (see program/labelled.h). Its branch
+ * decides nothing: it constrains no later answer, and once it is covered it is no news in any
+ * context, nor worth another try. The probe does not count its other side. */
 #pragma once
 
-#include "program/labelled.h"
 #include "search/internal.h"
 
 static inline bool labels_is_label(const Search *search, uint32_t point) {
+  const Sites *sites = search->sites;
   return point < search->outcome_count &&
-         program_label_of_outcome(search->options.program, point) != LABEL_NONE;
-}
-
-/* Whether the point is the side on which a label does not hold. */
-static inline bool labels_is_miss(const Search *search, uint32_t point) {
-  return point > 0 && labels_is_label(search, point - 1);
+         sites->sites.items[sites->site_of_outcome.items[point]].is_label;
 }
 
 static inline bool labels_is_branch(const Search *search, uint32_t point) {
-  return point < search->outcome_count && !labels_is_label(search, point) &&
-         !labels_is_miss(search, point);
+  return point < search->outcome_count && !labels_is_label(search, point);
 }
 
-static inline bool labels_own_site(const Search *search, uint32_t site) {
-  return labels_is_label(search, search->sites->sites.items[site].first_outcome);
-}
-
-/* Whether the event is a label's, and there is nothing to solve for in it. */
-bool labels_pass_over(const Search *search, const Trace *trace, const Event *event);
+/* Removes the events of labels in which there is nothing to solve for. */
+void labels_sift(const Search *search, Trace *trace);
 
 /* How many outcomes are the program's own. */
 size_t labels_count_branches(const Search *search);

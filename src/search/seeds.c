@@ -13,11 +13,10 @@ static int compare_points(const void *first, const void *second) {
   return (a > b) - (a < b);
 }
 
-static Indices distinct_points(const Search *search, const Findings *findings) {
+static Indices distinct_points(const Findings *findings) {
   Indices points = {0};
   vec_each (finding, findings)
-    if (!labels_is_miss(search, finding->point))
-      vec_push(&points, finding->point);
+    vec_push(&points, finding->point);
   vec_sort(&points, compare_points);
   size_t count = 0;
   vec_each (point, &points)
@@ -84,7 +83,7 @@ void seeds_confirm(Worker *worker, const Bytes *input, Source source) {
     return; /* AFL++ refuses an empty seed */
   Seed seed = {.name = hash_sha1(input->items, input->count),
                .size = (uint32_t)input->count,
-               .points = distinct_points(search, executor_findings(worker->fresh, job, search->point_count)),
+               .points = distinct_points(executor_findings(worker->fresh, job, search->point_count)),
                .source = source,
                .is_valid = !job->code && !job->complained};
   pthread_mutex_lock(&search->lock);

@@ -5,8 +5,8 @@
 static Rank rank_finding(Search *search, const Finding *finding) {
   if (finding->point == search->point_count)
     return finding->plane == PLANE_CLEAN || finding->plane == PLANE_VALID ? RANK_TABLE : RANK_NONE;
-  if (labels_is_miss(search, finding->point) ||
-      (labels_is_label(search, finding->point) && (finding->plane != PLANE_ANY || search->covered[finding->point])))
+  if (labels_is_label(search, finding->point) &&
+      (finding->plane != PLANE_ANY || search->covered[finding->point]))
     return RANK_NONE;
   uint8_t bit = (uint8_t)(1 << finding->plane);
   bool is_new_point = !(search->planes[finding->point] & bit) &&

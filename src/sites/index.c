@@ -60,6 +60,12 @@ static const uint64_t *cases_of(LLVMValueRef terminator) {
   return cases;
 }
 
+static bool is_label(LLVMValueRef terminator) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(terminator));
+  return LLVMGetMetadata(terminator,
+                         LLVMGetMDKindIDInContext(context, LABEL_METADATA, strlen(LABEL_METADATA)));
+}
+
 static void add_site(Sites *sites, LLVMValueRef terminator) {
   Site site = {
       .terminator = terminator,
@@ -67,6 +73,7 @@ static void add_site(Sites *sites, LLVMValueRef terminator) {
       .first_outcome = (uint32_t)sites->site_of_outcome.count,
       .outcome_count = LLVMGetNumSuccessors(terminator),
       .is_switch = LLVMIsASwitchInst(terminator) != NULL,
+      .is_label = is_label(terminator),
       .cases = LLVMIsASwitchInst(terminator) ? cases_of(terminator) : NULL,
       .file = file_of(sites->storage, terminator),
       .line = LLVMGetDebugLocLine(terminator),

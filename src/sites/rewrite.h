@@ -4,9 +4,6 @@
 
 #include "sites/sites.h"
 
-/* Metadata on a terminator that the compiler made up, and that is therefore no site. */
-#define SYNTHETIC_METADATA "byway.synthetic"
-
 /* Marks the branches that stand for nothing in the source. */
 void rewrite_mark_synthetic(LLVMValueRef function);
 

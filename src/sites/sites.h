@@ -20,11 +20,16 @@
   for (LLVMValueRef(instruction) = LLVMGetFirstInstruction(block); (instruction);                  \
        (instruction) = LLVMGetNextInstruction(instruction))
 
+/* Metadata on a terminator: the compiler made it up, and it is no site; it is a label's. */
+#define SYNTHETIC_METADATA "byway.synthetic"
+#define LABEL_METADATA "byway.label"
+
 typedef struct {
   LLVMValueRef terminator;
   uint32_t function;
   uint32_t first_outcome, outcome_count;
   bool is_switch;
+  bool is_label; /* it only marks a label as covered: both outcomes lead to the same code */
   const uint64_t
       *cases;       /* of a switch: the value, zero-extended, of each outcome after the first */
   const char *file; /* as the compiler was given it; "" if unknown */

@@ -5,6 +5,7 @@ const TABS = [
   {name: 'blockers', title: 'Blockers', build: blockersTab},
   {name: 'functions', title: 'Functions', build: functionsTab},
   {name: 'paths', title: 'Paths', build: pathsTab},
+  ...report.labels ? [{name: 'labels', title: 'Labels', build: labelsTab}] : [],
   {name: 'inputs', title: 'Inputs', build: inputsTab},
 ];
 

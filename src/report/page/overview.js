@@ -1,6 +1,7 @@
 const MEANINGS = {
   rarity: 'Input-dependent branch sides, each weighed by how unlikely it is.',
   rare_path: `Paths from ${report.entry}, each weighed by 1/P.`,
+  labels: 'Finer objectives, of those that were not proved infeasible.',
   branches: 'Each side of every atom of a condition.',
 };
 
