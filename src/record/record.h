@@ -2,7 +2,7 @@
  * executable alone.
  *
  * The linker joins the objects' sections end to end, so each record is a frame that stands alone:
- * a header with a version, sizes and a checksum, then its fields under zstd. docs/building.md has
+ * a header with a version, sizes and a checksum, then its fields under zstd. docs/formats.md has
  * the layout. */
 #pragma once
 

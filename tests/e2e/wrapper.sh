@@ -132,6 +132,14 @@ test_records_outlast_linkers_and_strip() {
   done
 }
 
+test_records_can_be_removed() {
+  copy_project
+  byway-cc main.c check.c -o tool
+  objcopy --remove-section .byway tool
+  expect_equal "$(./tool ok)" yes
+  expect_status 1 grep BYWAYREC tool
+}
+
 test_partial_link_then_plain_cc() {
   copy_project
   byway-cc -c main.c check.c
