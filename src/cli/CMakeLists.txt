@@ -5,6 +5,7 @@ byway_module(cli EXCEPT main.c USES
   byway_report
   byway_run
   byway_search
+  byway_campaign
   byway_labels
 )
 set_property(SOURCE doctor.c PROPERTY COMPILE_DEFINITIONS BYWAY_LLVM_MAJOR="${LLVM_MAJOR}")

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 extern const CliCommand seeds_command;
+extern const CliCommand fuzz_command;
 extern const CliCommand cov_command;
 extern const CliCommand faults_command;
 extern const CliCommand doctor_command;
@@ -11,6 +12,7 @@ extern const CliCommand build_command;
 
 const CliCommand *const cli_commands[] = {
     &seeds_command,
+    &fuzz_command,
     &cov_command,
     &paths_command,
     &graph_command,

@@ -1,4 +1,5 @@
 /* byway seeds: makes a corpus for a fuzzer. */
+#include "campaign/peers.h"
 #include "cli/progress.h"
 #include "cli/session.h"
 
@@ -6,10 +7,16 @@
 
 typedef struct {
   SearchArguments search;
+  const char *attach;
 } SeedsArguments;
 
 static const Option options[] = {
     {.kind = OPTION_GROUP, .field = offsetof(SeedsArguments, search), .group = session_options},
+    {.name = "attach",
+     .kind = OPTION_TEXT,
+     .field = offsetof(SeedsArguments, attach),
+     .value = "DIR",
+     .help = "join a running campaign: afl-fuzz's -o, or libFuzzer's corpus"},
     {0},
 };
 
@@ -50,14 +57,6 @@ static void print_faults(const Session *session, const json_t *record, const cha
     const json_t *fault = json_array_get(faults, i);
     printf("%9s %.8s  %s\n", "", json_string_value(json_object_get(fault, "name")),
            json_string_value(json_object_get(fault, "cause")));
-  }
-}
-
-static void print_targets(const Session *session) {
-  for (size_t i = 0; i < session->targets.count; i++) {
-    const char *seed = search_target_seed(session->search, i);
-    printf("%-9s %s: %s%s\n", "Target", session->arguments->targets.items[i],
-           seed ? "reached by " : "not reached", seed ?: "");
   }
 }
 
@@ -127,18 +126,19 @@ static void print_summary(const Session *session, const json_t *record) {
   label_options_print_score(json_object_get(record, "labels"));
   print_faults(session, record, "Crashes", OUTPUT_CRASHES);
   print_faults(session, record, "Hangs", OUTPUT_HANGS);
-  print_targets(session);
+  session_print_targets(session);
   print_unmodelled(session);
   if (status.seeds)
     print_next(session);
 }
 
-static bool search_and_report(Session *session, Error *error) {
+static bool search_and_report(Session *session, Peers *peers, Error *error) {
   Progress progress = progress_new(session->search);
   Budget budget = session_budget(session);
   budget.tick = progress_tick;
   budget.context = &progress;
-  bool ok = search_run(session->search, budget, error);
+  bool ok = peers ? peers_search(peers, session->search, budget, error)
+                  : search_run(session->search, budget, error);
   progress_clear(&progress);
 
   /* What was found is put in order even after a failure, whose error is then the one to show. */
@@ -156,13 +156,19 @@ static bool search_and_report(Session *session, Error *error) {
 
 static Status run(const void *raw, const Invocation *invocation, Error *error) {
   const SeedsArguments *arguments = raw;
+  const SearchArguments *search = &arguments->search;
+  Peers *peers = NULL;
+  if (arguments->attach &&
+      !(peers = peers_join(arguments->attach, search->output, search->limits.max_size, error)))
+    return STATUS_FAILED;
   Session session;
-  Status status = session_open(&session, &arguments->search, invocation, error);
-  if (status == STATUS_DONE && !search_and_report(&session, error))
+  Status status = session_open(&session, search, invocation, error);
+  if (status == STATUS_DONE && !search_and_report(&session, peers, error))
     status = STATUS_FAILED;
   if (status == STATUS_DONE && search_status(session.search).targets_reached < session.targets.count)
     status = STATUS_CHECK_FAILED;
   session_close(&session);
+  peers_leave(peers);
   return status;
 }
 

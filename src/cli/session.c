@@ -200,3 +200,11 @@ json_t *session_describe(const Session *session) {
   }
   return record;
 }
+
+void session_print_targets(const Session *session) {
+  for (size_t i = 0; i < session->targets.count; i++) {
+    const char *seed = search_target_seed(session->search, i);
+    printf("%-9s %s: %s%s\n", "Target", session->arguments->targets.items[i],
+           seed ? "reached by " : "not reached", seed ?: "");
+  }
+}

@@ -47,3 +47,6 @@ Budget session_budget(const Session *session);
 
 /* The content of run.json. */
 json_t *session_describe(const Session *session);
+
+/* Prints a line of a summary for each target. */
+void session_print_targets(const Session *session);

@@ -9,7 +9,7 @@ bool coverage_counts_outcome(const Coverage *coverage, uint32_t outcome) {
          coverage_counts_function(coverage, coverage_site_of(coverage, outcome)->function);
 }
 
-uint32_t coverage_line_point(const Coverage *coverage, const Source *source, uint32_t number) {
+uint32_t coverage_line_point(const Coverage *coverage, const Listing *source, uint32_t number) {
   uint32_t point = lines_point(source, number);
   return point != POINTS_NONE &&
                  coverage_counts_function(coverage, source->lines.items[number].function)

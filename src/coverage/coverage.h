@@ -71,7 +71,7 @@ bool coverage_counts_function(const Coverage *coverage, uint32_t function);
 bool coverage_counts_outcome(const Coverage *coverage, uint32_t outcome);
 
 /* The point that decides whether a line is covered, or POINTS_NONE if it does not count. */
-uint32_t coverage_line_point(const Coverage *coverage, const Source *source, uint32_t number);
+uint32_t coverage_line_point(const Coverage *coverage, const Listing *source, uint32_t number);
 
 /* The number of the source with a site's or a function's file name, or POINTS_NONE. */
 uint32_t coverage_find_source(const Coverage *coverage, const char *file);

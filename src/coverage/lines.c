@@ -2,13 +2,13 @@
 
 #include "coverage/neighbours.h"
 
-void lines_set(Source *source, uint32_t number, SourceLine line) {
+void lines_set(Listing *source, uint32_t number, SourceLine line) {
   while (source->lines.count <= number)
     vec_push(&source->lines, (SourceLine){.point = POINTS_NONE});
   source->lines.items[number] = line;
 }
 
-uint32_t lines_point(const Source *source, uint32_t number) {
+uint32_t lines_point(const Listing *source, uint32_t number) {
   return number < source->lines.count ? source->lines.items[number].point : POINTS_NONE;
 }
 
@@ -19,7 +19,7 @@ static int compare_starts(const void *first, const void *second) {
   return (a->entry.function > b->entry.function) - (a->entry.function < b->entry.function);
 }
 
-static void add_neighbours(Source *source, const Sites *sites, const Points *points) {
+static void add_neighbours(Listing *source, const Sites *sites, const Points *points) {
   FunctionStarts starts = {0};
   for (uint32_t i = 0; i < sites->functions.count; i++) {
     const SiteFunction *function = &sites->functions.items[i];
@@ -35,9 +35,9 @@ Sources lines_find(Program *program, const Points *points) {
   enum { LINE_LIMIT = 1 << 24 }; /* #line can name any number */
   Sources sources = {0};
   vec_each (name, &points->files)
-    vec_push(&sources, (Source){.name = *name,
-                                .path = program_source_path(program, *name),
-                                .text = program_source(program, *name)});
+    vec_push(&sources, (Listing){.name = *name,
+                                 .path = program_source_path(program, *name),
+                                 .text = program_source(program, *name)});
   for (uint32_t point = points->first_line; point < points->count; point++) {
     const CodeLine *line = points_line(points, point);
     if (line->number < LINE_LIMIT)

@@ -18,14 +18,14 @@ typedef struct {
   const char *path;      /* from the root; NULL if not recorded */
   const Bytes *text;     /* likewise */
   Vec(SourceLine) lines; /* by number, so the first is unused; ends after the last that counts */
-} Source;
+} Listing;
 
-typedef Vec(Source) Sources;
+typedef Vec(Listing) Sources;
 
 /* One for each of the points' files. */
 Sources lines_find(Program *program, const Points *points);
 void lines_free(Sources *sources);
 
 /* Gives the line a point. */
-void lines_set(Source *source, uint32_t number, SourceLine line);
-uint32_t lines_point(const Source *source, uint32_t number);
+void lines_set(Listing *source, uint32_t number, SourceLine line);
+uint32_t lines_point(const Listing *source, uint32_t number);

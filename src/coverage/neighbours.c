@@ -11,7 +11,7 @@ typedef struct {
 } Block;
 
 typedef struct {
-  Source *source;
+  Listing *source;
   Layout layout;
   uint32_t line_count;
   bool *is_left_out, *is_directive; /* by line */
@@ -177,7 +177,7 @@ static void read_function(Scan *scan, const FunctionStart *start, uint32_t end) 
   }
 }
 
-void neighbours_add(Source *source, const FunctionStarts *starts) {
+void neighbours_add(Listing *source, const FunctionStarts *starts) {
   Scan scan = {.source = source, .layout = columns_layout(source->text)};
   scan.line_count = (uint32_t)MAX(scan.layout.first_of_line.count, 1) - 1;
   scan.is_left_out = memory_new(scan.line_count + 1, sizeof(bool));

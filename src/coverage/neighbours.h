@@ -11,4 +11,4 @@ typedef struct {
 typedef Vec(FunctionStart) FunctionStarts;
 
 /* `source` has its text and its lines of code, and `starts` are in order. */
-void neighbours_add(Source *source, const FunctionStarts *starts);
+void neighbours_add(Listing *source, const FunctionStarts *starts);

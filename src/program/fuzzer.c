@@ -8,7 +8,7 @@
 
 #include "BITCODE_FINGERPRINT.h"
 
-static const char *const fuzzer_names[] = {"AFL++", "AFL++'s CmpLog", "libFuzzer"};
+static const char *const fuzzer_names[] = {"AFL++", "AFL++'s CmpLog", "libFuzzer", "sanitizers"};
 
 typedef struct {
   const Program *program;
@@ -85,19 +85,14 @@ static const char *build_executable(Builder *builder, uint64_t key, Error *error
   return path;
 }
 
-const char *fuzzer_build(Program *program, const FuzzerBuild *build, Error *error) {
-  if (build->kind == FUZZER_LIBFUZZER && !program_is_harness(program)) {
-    error_set(error,
-              "libFuzzer needs " HARNESS_ENTRY " and no main, but '%s' has a main\n"
-              "Use AFL++, which runs whole programs, or build a harness with -fsanitize=fuzzer.",
-              program->name);
-    return NULL;
-  }
+static const char *find_or_build(Program *program, const FuzzerBuild *build, bool optimises,
+                                 Error *error) {
   Builder builder = {.program = program};
   const char *path = NULL;
-  if (fuzzer_tools_find(&builder.tools, build, error)) {
+  if (fuzzer_tools_find(&builder.tools, build, optimises, error)) {
     choose_labels(&builder, build->labels);
     uint64_t key = hash_mix(hash_mix(program->key, builder.tools.key), program->outside.key);
+    key = hash_mix(key, builder.tools.runtime_key);
     key = key_add_texts(hash_mix(key, choice_hash(&builder.choice)), &program->outside.arguments);
     path = cache_find(program->cache, key, CACHE_EXECUTABLE, NULL);
     if (!path && sources_load(program, error))
@@ -106,4 +101,19 @@ const char *fuzzer_build(Program *program, const FuzzerBuild *build, Error *erro
   fuzzer_tools_free(&builder.tools);
   choice_free(&builder.choice);
   return path;
+}
+
+const char *fuzzer_build(Program *program, const FuzzerBuild *build, Error *error) {
+  if (build->kind == FUZZER_LIBFUZZER && !program_is_harness(program)) {
+    error_set(error,
+              "libFuzzer needs " HARNESS_ENTRY " and no main, but '%s' has a main\n"
+              "Use AFL++, which runs whole programs, or build a harness with -fsanitize=fuzzer.",
+              program->name);
+    return NULL;
+  }
+  /* A replay runs few inputs. Unoptimised it builds several times as fast, and no fault is
+   * optimised away; but text that was preprocessed for -O2 may need its inlining to link. */
+  const char *path =
+      build->kind == FUZZER_REPLAY ? find_or_build(program, build, false, error) : NULL;
+  return path ?: find_or_build(program, build, true, error);
 }

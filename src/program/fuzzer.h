@@ -8,7 +8,12 @@
 
 /* AFL++ 4.04c, which Debian 12 has, ignores the path after -c and starts the main executable again,
  * so CmpLog silently does nothing there unless the FUZZER_CMPLOG build is given as both. */
-typedef enum { FUZZER_AFL, FUZZER_CMPLOG, FUZZER_LIBFUZZER } FuzzerKind;
+typedef enum {
+  FUZZER_AFL,
+  FUZZER_CMPLOG,
+  FUZZER_LIBFUZZER,
+  FUZZER_REPLAY, /* no fuzzer, but sanitizers: it runs by itself, or as abi/replay.h says */
+} FuzzerKind;
 
 typedef struct {
   FuzzerKind kind;

@@ -82,6 +82,8 @@ bool fuzzer_link(const Program *program, const FuzzerTools *tools, const Bytes *
   strings_add(&command, "-Wl,--whole-archive");
   for (size_t image = 0; ok && image < program->images.count; image++)
     ok = add_image(program, image, objects, &files[image], &command, error);
+  if (tools->runtime)
+    strings_add(&command, tools->runtime);
   strings_add(&command, "-Wl,--no-whole-archive");
   strings_add_all(&command, &program->outside.arguments);
   strings_add_split(&command, "-lm -lpthread -ldl", " ");

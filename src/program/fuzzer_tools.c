@@ -10,7 +10,7 @@
 
 /* As for bitcode, nothing may expand in the text again, and no warning may stop it. */
 static const char compile_flags[] =
-    "-c -o - -O2 -gline-tables-only -fno-pic -fno-pie -ffunction-sections -fdata-sections -undef "
+    "-c -o - -gline-tables-only -fno-pic -fno-pie -ffunction-sections -fdata-sections -undef "
     "-w -Wno-everything -Qunused-arguments -fno-caret-diagnostics -ferror-limit=5";
 
 /* Of two definitions the first wins, as it did between an executable and its libraries. */
@@ -33,6 +33,18 @@ static bool find_afl(FuzzerTools *tools, Error *error) {
   return true;
 }
 
+static bool find_replay(FuzzerTools *tools, Error *error) {
+  tools->compiler = text_copy(BYWAY_CLANG);
+  tools->linker = text_copy(BYWAY_CLANG_CXX);
+  tools->runtime = file_in_installation("lib/byway/libbyway-replay.a");
+  Bytes archive = {0};
+  bool ok = file_read(tools->runtime, &archive, error) || error_hint(error, "Install byway again.");
+  tools->runtime_key = hash_bytes(archive.items, archive.count);
+  tools->key = tools->optimises;
+  vec_free(&archive);
+  return ok;
+}
+
 static void read_afl_variables(FuzzerTools *tools) {
   static const char *const prefixes[] = {"AFL_LLVM_",  "AFL_USE_",  "AFL_CC",        "AFL_CXX",
                                          "AFL_HARDEN", "AFL_INST_", "AFL_NO_BUILTIN"};
@@ -50,12 +62,15 @@ static void read_afl_variables(FuzzerTools *tools) {
     strings_add(&tools->environment, "AFL_LLVM_CMPLOG=1");
 }
 
-bool fuzzer_tools_find(FuzzerTools *tools, const FuzzerBuild *build, Error *error) {
-  *tools = (FuzzerTools){.kind = build->kind};
+bool fuzzer_tools_find(FuzzerTools *tools, const FuzzerBuild *build, bool optimises, Error *error) {
+  *tools = (FuzzerTools){.kind = build->kind, .optimises = optimises};
   if (build->kind == FUZZER_LIBFUZZER) {
     tools->compiler = text_copy(BYWAY_CLANG);
     tools->linker = text_copy(BYWAY_CLANG_CXX);
     strings_add(&tools->flags, "-fsanitize=fuzzer-no-link");
+  } else if (build->kind == FUZZER_REPLAY) {
+    if (!find_replay(tools, error))
+      return false;
   } else if (find_afl(tools, error)) {
     read_afl_variables(tools);
   } else {
@@ -67,7 +82,9 @@ bool fuzzer_tools_find(FuzzerTools *tools, const FuzzerBuild *build, Error *erro
                        build->sanitizers);
     strings_add_format(&tools->flags, "-fsanitize=%s", build->sanitizers);
     /* A fuzzer notices only a report that ends the run. */
-    strings_add_split(&tools->flags, "-fno-sanitize-recover=all -fno-omit-frame-pointer", " ");
+    if (build->kind != FUZZER_REPLAY)
+      strings_add(&tools->flags, "-fno-sanitize-recover=all");
+    strings_add(&tools->flags, "-fno-omit-frame-pointer");
   }
   tools->key = key_add_text(key_add_text(tools->key, tools->compiler), BYWAY_LLVM_VERSION);
   tools->key = key_add_texts(key_add_texts(tools->key, &tools->flags), &tools->environment);
@@ -77,6 +94,7 @@ bool fuzzer_tools_find(FuzzerTools *tools, const FuzzerBuild *build, Error *erro
 void fuzzer_tools_free(FuzzerTools *tools) {
   free(tools->compiler);
   free(tools->linker);
+  free(tools->runtime);
   strings_free(&tools->flags);
   strings_free(&tools->environment);
 }
@@ -92,9 +110,10 @@ static Strings start_command(const FuzzerTools *tools, const char *driver) {
 }
 
 /* Adds the rest of the command, runs it, and frees it. */
-static bool run_compiler(Strings *command, const Record *record, const char *input, Bytes *object,
-                         Error *error) {
+static bool run_compiler(const FuzzerTools *tools, Strings *command, const Record *record,
+                         const char *input, Bytes *object, Error *error) {
   strings_add_all(command, &record->flags);
+  strings_add(command, tools->optimises ? "-O2" : "-O0");
   strings_add_split(command, compile_flags, " ");
   strings_add_format(command, "-fdebug-compilation-dir=%s", record->directory);
   strings_add(command, record->kind == RECORD_CXX ? "-xc++-cpp-output" : "-xcpp-output");
@@ -121,15 +140,15 @@ bool fuzzer_compile(const FuzzerTools *tools, const Record *record, const Bytes 
   if (!memory_file_new(&input, text->items, text->count, error))
     return false;
   Strings command = start_command(tools, tools->compiler);
-  bool ok = run_compiler(&command, record, input.path, object, error);
-  if (tools->kind != FUZZER_LIBFUZZER && (!ok || calls_unknown_builtin(object))) {
+  bool ok = run_compiler(tools, &command, record, input.path, object, error);
+  if (tools->kind <= FUZZER_CMPLOG && (!ok || calls_unknown_builtin(object))) {
     /* The text has the builtins of byway's clang, which an older one may lack. AFL++'s runtime
      * takes clang's own instrumentation too, at the price of a call for each edge. */
     command = start_command(tools, BYWAY_CLANG);
     strings_add(&command, "-fsanitize-coverage=trace-pc-guard");
     if (tools->kind == FUZZER_CMPLOG)
       strings_add(&command, "-fsanitize-coverage=trace-cmp");
-    ok = run_compiler(&command, record, input.path, object, error);
+    ok = run_compiler(tools, &command, record, input.path, object, error);
   }
   memory_file_close(&input);
   return ok || error_set(error, "cannot compile '%s'\n%s", record->name, error->message);
@@ -139,7 +158,9 @@ Strings fuzzer_link_command(const FuzzerTools *tools, bool is_harness) {
   Strings command = start_command(tools, tools->linker);
   strings_add(&command, "--ld-path=" BYWAY_LLVM_BIN "/ld.lld");
   strings_add_split(&command, link_flags, " ");
-  if (is_harness)
+  if (tools->runtime)
+    strings_add(&command, "-Wl,--wrap=main");
+  else if (is_harness)
     strings_add(&command, "-fsanitize=fuzzer");
   return command;
 }
@@ -149,6 +170,8 @@ static bool link_trial(const FuzzerTools *tools, Error *error) {
   Strings command = fuzzer_link_command(tools, true);
   /* AFL++ adds its runtime only if some argument is no option. */
   strings_add_split(&command, "-x c++ - -x none", " ");
+  if (tools->runtime)
+    strings_add(&command, tools->runtime);
   MemoryFile input;
   bool ok = memory_file_new(&input, harness, strlen(harness), error) &&
             capture_run(&command, NULL, input.path, NULL, error);
@@ -167,7 +190,7 @@ static bool link_trial(const FuzzerTools *tools, Error *error) {
 
 bool fuzzer_check_tools(const FuzzerBuild *build, Error *error) {
   FuzzerTools tools;
-  bool ok = fuzzer_tools_find(&tools, build, error) && link_trial(&tools, error);
+  bool ok = fuzzer_tools_find(&tools, build, true, error) && link_trial(&tools, error);
   fuzzer_tools_free(&tools);
   return ok;
 }

@@ -9,13 +9,16 @@ typedef struct {
   char *compiler, *linker; /* drivers for C, and for C++ */
   Strings flags;           /* for both compiling and linking */
   Strings environment;
-  uint64_t key; /* changes with all of these */
+  bool optimises;
+  uint64_t key;  /* changes with all of these */
+  char *runtime; /* an archive that gives the executable its entry; may be NULL */
+  uint64_t runtime_key;
   bool
       is_tuned; /* by AFL++'s variables, which may name files to read or write: nothing is reused */
 } FuzzerTools;
 
 /* Whatever the result, call fuzzer_tools_free after. */
-bool fuzzer_tools_find(FuzzerTools *tools, const FuzzerBuild *build, Error *error);
+bool fuzzer_tools_find(FuzzerTools *tools, const FuzzerBuild *build, bool optimises, Error *error);
 void fuzzer_tools_free(FuzzerTools *tools);
 
 bool fuzzer_compile(const FuzzerTools *tools, const Record *record, const Bytes *text,

@@ -27,7 +27,7 @@ typedef struct {
 } Named;
 
 /* lcov knows a function by its name, which the copies of a header's function share. */
-static void add_functions(const Coverage *coverage, const Source *source, Text *text) {
+static void add_functions(const Coverage *coverage, const Listing *source, Text *text) {
   Vec(Named) functions = {0};
   Map number_of_name = {0};
   for (uint32_t i = 0; i < coverage->sites->functions.count; i++) {
@@ -72,7 +72,7 @@ static void add_site(const Coverage *coverage, const Site *site, uint32_t block,
   }
 }
 
-static void add_branches(const Coverage *coverage, const Source *source, Text *text) {
+static void add_branches(const Coverage *coverage, const Listing *source, Text *text) {
   Totals totals = {0};
   Map sites_on_line = {0};
   vec_each (site, &coverage->sites->sites)
@@ -82,7 +82,7 @@ static void add_branches(const Coverage *coverage, const Source *source, Text *t
   map_free(&sites_on_line);
 }
 
-static void add_source(const Coverage *coverage, const Source *source, Text *text) {
+static void add_source(const Coverage *coverage, const Listing *source, Text *text) {
   Text lines = {0};
   Totals totals = {0};
   for (uint32_t number = 1; number < source->lines.count; number++) {

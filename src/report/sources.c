@@ -43,7 +43,7 @@ static void shade_function(const Coverage *coverage, LLVMValueRef function, uint
 }
 
 /* Lines are [number, inputs, bits]. */
-static json_t *describe_source(const Coverage *coverage, const Source *source,
+static json_t *describe_source(const Coverage *coverage, const Listing *source,
                                const uint32_t *bits) {
   json_t *lines = json_array();
   for (uint32_t number = 1; number < source->lines.count; number++) {

@@ -7,7 +7,7 @@
 
 enum { NAMED_LIMIT = 10, COLUMN_WIDTH = 13, EXCERPT_WIDTH = 92 };
 
-static Word share_of(const Measure *measure, const json_t *figures) {
+static Phrase share_of(const Measure *measure, const json_t *figures) {
   return measure->kind == MEASURE_LOG2 ? word_log2_share(number_at(figures, "log2_share"))
                                        : word_percent(number_at(figures, "percent"));
 }

@@ -1,9 +1,9 @@
 #include "report/words.h"
 
-static Word word(const char *format, ...) PRINTF_LIKE(1);
+static Phrase word(const char *format, ...) PRINTF_LIKE(1);
 
-static Word word(const char *format, ...) {
-  Word result;
+static Phrase word(const char *format, ...) {
+  Phrase result;
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(result.text, sizeof result.text, format, arguments);
@@ -11,25 +11,25 @@ static Word word(const char *format, ...) {
   return result;
 }
 
-Word word_count(double count) {
+Phrase word_count(double count) {
   count = round(count);
   return count < 1000 ? word("%.0f", count)
                       : word("%s,%03.0f", word_count(floor(count / 1000)).text, fmod(count, 1000));
 }
 
-Word word_percent(double percent) {
+Phrase word_percent(double percent) {
   if (percent == 0 || percent == 100)
     return word("%.0f%%", percent);
   return percent < 0.1 ? word("%.2g%%", percent) : word("%.1f%%", fmin(percent, 99.9));
 }
 
-Word word_log2_share(double log2_share) {
+Phrase word_log2_share(double log2_share) {
   enum { LEAST_AS_PERCENT = -26 };
   return isinf(log2_share) || log2_share > LEAST_AS_PERCENT ? word_percent(100 * exp2(log2_share))
                                                             : word("2^%.1f", log2_share);
 }
 
-Word word_huge(const char *digits) {
+Phrase word_huge(const char *digits) {
   enum { DIGITS_IN_FULL = 12 };
   size_t length = strlen(digits);
   return length <= DIGITS_IN_FULL ? word_count(strtod(digits, NULL))

@@ -8,7 +8,7 @@
 /* Short text, by value, for use within one call of printf. */
 typedef struct {
   char text[48];
-} Word;
+} Phrase;
 
 #define each_item(item, array)                                                                     \
   for (size_t item##_index = 0; item##_index < json_array_size(array); item##_index++)             \
@@ -25,13 +25,13 @@ static inline const char *string_at(const json_t *object, const char *key) {
 }
 
 /* 12,345 */
-Word word_count(double count);
+Phrase word_count(double count);
 /* 61.2%; never 0% or 100% unless it is. */
-Word word_percent(double percent);
+Phrase word_percent(double percent);
 /* As a percentage down to a millionth of one, and then as 2^-57.0. */
-Word word_log2_share(double log2_share);
+Phrase word_log2_share(double log2_share);
 /* A decimal string: in full, or as 3.2e45. */
-Word word_huge(const char *digits);
+Phrase word_huge(const char *digits);
 
 /* Prints the user's text with control characters as '?', and returns how many bytes that was. */
 int word_print(FILE *stream, const char *text);

@@ -39,7 +39,7 @@ static json_t *symbolize(const char *executable, const Job *job) {
 static void add_frame(Frames *frames, const json_t *symbol, bool is_outermost) {
   const char *function = json_string_value(json_object_get(symbol, "FunctionName")) ?: "";
   const char *file = json_string_value(json_object_get(symbol, "FileName")) ?: "";
-  if (!*file) /* byway's runtime has no lines */
+  if (!*file || !json_integer_value(json_object_get(symbol, "Line"))) /* byway's runtime has no lines */
     return;
   vec_push(frames,
            (Frame){text_copy(strcmp(function, "__byway_main") == 0 ? "main" : function),

@@ -16,7 +16,7 @@ static bool is_relative_path(const char *text) {
          file_exists(text);
 }
 
-static void add_argument(Strings *arguments, const char *argument) {
+void launch_add_argument(Strings *arguments, const char *argument) {
   const char *equals = *argument == '-' ? strchr(argument, '=') : NULL;
   const char *value = equals ? equals + 1 : argument;
   char *path = is_relative_path(value) ? file_absolute(value) : text_copy(value);
@@ -41,7 +41,7 @@ bool launch_init(Launch *launch, const Program *program, const Strings *command,
                      limits.extension);
   strings_add(&launch->arguments, command->items[0]);
   for (size_t i = 1; i < command->count; i++)
-    add_argument(&launch->arguments, command->items[i]);
+    launch_add_argument(&launch->arguments, command->items[i]);
   return true;
 }
 

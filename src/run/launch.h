@@ -23,6 +23,9 @@ bool launch_init(Launch *launch, const Program *program, const Strings *command,
                  Error *error);
 void launch_free(Launch *launch);
 
+/* Adds an argument for a program that runs elsewhere, with a relative path in it made absolute. */
+void launch_add_argument(Strings *arguments, const char *argument);
+
 /* The arguments, with `input_path` in place of each @@. */
 Strings launch_arguments(const Launch *launch, const char *input_path);
 

@@ -13,3 +13,7 @@ endfunction()
 byway_runtime(probe guest probe)
 byway_runtime(trace guest trace models)
 byway_runtime(recorder guest recorder)
+byway_runtime(replay guest replay)
+# See replay/observer.c. Without padding, a sanitizer sees a read past the input's end.
+target_compile_definitions(byway-replay PRIVATE main=__byway_serve __byway_main=__real_main
+                           INPUT_PADDING=0)

@@ -23,12 +23,15 @@ void __byway_delivery_start(int argc, char **argv) {
 }
 
 /* Zeros follow the copy, so that reading a little past its end gives the same in every run. */
+#ifndef INPUT_PADDING
+#define INPUT_PADDING 32
+#endif
+
 static void *allocate_padded(size_t size) {
-  enum { PADDING = 32 };
-  char *block = malloc(size + PADDING);
+  char *block = malloc(size + INPUT_PADDING);
   if (!block)
     _exit(EXIT_FAILURE);
-  memset(block + size, 0, PADDING);
+  memset(block + size, 0, INPUT_PADDING);
   return block;
 }
 
@@ -47,7 +50,7 @@ static char *make_argument(const char *argument, const uint8_t *input, size_t si
     return memcpy(allocate_padded(strlen(argument)), argument, strlen(argument));
   const char *rest = placeholder + strlen(PLACEHOLDER_ARGUMENT);
   size_t before = (size_t)(placeholder - argument), length = strnlen((const char *)input, size);
-  char *result = allocate_padded(before + length + strlen(rest));
+  char *result = allocate_padded(before + length + strlen(rest) + 1);
   char *copy = mempcpy(result, argument, before);
   memcpy(mempcpy(copy, input, length), rest, strlen(rest) + 1);
   __byway_observer_delivered(copy, length);

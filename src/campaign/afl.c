@@ -1,0 +1,188 @@
+/* Drives afl-fuzz. Its processes are members of the sync folder `afl/`, and each has a bridge (see
+ * bridge/bridge.c). */
+#include "campaign/driver.h"
+
+#include "base/file.h"
+#include "base/process.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { AFL_SIZE_LIMIT = 1 << 20, AFL_TIMEOUT_MS = 1000 };
+
+char *afl_find(void) {
+  char *beside = text_format("%s/afl-fuzz", getenv("AFL_PATH") ?: "");
+  char *found = (getenv("AFL_PATH") ? process_find(beside) : NULL) ?: process_find("afl-fuzz");
+  char *path = found ? file_absolute(found) : NULL;
+  free(found);
+  free(beside);
+  return path;
+}
+
+static char *sync_folder(const Engine *engine) {
+  return text_format("%s/afl", engine->folder);
+}
+
+/* Moves what an earlier process had queued into the corpus. */
+static bool clear_member(const Engine *engine, const Instance *instance, Error *error) {
+  char *member = text_format("%s/afl/%u", engine->folder, instance->number);
+  char *queue = text_format("%s/queue", member);
+  Watch watch = {0};
+  InputList inputs = {0};
+  watch_folder(&watch, queue, AFL_SIZE_LIMIT, &inputs);
+  bool ok = true;
+  vec_each (input, &inputs)
+    ok = ok && watch_add_input(engine->folder, engine->corpus, input, error);
+  if (ok)
+    file_remove_tree(member);
+  input_list_free(&inputs);
+  watch_free(&watch);
+  free(queue);
+  free(member);
+  return ok;
+}
+
+static bool open_bridge(Instance *instance, Error *error) {
+  if (!memory_file_new(&instance->bridge_file, "", 0, error))
+    return false;
+  int descriptor = instance->bridge_file.descriptor;
+  void *shared = ftruncate(descriptor, sizeof(Bridge)) == 0
+                     ? mmap(NULL, sizeof(Bridge), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0)
+                     : MAP_FAILED;
+  if (shared == MAP_FAILED)
+    return error_system(error, "cannot set up memory to share with the fuzzer");
+  instance->bridge = shared;
+  instance->bridge->inbox_end = sizeof(Bridge);
+  return true;
+}
+
+static void release(Instance *instance) {
+  if (instance->bridge)
+    munmap(instance->bridge, sizeof(Bridge));
+  instance->bridge = NULL;
+  memory_file_close(&instance->bridge_file);
+}
+
+/* afl-fuzz refuses most options a second time, so the user's replace these. */
+PRINTF_LIKE(4)
+static void add_option(const Engine *engine, Strings *command, const char *flag, const char *format,
+                       ...) {
+  if (engine_is_told(engine, flag))
+    return;
+  va_list values;
+  va_start(values, format);
+  char *value = text_format_list(format, values);
+  va_end(values);
+  strings_add(command, flag);
+  strings_add(command, value);
+  free(value);
+}
+
+static void add_limits(const Engine *engine, const Instance *instance, Strings *command) {
+  enum { OWN_MEMORY_MB = 512 }; /* its limit is on address space, which its maps take too */
+  const Limits *limits = &engine->options.launch->limits;
+  /* Without -t it finds a much shorter limit by itself, but refuses to start from a slow seed. */
+  if (limits->timeout_ms > AFL_TIMEOUT_MS || instance->failures)
+    add_option(engine, command, "-t", "%llu", (unsigned long long)MAX(limits->timeout_ms, 5));
+  if (limits->memory_mb && !engine->options.is_sanitized)
+    add_option(engine, command, "-m", "%llu",
+               (unsigned long long)limits->memory_mb + OWN_MEMORY_MB);
+  if (limits->max_size < AFL_SIZE_LIMIT)
+    add_option(engine, command, "-G", "%llu", (unsigned long long)limits->max_size);
+  if (limits->extension)
+    add_option(engine, command, "-e", "%s", limits->extension + (*limits->extension == '.'));
+}
+
+static void add_command(const Engine *engine, const Instance *instance, Strings *command) {
+  static const char *const schedules[] = {"fast", "explore", "coe", "rare", "exploit", "lin"};
+  char *fuzzer = afl_find();
+  strings_add(command, fuzzer ?: "afl-fuzz");
+  add_option(engine, command, "-i", "%s", engine->corpus);
+  add_option(engine, command, "-o", "%s/afl", engine->folder);
+  add_option(engine, command, "-S", "%u", instance->number);
+  add_option(engine, command, "-s", "%u", engine_seed(engine, instance));
+  add_option(engine, command, "-p", "%s", schedules[(instance->number - 1) % COUNT_OF(schedules)]);
+  strings_add(command, "-x");
+  strings_add(command, engine->dictionary);
+  /* One build serves as both: see FuzzerKind. More processes would only repeat the first's work. */
+  if (engine->options.uses_cmplog && instance->number == 1)
+    add_option(engine, command, "-c", "%s", engine->executable);
+  add_limits(engine, instance, command);
+  vec_each (argument, engine->options.arguments)
+    launch_add_argument(command, *argument);
+  strings_add(command, "--");
+  strings_add(command, engine->executable);
+  const Launch *launch = engine->options.launch; /* its driver would take arguments for inputs */
+  for (size_t i = 1; launch->delivery != DELIVERY_HARNESS && i < launch->arguments.count; i++)
+    strings_add(command, launch->arguments.items[i]);
+  free(fuzzer);
+}
+
+static void add_environment(const Engine *engine, const Instance *instance, Strings *environment) {
+  /* The first three let it run on a machine as it is. A crash that a slow core handler makes look
+   * like a hang is found all the same, as hangs are replayed too. */
+  strings_add_split(environment,
+                    "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1 AFL_SKIP_CPUFREQ=1 AFL_NO_AFFINITY=1 "
+                    "AFL_NO_UI=1 AFL_FAST_CAL=1 AFL_CMPLOG_ONLY_NEW=1 AFL_NO_CRASH_README=1 "
+                    "AFL_IGNORE_UNKNOWN_ENVS=1 AFL_FORKSRV_INIT_TMOUT=60000 "
+                    "AFL_AUTORESUME ASAN_OPTIONS MSAN_OPTIONS LSAN_OPTIONS",
+                    " ");
+  char *bridge = file_in_installation("lib/byway/libbyway-bridge.so");
+  const char *others = getenv("AFL_CUSTOM_MUTATOR_LIBRARY");
+  strings_add_format(environment, "AFL_CUSTOM_MUTATOR_LIBRARY=%s%s%s", bridge, others ? ";" : "",
+                     others ?: "");
+  strings_add_format(environment, BRIDGE_VARIABLE "=%s", instance->bridge_file.path);
+  strings_add_format(environment, "AFL_HANG_TMOUT=%llu",
+                     (unsigned long long)engine->options.launch->limits.timeout_ms);
+  free(bridge);
+}
+
+static bool prepare(Engine *engine, Instance *instance, Strings *command, Strings *environment,
+                    Error *error) {
+  if (!clear_member(engine, instance, error) || !open_bridge(instance, error))
+    return false;
+  add_command(engine, instance, command);
+  add_environment(engine, instance, environment);
+  return true;
+}
+
+static bool announce(Instance *instance, const Bytes *input, Error *error) {
+  uint32_t size = (uint32_t)input->count;
+  int descriptor = instance->bridge_file.descriptor;
+  off_t end = lseek(descriptor, 0, SEEK_END);
+  if (!file_write_all(descriptor, &size, sizeof size) ||
+      !file_write_all(descriptor, input->items, size))
+    return error_system(error, "cannot hand an input to the fuzzer");
+  instance->bridge->inbox_end = (uint64_t)end + sizeof size + size;
+  return true;
+}
+
+static void collect_sample(Bridge *bridge, InputList *sample) {
+  for (size_t i = 0; bridge && i < BRIDGE_SAMPLE_COUNT; i++) {
+    uint32_t size = bridge->samples[i].size;
+    if (!size)
+      continue;
+    input_list_add(sample, bridge->samples[i].bytes, MIN(size, BRIDGE_SAMPLE_LIMIT));
+    bridge->samples[i].size = 0;
+  }
+}
+
+static void collect(Engine *engine, Harvest *harvest) {
+  uint64_t max_size = engine->options.launch->limits.max_size;
+  char *sync = sync_folder(engine);
+  watch_members(&engine->watch, sync, "queue", max_size, &harvest->inputs);
+  watch_members(&engine->watch, sync, "hangs", max_size, &harvest->inputs);
+  vec_each (instance, &engine->instances) {
+    char *crashes = text_format("%s/%u/crashes", sync, instance->number);
+    engine_collect_crashes(crashes, "id", harvest);
+    collect_sample(instance->bridge, &harvest->sample);
+    free(crashes);
+  }
+  free(sync);
+}
+
+static uint64_t count_runs(const Instance *instance) {
+  return instance->bridge->runs;
+}
+
+const Driver driver_afl = {"AFL++", prepare, release, announce, collect, count_runs};

@@ -1,0 +1,165 @@
+#include "campaign/conventions.h"
+
+#include "base/file.h"
+#include "campaign/watch.h"
+
+#include <ctype.h>
+#include <zip.h>
+
+static char *trim(char *text) {
+  text += strspn(text, " \t");
+  for (size_t length = strlen(text); length && isspace((unsigned char)text[length - 1]);)
+    text[--length] = '\0';
+  return text;
+}
+
+static bool read_number(const char *text, uint64_t scale, uint64_t limit, uint64_t *number) {
+  char *end;
+  uint64_t value = strtoull(text, &end, 10);
+  *number = MIN(value, limit / scale) * scale;
+  return isdigit((unsigned char)*text) && !*end;
+}
+
+static bool read_libfuzzer_option(Conventions *conventions, const char *folder, const char *key,
+                                  const char *value) {
+  if (strcmp(key, "max_len") == 0)
+    return read_number(value, 1, 1 << 30, &conventions->max_size);
+  if (strcmp(key, "timeout") == 0)
+    return read_number(value, 1000, 3600000, &conventions->timeout_ms);
+  if (strcmp(key, "rss_limit_mb") == 0)
+    return read_number(value, 1, 1 << 24, &conventions->memory_mb);
+  if (strcmp(key, "dict") == 0) {
+    free(conventions->dictionary);
+    conventions->dictionary = file_resolve(folder, value);
+  } else {
+    strings_add_format(&conventions->libfuzzer_flags, "-%s=%s", key, value);
+  }
+  return true;
+}
+
+/* [asan] goes to ASAN_OPTIONS, and so on. What the user has set there comes last, and so holds. */
+static void add_sanitizer_option(Conventions *conventions, const char *section, const char *key,
+                                 const char *value) {
+  char *variable = text_format("%s_OPTIONS", section);
+  for (char *letter = variable; *letter; letter++)
+    *letter = (char)toupper((unsigned char)*letter);
+  const char *rest = getenv(variable) ?: "";
+  vec_each (setting, &conventions->environment)
+    if (text_starts_with(*setting, variable) && (*setting)[strlen(variable)] == '=')
+      rest = *setting + strlen(variable) + 1;
+  strings_add_format(&conventions->environment, "%s=%s=%s:%s", variable, key, value, rest);
+  free(variable);
+}
+
+static bool read_option(Conventions *conventions, const char *folder, const char *section,
+                        char *line) {
+  char *sign = strpbrk(line, "=:");
+  if (!sign || sign == line)
+    return false;
+  *sign = '\0';
+  const char *key = trim(line), *value = trim(sign + 1);
+  if (strcmp(section, "libfuzzer") == 0)
+    return read_libfuzzer_option(conventions, folder, key, value);
+  if (strcmp(section, "env") == 0)
+    strings_add_format(&conventions->environment, "%s=%s", key, value);
+  else if (text_ends_with(section, "san"))
+    add_sanitizer_option(conventions, section, key, value);
+  return true;
+}
+
+static bool read_options(Conventions *conventions, const char *path, Error *error) {
+  Strings lines = {0};
+  char *folder = file_directory(path);
+  const char *section = "";
+  bool ok = file_read_lines(path, &lines, error);
+  for (size_t i = 0; ok && i < lines.count; i++) {
+    char *line = trim(lines.items[i]);
+    if (*line == '[' && text_ends_with(line, "]")) {
+      line[strlen(line) - 1] = '\0';
+      section = trim(line + 1);
+    } else if (!strchr("#;", *line) && !read_option(conventions, folder, section, line)) {
+      ok = error_set(error,
+                     "%s:%zu: cannot read this option\n"
+                     "Lines are like [libfuzzer] or max_len = 4096.",
+                     path, i + 1);
+    }
+  }
+  free(folder);
+  strings_free(&lines);
+  return ok;
+}
+
+static bool read_member(zip_t *archive, zip_uint64_t index, Bytes *content) {
+  enum { STEP = 1 << 16, SIZE_LIMIT = 1 << 30 };
+  zip_file_t *file = zip_fopen_index(archive, index, 0);
+  zip_int64_t got = -1;
+  for (content->count = 0; file && content->count < SIZE_LIMIT; content->count += (size_t)got) {
+    vec_reserve(content, content->count + STEP);
+    if ((got = zip_fread(file, content->items + content->count, STEP)) <= 0)
+      break;
+  }
+  if (file)
+    zip_fclose(file);
+  return got == 0;
+}
+
+/* Files are named by content, so the archive's own names lead nowhere. */
+static bool unpack(Conventions *conventions, const char *path, Error *error) {
+  zip_t *archive = zip_open(path, ZIP_RDONLY, NULL);
+  if (!archive)
+    return error_set(error, "cannot read '%s' as a zip archive\nMake it again, or remove it.",
+                     path);
+  Bytes content = {0};
+  bool ok = (conventions->corpus = file_make_temporary_directory(NULL, error));
+  for (zip_int64_t index = 0; ok && index < zip_get_num_entries(archive, 0); index++) {
+    if (!read_member(archive, (zip_uint64_t)index, &content))
+      ok = error_set(error, "cannot unpack '%s' from '%s'\nMake the archive again, or remove it.",
+                     zip_get_name(archive, (zip_uint64_t)index, 0) ?: "?", path);
+    else if (content.count)
+      ok = watch_add_input(conventions->corpus, conventions->corpus, &content, error);
+  }
+  vec_free(&content);
+  zip_discard(archive);
+  return ok;
+}
+
+static bool take_dictionary(Conventions *conventions, const char *path, Error *error) {
+  (void)error;
+  conventions->dictionary = text_copy(path);
+  return true;
+}
+
+bool conventions_read(Conventions *conventions, const char *program, Error *error) {
+  static const struct {
+    const char *ending;
+    bool (*read)(Conventions *conventions, const char *path, Error *error);
+  } kinds[] = {
+      {".dict", take_dictionary}, {".options", read_options}, {"_seed_corpus.zip", unpack}};
+  int length = (int)(strlen(program) - (text_ends_with(program, ".c") ? 2 : 0));
+  bool ok = true;
+  *conventions = (Conventions){0};
+  for (size_t i = 0; ok && i < COUNT_OF(kinds); i++) {
+    char *path = text_format("%.*s%s", length, program, kinds[i].ending);
+    if (file_is_regular(path)) {
+      strings_add(&conventions->used, file_name(path));
+      ok = kinds[i].read(conventions, path, error);
+    }
+    free(path);
+  }
+  return ok;
+}
+
+void conventions_forget_corpus(Conventions *conventions) {
+  if (conventions->corpus)
+    file_remove_tree(conventions->corpus);
+  free(conventions->corpus);
+  conventions->corpus = NULL;
+}
+
+void conventions_free(Conventions *conventions) {
+  conventions_forget_corpus(conventions);
+  free(conventions->dictionary);
+  strings_free(&conventions->libfuzzer_flags);
+  strings_free(&conventions->environment);
+  strings_free(&conventions->used);
+}

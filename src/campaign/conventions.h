@@ -1,0 +1,22 @@
+/* What OSS-Fuzz puts beside a fuzz target NAME: NAME.dict, NAME.options and NAME_seed_corpus.zip.
+ */
+#pragma once
+
+#include "base/error.h"
+
+/* A zeroed one has nothing. */
+typedef struct {
+  char *dictionary;
+  char *corpus;                             /* a temporary folder with the archive's files */
+  uint64_t max_size, timeout_ms, memory_mb; /* 0 if the options do not say */
+  Strings libfuzzer_flags;                  /* the other options for libFuzzer */
+  Strings environment;                      /* NAME=VALUE, the sanitizers' options among them */
+  Strings used;                             /* the files' names */
+} Conventions;
+
+/* `program` is the target's path. Free the conventions in any case. */
+bool conventions_read(Conventions *conventions, const char *program, Error *error);
+
+/* Removes the temporary folder, once its files have been read. */
+void conventions_forget_corpus(Conventions *conventions);
+void conventions_free(Conventions *conventions);

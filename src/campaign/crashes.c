@@ -1,0 +1,106 @@
+#include "campaign/crashes.h"
+
+#include "base/file.h"
+
+#include <math.h>
+
+/* One input may show several causes. Its report then has a section for each. */
+static const char section_break[] = "\n----\n";
+
+static char *report_path(const Output *output, const char *name) {
+  char *relative = text_format("%s/%s.txt", OUTPUT_REPORTS, name);
+  char *path = output_path(output, relative);
+  free(relative);
+  return path;
+}
+
+static void recall_report(Crashes *crashes, const char *name, const char *report) {
+  for (const char *section = report; section && *section;) {
+    Crash crash = {.cause = memory_copy(section, strcspn(section, "\n")), .is_earlier = true};
+    memcpy(crash.name.hex, name, sizeof crash.name.hex);
+    vec_push(crashes, crash);
+    section = strstr(section, section_break);
+    section += section ? strlen(section_break) : 0;
+  }
+}
+
+void crashes_recall(Crashes *crashes, const Output *output) {
+  char *folder = output_path(output, OUTPUT_CRASHES);
+  Strings names = {0};
+  Bytes report = {0};
+  Error ignored;
+  file_list(folder, &names, &ignored);
+  vec_each (name, &names) {
+    char *path = report_path(output, *name);
+    if (strlen(*name) + 1 == sizeof(Sha1) && file_read(path, &report, &ignored))
+      recall_report(crashes, *name, (const char *)report.items);
+    free(path);
+  }
+  vec_free(&report);
+  strings_free(&names);
+  free(folder);
+}
+
+void crashes_free(Crashes *crashes) {
+  vec_each (crash, crashes)
+    free(crash->cause);
+  vec_free(crashes);
+}
+
+bool crashes_have(const Crashes *crashes, const char *cause) {
+  vec_each (crash, crashes)
+    if (strcmp(crash->cause, cause) == 0)
+      return true;
+  return false;
+}
+
+static bool has_name(const Crashes *crashes, const Sha1 *name) {
+  vec_each (crash, crashes)
+    if (strcmp(crash->name.hex, name->hex) == 0)
+      return true;
+  return false;
+}
+
+/* The report goes first, so that no crash is ever without one. */
+bool crashes_add(Crashes *crashes, const Output *output, Crash crash, const Bytes *input,
+                 const char *details, Error *error) {
+  crash.name = hash_sha1(input->items, input->count);
+  crash.cause = text_copy(crash.cause);
+  char *path = report_path(output, crash.name.hex);
+  Bytes earlier = {0};
+  Text report = {0};
+  if (has_name(crashes, &crash.name) && file_read(path, &earlier, error))
+    text_add(&report, "%s%s", (const char *)earlier.items, section_break);
+  text_add(&report, "%s\n%s", crash.cause, details);
+  vec_push(crashes, crash);
+  bool ok = file_write(path, report.items, report.count, error) &&
+            output_add_input(output, OUTPUT_CRASHES, input, error);
+  vec_free(&report);
+  vec_free(&earlier);
+  free(path);
+  return ok;
+}
+
+static json_t *find_earlier(const Output *output, const Crash *crash) {
+  json_t *record;
+  size_t index;
+  json_array_foreach (json_object_get(output_earlier(output), "crashes"), index, record) {
+    const char *cause = json_string_value(json_object_get(record, "cause"));
+    if (cause && strcmp(cause, crash->cause) == 0)
+      return json_incref(record);
+  }
+  return NULL;
+}
+
+json_t *crashes_describe(const Crashes *crashes, const Output *output) {
+  json_t *list = json_array();
+  vec_each (crash, crashes) {
+    json_t *record = crash->is_earlier ? find_earlier(output, crash) : NULL;
+    json_array_append_new(list, record
+                                    ?: json_pack("{ss so ss sf}", "name", crash->name.hex, "cause",
+                                                 json_text(crash->cause), "found_by",
+                                                 finder_name(crash->finder), "seconds",
+                                                 round(crash->seconds * 1000) / 1000));
+  }
+  return list;
+}

@@ -1,0 +1,64 @@
+/* What differs from one fuzzer to another, and what their drivers share with engine.c. */
+#pragma once
+
+#include "abi/bridge.h"
+#include "base/memory_file.h"
+#include "campaign/engine.h"
+#include "campaign/keeper.h"
+#include "campaign/watch.h"
+
+/* One process of the fuzzer. */
+typedef struct {
+  unsigned number; /* from 1 */
+  Keeper keeper;
+  char *log;
+  unsigned starts, failures; /* the latter in a row */
+  double seconds;            /* that it has run since its start */
+  MemoryFile bridge_file;    /* these two are AFL++'s */
+  Bridge *bridge;
+} Instance;
+
+typedef struct {
+  const char *name;
+  /* Sets up the instance's files, and adds its command and environment. */
+  bool (*prepare)(Engine *engine, Instance *instance, Strings *command, Strings *environment,
+                  Error *error);
+  /* Releases what `prepare` set up, if anything. May be NULL. */
+  void (*release)(Instance *instance);
+  /* Tells a running instance of an input that was added to the corpus. May be NULL. */
+  bool (*announce)(Instance *instance, const Bytes *input, Error *error);
+  void (*collect)(Engine *engine, Harvest *harvest);
+  uint64_t (*count_runs)(const Instance *instance); /* since its start */
+} Driver;
+
+extern const Driver driver_afl, driver_libfuzzer;
+
+struct Engine {
+  EngineOptions options;
+  const Driver *driver;
+  char *folder, *corpus, *dictionary, *executable; /* from the root */
+  Vec(Instance) instances;
+  Watch watch;
+  double resumed;     /* the clock then; 0 while it is paused */
+  bool has_crashes;   /* were collected since it last resumed */
+  EngineStatus ended; /* of the processes that have */
+};
+
+/* afl.c: the path of afl-fuzz, or NULL. The caller frees it. */
+char *afl_find(void);
+
+/* engine.c */
+/* Adds the files in `folder` whose names start with `prefix` to the harvest's crashes. */
+void engine_collect_crashes(const char *folder, const char *prefix, Harvest *harvest);
+/* Whether one of the user's arguments starts with `flag`. */
+bool engine_is_told(const Engine *engine, const char *flag);
+/* A positive number that differs from start to start. */
+uint32_t engine_seed(const Engine *engine, const Instance *instance);
+
+/* log.c */
+/* The end of a fuzzer's log, without colours. The caller frees it. */
+char *log_tail(const char *path);
+/* Empties a log that has grown large. */
+void log_limit(const char *path);
+/* Says why a fuzzer keeps ending, from its log. */
+bool log_explain(const char *fuzzer, int status, const char *path, Error *error);

@@ -1,0 +1,71 @@
+/* The fuzzer of a campaign: an unmodified AFL++ or libFuzzer, in one process for each core.
+ *
+ * Its folder holds `corpus/`, from which every process starts, and what the fuzzer itself writes.
+ * A start never relies on the fuzzer's own way to resume, which a kill can leave halfway. */
+#pragma once
+
+#include "search/exchange.h"
+
+#define OUTPUT_FUZZER "fuzzer"
+
+typedef enum { ENGINE_AFL, ENGINE_LIBFUZZER } EngineKind;
+
+/* What the pointers refer to must outlive the Engine. */
+typedef struct {
+  EngineKind kind;
+  bool uses_cmplog, is_sanitized;
+  const Strings *arguments; /* the user's, for the fuzzer */
+  const Launch *launch;
+  const Output *output;
+  void (*notify)(const char *message); /* may be NULL */
+  unsigned jobs;
+  uint64_t seed;
+  double longest_pause; /* in seconds */
+} EngineOptions;
+
+typedef struct Engine Engine;
+
+/* For people. */
+const char *engine_name(EngineKind kind);
+
+/* Tells in a moment whether the fuzzer is installed. */
+bool engine_check(EngineKind kind, Error *error);
+
+/* Waits until what an earlier campaign left running in the folder has ended. */
+Engine *engine_new(EngineOptions options, Error *error);
+void engine_free(Engine *engine);
+
+/* Sets what processes start with from now on. */
+bool engine_prepare(Engine *engine, const char *executable, const Dictionary *words, Error *error);
+
+/* Starts those that do not run, and lets the others go on. Crashes that were not collected are
+ * lost. Fails if the fuzzer keeps ending at once. */
+bool engine_resume(Engine *engine, Error *error);
+void engine_pause(Engine *engine);
+void engine_stop(Engine *engine);
+
+/* Whether a process has ended by itself. */
+bool engine_has_died(const Engine *engine);
+
+/* The fuzzer gets the input when it next runs. */
+bool engine_give(Engine *engine, const Bytes *input, Error *error);
+
+typedef struct {
+  InputList inputs;  /* that it kept, or that ran long */
+  InputList crashes; /* their files stay until engine_discard */
+  InputList sample;  /* of all that it ran */
+  Strings crash_paths;
+} Harvest;
+
+/* What is new since the last call, or was left by an earlier campaign. */
+Harvest engine_collect(Engine *engine);
+
+/* Frees a harvest. If its crashes have been saved, removes the fuzzer's copies. */
+void engine_discard(Harvest *harvest, bool is_saved);
+
+typedef struct {
+  uint64_t runs;
+  unsigned restarts;
+} EngineStatus;
+
+EngineStatus engine_status(const Engine *engine);

@@ -1,0 +1,76 @@
+/* What the parts of a campaign share. */
+#pragma once
+
+#include "campaign/campaign.h"
+#include "campaign/triage.h"
+#include "program/fuzzer.h"
+
+/* The longest round: a blocker that the fuzzer comes to is solved and handed back within two. */
+#define ROUND_SECONDS 4.0
+
+/* A search, and how much of what it holds has been passed on. */
+typedef struct {
+  Search *search; /* NULL if there is none yet */
+  size_t seed_count, lead_count;
+} Party;
+
+/* The second phase. */
+typedef struct {
+  Program *program;
+  Model *model;
+  Strings executables;
+  Party party;
+  bool *wanted; /* by label: whether the fuzzer gets it */
+  size_t covered, count;
+  bool was_tried;
+} Labels;
+
+struct Campaign {
+  CampaignOptions options;
+  const SearchOptions *setting; /* the search's */
+  CampaignBudget budget;
+  Party own;
+  Labels labels;
+  Engine *engine;         /* NULL if no fuzzer can run the program */
+  const char *executable; /* the fuzzer's */
+  Triage *triage;
+  Odds *odds;
+  Balance balance;
+
+  Phase phase;
+  Finds finds;
+  Map found;               /* the names of those */
+  size_t outcomes_covered; /* and credited to a finder */
+  size_t outcomes_by[FINDER_COUNT];
+  double started, ended; /* by the clock; 0 before */
+  double last_find;      /* these are seconds into the campaign */
+  double seeding_seconds;
+  double lead_seconds; /* spent on replaying leads */
+};
+
+/* campaign.c */
+double campaign_seconds(const Campaign *campaign);
+FuzzerBuild campaign_fuzzer_build(const CampaignOptions *options);
+void campaign_notify(const Campaign *campaign, const char *format, ...) PRINTF_LIKE(2);
+
+/* rounds.c. Shows the status, and tells whether to go on. */
+bool rounds_tick(Campaign *campaign);
+
+/* gather.c */
+/* Passes on what the searches have gained, as found by `finder`. */
+bool gather_searches(Campaign *campaign, Finder finder, Error *error);
+bool gather_fuzzer(Campaign *campaign, Error *error);
+bool gather_peers(Campaign *campaign, Error *error);
+bool gather_given(Campaign *campaign, Error *error);
+/* Replays more of the searches' leads under the sanitizers, if there is time for that. */
+bool gather_leads(Campaign *campaign, Error *error);
+/* Removes redundant seeds, and writes the dictionary. */
+bool gather_minimise(Campaign *campaign, Error *error);
+/* Has the fuzzer start from all seeds and words, with `executable`, when it is next resumed. */
+bool gather_for_fuzzer(Campaign *campaign, const char *executable, Error *error);
+
+/* labels.c */
+/* Starts the second phase if it is time to. */
+bool labels_consider(Campaign *campaign, Error *error);
+void labels_count(Labels *labels);
+void labels_close(Labels *labels);

@@ -1,0 +1,100 @@
+#include "campaign/keeper.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Out of the campaign's process group, and free to outlive it. */
+static void prepare_keeper(void *orders) {
+  dup2(*(int *)orders, STDIN_FILENO);
+  setsid();
+  prctl(PR_SET_PDEATHSIG, 0);
+}
+
+static pid_t spawn(KeeperOptions options, const char *scratch, int orders, Error *error) {
+  char *executable = file_in_installation("lib/byway/keeper");
+  Strings arguments = {0}, environment = {0};
+  strings_add(&arguments, executable);
+  strings_add(&arguments, options.folder);
+  strings_add_all(&arguments, options.command);
+  strings_add_all(&environment, options.environment);
+  strings_add_format(&environment, KEEPER_SCRATCH "=%s", scratch);
+  strings_add_format(&environment, "TMPDIR=%s", scratch);
+  pid_t process = process_start(&(Command){.arguments = &arguments,
+                                           .directory = scratch,
+                                           .environment = &environment,
+                                           .output = options.log,
+                                           .errors = options.log,
+                                           .prepare = prepare_keeper,
+                                           .context = &orders},
+                                error);
+  strings_free(&environment);
+  strings_free(&arguments);
+  free(executable);
+  return process;
+}
+
+bool keeper_start(Keeper *keeper, KeeperOptions options, Error *error) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return error_system(error, "cannot make a socket to talk to the fuzzer");
+  char *made = file_make_temporary_directory(NULL, error);
+  char *scratch = made ? file_absolute(made) : NULL;
+  pid_t process = scratch ? spawn(options, scratch, ends[1], error) : -1;
+  close(ends[1]);
+  if (process > 0)
+    *keeper = (Keeper){process, ends[0]};
+  else
+    close(ends[0]);
+  if (process < 0 && scratch)
+    file_remove_tree(scratch);
+  free(scratch);
+  free(made);
+  return process > 0;
+}
+
+void keeper_order(const Keeper *keeper, char order) {
+  if (keeper->process)
+    send(keeper->orders, &order, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+bool keeper_has_ended(const Keeper *keeper) {
+  siginfo_t death = {0};
+  return keeper->process &&
+         (waitid(P_PID, (id_t)keeper->process, &death, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+          death.si_pid);
+}
+
+void keeper_dismiss(const Keeper *keeper) {
+  if (keeper->process)
+    shutdown(keeper->orders, SHUT_WR);
+}
+
+int keeper_wait(Keeper *keeper) {
+  if (!keeper->process)
+    return 0;
+  close(keeper->orders);
+  int status = process_wait(keeper->process);
+  *keeper = (Keeper){0};
+  return status;
+}
+
+void keeper_await_earlier(const char *folder) {
+  const double patience = 5 * KEEPER_GRACE_SECONDS;
+  int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0)
+    return;
+  double start = clock_seconds();
+  while (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+         clock_seconds() - start < patience)
+    usleep(10000);
+  close(descriptor);
+}

@@ -1,0 +1,44 @@
+/* Runs a fuzzer under a keeper (see keeper/main.c), which pauses it on request and ends all that it
+ * started when the campaign is gone, however that went. A zeroed Keeper has no process. */
+#pragma once
+
+#include "base/error.h"
+
+#include <sys/types.h>
+
+enum { KEEPER_PAUSE = 'p', KEEPER_RESUME = 'r' };
+
+/* From asking a fuzzer to end to killing it. */
+#define KEEPER_GRACE_SECONDS 1.0
+
+/* The variable that names the fuzzer's scratch directory. */
+#define KEEPER_SCRATCH "BYWAY_SCRATCH"
+
+typedef struct {
+  pid_t process;
+  int orders;
+} Keeper;
+
+typedef struct {
+  const Strings *command;
+  const Strings *environment; /* as in a Command */
+  const char *folder;         /* that the fuzzer writes to; from the root */
+  const char *log;            /* for all that it prints */
+} KeeperOptions;
+
+/* The fuzzer runs in a new scratch directory, which is also its TMPDIR. */
+bool keeper_start(Keeper *keeper, KeeperOptions options, Error *error);
+
+void keeper_order(const Keeper *keeper, char order);
+
+/* Whether the fuzzer has ended by itself. keeper_wait then returns at once. */
+bool keeper_has_ended(const Keeper *keeper);
+
+/* Has the fuzzer end, without waiting. */
+void keeper_dismiss(const Keeper *keeper);
+
+/* Returns the fuzzer's status, as process_wait does, and zeroes the Keeper. */
+int keeper_wait(Keeper *keeper);
+
+/* Waits a while for the keepers of an earlier campaign in `folder` to end. */
+void keeper_await_earlier(const char *folder);

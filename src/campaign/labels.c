@@ -1,0 +1,114 @@
+/* The second phase: a search of the labelled program joins in, and the fuzzer is built again with
+ * the labels that are left. Labels from the start would only slow the fuzzer on its way to the
+ * branches. Builds are errands, so that they can be given up when the campaign ends. */
+#include "campaign/errand.h"
+#include "campaign/internal.h"
+#include "labels/score.h"
+#include "program/labelled.h"
+#include "search/label_plan.h"
+
+void labels_count(Labels *labels) {
+  if (!labels->party.search)
+    return;
+  bool *covered = program_covered_labels(labels->program, search_covered(labels->party.search));
+  LabelScore score = label_score(program_labels(labels->program), covered, CRITERION_COUNT);
+  labels->covered = score.covered;
+  labels->count = score.total;
+  free(covered);
+}
+
+void labels_close(Labels *labels) {
+  search_free(labels->party.search);
+  free(labels->wanted);
+  strings_free(&labels->executables);
+  model_free(labels->model);
+  program_close(labels->program);
+}
+
+/* Branches have levelled off when the later half of the campaign found none. */
+static bool is_time(const Campaign *campaign) {
+  const double least_wait = 2, build_seconds_per_outcome = 0.008;
+  const SearchOptions *setting = campaign->setting;
+  double seconds = campaign_seconds(campaign), limit = campaign->budget.seconds;
+  double idle = seconds - campaign->last_find;
+  bool has_levelled_off = idle >= MAX(least_wait, seconds / 2);
+  if (campaign->options.insists_on_labels)
+    return has_levelled_off || (limit && seconds >= limit / 2);
+  double building = 1 + build_seconds_per_outcome *
+                            (double)search_status(campaign->own.search).outcome_count /
+                            setting->jobs;
+  return has_levelled_off && idle >= building && (!limit || limit - seconds >= 3 * building);
+}
+
+static bool goes_on(void *campaign) {
+  return rounds_tick(campaign);
+}
+
+static bool open_program(void *context, Error *error) {
+  Campaign *campaign = context;
+  Labels *labels = &campaign->labels;
+  ProgramOptions options = {.jobs = campaign->setting->jobs, .labels = campaign->options.labels};
+  labels->program = program_open(campaign->setting->launch->arguments.items[0], &options, error);
+  return labels->program && search_build(labels->program, &labels->executables, error);
+}
+
+static bool start_search(Campaign *campaign, Error *error) {
+  Labels *labels = &campaign->labels;
+  SearchOptions options = *campaign->setting;
+  ModelOptions modelling = {.fixed_arguments = options.launch->delivery != DELIVERY_ARGUMENT};
+  options.program = labels->program;
+  options.executables = &labels->executables;
+  options.target_count = 0;
+  options.model = labels->model =
+      model_new(program_module(labels->program), program_sites(labels->program), &modelling, error);
+  return labels->model && gather_minimise(campaign, error) &&
+         (labels->party.search = search_new(&options, error)) &&
+         gather_searches(campaign, FINDER_LABELS, error);
+}
+
+static bool build_fuzzer(void *context, Error *error) {
+  Campaign *campaign = context;
+  FuzzerBuild build = campaign_fuzzer_build(&campaign->options);
+  build.labels = campaign->labels.wanted;
+  const char *executable = fuzzer_build(campaign->labels.program, &build, error);
+  campaign->executable = executable ?: campaign->executable;
+  return executable;
+}
+
+/* Has an errand fill the cache, and then repeats its task from there. */
+static bool prepare(Campaign *campaign, bool (*task)(void *context, Error *error)) {
+  Error error;
+  ErrandResult result = errand_run(task, goes_on, campaign, &error);
+  if (result == ERRAND_DONE && !task(campaign, &error))
+    result = ERRAND_FAILED;
+  if (result == ERRAND_FAILED)
+    campaign_notify(campaign, "going on without labels: %s", error.message);
+  return result == ERRAND_DONE;
+}
+
+static bool label_fuzzer(Campaign *campaign, Error *error) {
+  Labels *labels = &campaign->labels;
+  labels->wanted =
+      label_plan_choose(labels->program, labels->model, search_covered(labels->party.search));
+  if (!campaign->engine ||
+      !memchr(labels->wanted, true, program_labels(labels->program)->labels.count) ||
+      !prepare(campaign, build_fuzzer))
+    return true;
+  engine_stop(campaign->engine);
+  return gather_fuzzer(campaign, error) && gather_for_fuzzer(campaign, campaign->executable, error);
+}
+
+bool labels_consider(Campaign *campaign, Error *error) {
+  Labels *labels = &campaign->labels;
+  Account *accounts = campaign->balance.accounts;
+  if (labels->party.search && !labels->wanted) /* a round later, when the easy ones are covered */
+    return label_fuzzer(campaign, error);
+  if (!campaign->options.labels || labels->was_tried || !is_time(campaign))
+    return true;
+  labels->was_tried = true;
+  campaign->phase = PHASE_LABELLING;
+  bool is_open = prepare(campaign, open_program);
+  campaign->phase = is_open ? PHASE_LABELS : PHASE_FUZZING;
+  accounts[SIDE_LABELS].is_active = is_open && accounts[SIDE_SEARCH].is_active;
+  return !is_open || start_search(campaign, error);
+}

@@ -1,0 +1,171 @@
+/* The course of a campaign. */
+#include "base/clock.h"
+#include "campaign/internal.h"
+
+#include <math.h>
+#include <unistd.h>
+
+/* Seconds left, less what stopping the fuzzer, its last finds and minimising will take. */
+static double time_left(const Campaign *campaign) {
+  double limit = campaign->budget.seconds;
+  double ending = MIN(0.15 + 6e-5 * (double)campaign->finds.count, limit / 4);
+  return limit ? limit - ending - campaign_seconds(campaign) : INFINITY;
+}
+
+static bool is_over(const Campaign *campaign) {
+  const SearchOptions *setting = campaign->setting;
+  const CampaignBudget *budget = &campaign->budget;
+  return time_left(campaign) <= 0 || (setting->interrupted && *setting->interrupted) ||
+         (budget->runs && campaign_status(campaign).runs >= budget->runs) ||
+         (budget->ends_at_crash && triage_crashes(campaign->triage)->count) ||
+         (setting->target_count &&
+          search_status(campaign->own.search).targets_reached == setting->target_count);
+}
+
+bool rounds_tick(Campaign *campaign) {
+  if (campaign->budget.tick)
+    campaign->budget.tick(campaign->budget.context);
+  return !is_over(campaign);
+}
+
+static bool tick_search(void *campaign) {
+  return rounds_tick(campaign);
+}
+
+static bool run_search(Campaign *campaign, Finder finder, double seconds, Error *error) {
+  Search *search = finder == FINDER_LABELS ? campaign->labels.party.search : campaign->own.search;
+  uint64_t limit = campaign->budget.runs, runs = limit ? campaign_status(campaign).runs : 0;
+  Budget budget = {.seconds = MAX(seconds, 0.01),
+                   .runs = limit ? MAX(limit, runs + 1) - runs : 0,
+                   .tick = tick_search,
+                   .context = campaign};
+  Error later; /* a search that fails has its crashes to show for it */
+  bool ok = search_run(search, budget, error);
+  return gather_searches(campaign, finder, ok ? error : &later) && ok;
+}
+
+static bool run_fuzzer(Campaign *campaign, double seconds, Error *error) {
+  enum { NAP_MICROSECONDS = 10000, NAPS_PER_TICK = 10 };
+  double end = clock_seconds() + seconds;
+  do {
+    if (!engine_resume(campaign->engine, error))
+      return false;
+    for (unsigned naps = 1; clock_seconds() < end && !engine_has_died(campaign->engine) &&
+                            (naps % NAPS_PER_TICK || rounds_tick(campaign));
+         naps++)
+      usleep(NAP_MICROSECONDS);
+    engine_pause(campaign->engine);
+    if (!gather_fuzzer(campaign, error))
+      return false;
+  } while (clock_seconds() < end && !is_over(campaign));
+  return true;
+}
+
+/* A label is easier to come by than a branch, and less often leads anywhere. */
+static double count_finds(const Campaign *campaign) {
+  const double label_worth = 0.1;
+  return (double)(campaign->outcomes_covered + triage_crashes(campaign->triage)->count) +
+         label_worth * (double)campaign->labels.covered;
+}
+
+static bool take_turn(Campaign *campaign, Side side, double seconds, Error *error) {
+  enum { PRESSES_PER_SECOND = 4 };
+  double start = clock_seconds(), finds = count_finds(campaign);
+  seconds = MIN(seconds, time_left(campaign));
+  bool ok = true;
+  if (side == SIDE_SEARCH && campaign->phase != PHASE_SEEDS)
+    ok = odds_press(campaign->odds, campaign->own.search,
+                    (size_t)ceil(seconds * PRESSES_PER_SECOND) * campaign->setting->jobs, error);
+  if (side == SIDE_FUZZER)
+    ok = run_fuzzer(campaign, seconds, error);
+  else if (ok)
+    ok = run_search(campaign, side == SIDE_LABELS ? FINDER_LABELS : FINDER_SEARCH, seconds, error);
+  balance_credit(&campaign->balance, side, count_finds(campaign) - finds, clock_seconds() - start);
+  return ok;
+}
+
+static bool end_round(Campaign *campaign, Error *error) {
+  const CampaignBudget *budget = &campaign->budget;
+  return !rounds_tick(campaign) ||
+         (gather_peers(campaign, error) && gather_leads(campaign, error) &&
+          (!budget->interval || budget->interval(budget->context, error)));
+}
+
+/* Searches until `mark` seconds into the campaign. */
+static bool seed_until(Campaign *campaign, double mark, Error *error) {
+  const double shortest_turn = 0.1;
+  double left = mark - campaign_seconds(campaign);
+  bool ok = true;
+  do {
+    ok = take_turn(campaign, SIDE_SEARCH, MIN(left, ROUND_SECONDS), error) &&
+         end_round(campaign, error);
+    left = mark - campaign_seconds(campaign);
+  } while (ok && left > shortest_turn && !is_over(campaign) &&
+           !search_status(campaign->own.search).is_exhausted);
+  return ok;
+}
+
+/* A fuzzer does best with few seeds that are deep, so it waits while each doubling of the time adds
+ * a twentieth to what is covered. It never waits for more than a quarter of the campaign. */
+static bool make_seeds(Campaign *campaign, Error *error) {
+  const double first_mark = 0.5, longest = 64, least_gain = 1.05;
+  double wanted = campaign->options.seed_seconds;
+  if (wanted >= 0)
+    return !wanted || seed_until(campaign, wanted, error);
+  double last_mark = MIN(campaign->budget.seconds / 4 ?: longest, longest);
+  for (int doublings = 0;; doublings++) {
+    double mark = MIN(ldexp(first_mark, doublings), last_mark);
+    double before = (double)campaign->outcomes_covered;
+    if (!seed_until(campaign, mark, error))
+      return false;
+    if (mark >= last_mark || is_over(campaign) ||
+        (double)campaign->outcomes_covered <= before * least_gain)
+      return true;
+  }
+}
+
+/* The first turn is long enough for the fuzzer to refuse, if it is going to. */
+static bool start_fuzzer(Campaign *campaign, Error *error) {
+  const double first_turn = 0.5;
+  campaign->seeding_seconds = campaign_seconds(campaign);
+  campaign->phase = PHASE_FUZZING;
+  campaign->balance.accounts[SIDE_FUZZER].is_active = campaign->engine;
+  campaign->balance.accounts[SIDE_SEARCH].is_active =
+      campaign->options.solves_alongside || !campaign->engine;
+  return is_over(campaign) || !campaign->engine ||
+         (gather_minimise(campaign, error) &&
+          gather_for_fuzzer(campaign, campaign->executable, error) &&
+          take_turn(campaign, SIDE_FUZZER, first_turn, error));
+}
+
+static bool run_round(Campaign *campaign, Error *error) {
+  double seconds = MIN(MAX(campaign_seconds(campaign) / 4, 1), ROUND_SECONDS), shares[SIDE_COUNT];
+  seconds = MIN(seconds, MAX(time_left(campaign), 0.3));
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    shares[side] = balance_share(&campaign->balance, side);
+  for (Side side = 0; side < SIDE_COUNT; side++)
+    if (shares[side] && !is_over(campaign) &&
+        !take_turn(campaign, side, shares[side] * seconds, error))
+      return false;
+  return end_round(campaign, error) && (is_over(campaign) || labels_consider(campaign, error));
+}
+
+static bool finish(Campaign *campaign, Error *error) {
+  if (campaign->engine)
+    engine_stop(campaign->engine);
+  Error later;
+  bool ok = gather_fuzzer(campaign, error);
+  return gather_minimise(campaign, ok ? error : &later) && ok;
+}
+
+bool campaign_run(Campaign *campaign, CampaignBudget budget, Error *error) {
+  campaign->budget = budget;
+  campaign->started = clock_seconds();
+  bool ok = make_seeds(campaign, error) && start_fuzzer(campaign, error);
+  while (ok && !is_over(campaign))
+    ok = run_round(campaign, error);
+  Error later;
+  ok = finish(campaign, ok ? error : &later) && ok;
+  campaign->ended = clock_seconds();
+  return ok;
+}

@@ -1,0 +1,122 @@
+#include "campaign/sanitized.h"
+
+#include "abi/replay.h"
+#include "base/file.h"
+#include "base/memory_file.h"
+#include "run/executor.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+typedef struct {
+  Launch launch;
+  Strings environment;
+  MemoryFile log;
+  Executor *executor; /* started when it is first needed */
+} Runner;
+
+struct Sanitized {
+  const char *executable;
+  Runner runners[SANITIZED_MODE_COUNT];
+};
+
+/* The user's settings hold, but for those that would keep reports from the log. */
+static Strings make_environment(SanitizedMode mode) {
+  static const char *const variables[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"};
+  Strings environment = {0};
+  strings_add(&environment, REPLAY_VARIABLE "=1");
+  strings_add(&environment, "DEBUGINFOD_URLS"); /* the symbolizer would ask a server */
+  /* Nor need it read the system's libraries' debugging files, which takes most of its time. */
+  strings_add_format(&environment, "LLVM_SYMBOLIZER_OPTS=%s",
+                     getenv("LLVM_SYMBOLIZER_OPTS") ?: "--debug-file-directory=/dev/null");
+  for (size_t i = 0; i < COUNT_OF(variables); i++)
+    strings_add_format(&environment,
+                       "%s=%s:symbolize=%d:print_summary=1:color=never:detect_leaks=0%s",
+                       variables[i], getenv(variables[i]) ?: "", mode == SANITIZED_SYMBOLS,
+                       *variables[i] == 'U' ? ":print_stacktrace=1:halt_on_error=0" : "");
+  return environment;
+}
+
+Sanitized *sanitized_new(const char *executable, const Launch *launch) {
+  enum { SLOWNESS = 3, SYMBOLIZER_MS = 20000 };
+  Sanitized *sanitized = memory_new(1, sizeof *sanitized);
+  sanitized->executable = executable;
+  for (SanitizedMode mode = 0; mode < SANITIZED_MODE_COUNT; mode++) {
+    Runner *runner = &sanitized->runners[mode];
+    Limits *limits = &runner->launch.limits;
+    runner->launch = *launch;
+    runner->environment = make_environment(mode);
+    limits->memory_mb = 0; /* sanitizers map terabytes */
+    limits->timeout_ms =
+        limits->timeout_ms * SLOWNESS + (mode == SANITIZED_SYMBOLS) * SYMBOLIZER_MS;
+  }
+  return sanitized;
+}
+
+void sanitized_free(Sanitized *sanitized) {
+  for (SanitizedMode mode = 0; sanitized && mode < SANITIZED_MODE_COUNT; mode++) {
+    executor_stop(sanitized->runners[mode].executor);
+    memory_file_close(&sanitized->runners[mode].log);
+    strings_free(&sanitized->runners[mode].environment);
+  }
+  free(sanitized);
+}
+
+static bool start(Sanitized *sanitized, SanitizedMode mode, Error *error) {
+  Runner *runner = &sanitized->runners[mode];
+  if (runner->executor)
+    return true;
+  if (!runner->log.descriptor && !memory_file_new(&runner->log, "", 0, error))
+    return false;
+  fcntl(runner->log.descriptor, F_SETFL, O_APPEND);
+  runner->executor = executor_start((ExecutorOptions){.launch = &runner->launch,
+                                                      .executable = sanitized->executable,
+                                                      .fresh = mode != SANITIZED_QUICK,
+                                                      .seen = runner->log.descriptor,
+                                                      .environment = &runner->environment},
+                                    error);
+  return runner->executor ||
+         error_hint(error, "That was its build with sanitizers. To do without: --sanitize none");
+}
+
+static void split_log(char *log, char **logs, size_t count) {
+  for (char *mark = strstr(log, REPLAY_MARK); mark;) {
+    char *text;
+    size_t index = strtoul(mark + strlen(REPLAY_MARK), &text, 10);
+    mark = strstr(text, REPLAY_MARK);
+    text += *text == '\n' && text != mark;
+    if (index < count) {
+      free(logs[index]);
+      logs[index] = memory_copy(text, mark ? (size_t)(mark - text) : strlen(text));
+    }
+  }
+}
+
+static bool run_batch(Runner *runner, char **logs, Error *error) {
+  Bytes log = {0};
+  bool ok = (ftruncate(runner->log.descriptor, 0) == 0 ||
+             error_system(error, "cannot empty the sanitizers' log")) &&
+            executor_run(runner->executor, 0, error) && file_read(runner->log.path, &log, error);
+  vec_each (byte, &log)
+    *byte = *byte ?: ' ';
+  if (ok)
+    split_log((char *)log.items, logs, executor_count(runner->executor));
+  vec_free(&log);
+  return ok;
+}
+
+bool sanitized_run(Sanitized *sanitized, SanitizedMode mode, const Bytes *inputs, size_t count,
+                   Strings *logs, Error *error) {
+  Runner *runner = &sanitized->runners[mode];
+  size_t base = logs->count;
+  for (size_t i = 0; i < count; i++)
+    strings_add(logs, "");
+  bool ok = !count || start(sanitized, mode, error);
+  for (size_t first = 0, next = 0; ok && first < count; first = next = MAX(next, first + 1)) {
+    executor_clear(runner->executor);
+    while (next < count && executor_add(runner->executor, inputs[next].items, inputs[next].count))
+      next++;
+    ok = run_batch(runner, logs->items + base + first, error);
+  }
+  return ok;
+}

@@ -1,0 +1,48 @@
+/* What the parts of `byway fuzz` share. */
+#pragma once
+
+#include "campaign/conventions.h"
+#include "campaign/survey.h"
+#include "cli/session.h"
+
+typedef struct {
+  SearchArguments search;
+  EngineKind engine;
+  Strings engine_arguments;
+  const char *sanitizers, *seed_time, *task, *attach;
+  OddsKind odds;
+  bool sanitizes_fuzzer, fails_on_crash, no_solving, no_cmplog, no_report;
+} FuzzArguments;
+
+/* What the command line, the files beside the program and Slurm's variables come to. */
+typedef struct {
+  SearchArguments search; /* owns its `inputs` and `dictionaries` alone */
+  CampaignOptions campaign;
+  Conventions conventions;
+  Strings engine_arguments;
+  LabelRequest request;
+  LabelChoice choice;
+} FuzzPlan;
+
+/* fuzz_plan.c. Free the plan in any case. */
+Status fuzz_plan(FuzzPlan *plan, const FuzzArguments *arguments, const Invocation *invocation,
+                 Error *error);
+void fuzz_plan_free(FuzzPlan *plan);
+
+/* fuzz_screen.c: a screen that is redrawn on a terminal, and otherwise a plain line now and then.
+ */
+typedef struct {
+  const Campaign *campaign;
+  const Survey *survey;
+  const char *program, *fuzzer;
+  bool is_live;
+  double next; /* seconds into the campaign */
+} FuzzScreen;
+
+FuzzScreen fuzz_screen_new(const Campaign *campaign, const Survey *survey, const char *program,
+                           EngineKind engine);
+void fuzz_screen_show(FuzzScreen *screen);
+void fuzz_screen_clear(const FuzzScreen *screen);
+
+/* Prints the screen's content on standard output, with where everything is. */
+void fuzz_screen_conclude(const FuzzScreen *screen, const Output *output);

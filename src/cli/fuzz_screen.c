@@ -1,0 +1,183 @@
+/* Shows how a campaign is going. The live screen is drawn below the cursor, which stays at its top,
+ * so a message that comes between takes the screen's place and stays. */
+#include "cli/fuzz.h"
+
+#include "cli/progress.h"
+#include "model/guide.h"
+#include "report/words.h"
+
+#include <ctype.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define GROUPED(number) progress_grouped((uint64_t)(number)).text
+
+FuzzScreen fuzz_screen_new(const Campaign *campaign, const Survey *survey, const char *program,
+                           EngineKind engine) {
+  bool is_live = isatty(STDERR_FILENO) && strcmp(getenv("TERM") ?: "", "dumb") != 0;
+  return (FuzzScreen){campaign, survey, program, engine_name(engine), is_live, is_live ? 0 : 2};
+}
+
+static Phrase word_time(double seconds) {
+  Phrase word;
+  unsigned whole = (unsigned)(seconds + 0.5);
+  if (whole < 3600)
+    snprintf(word.text, sizeof word.text, "%u:%02u", whole / 60, whole % 60);
+  else
+    snprintf(word.text, sizeof word.text, "%u:%02u:%02u", whole / 3600, whole / 60 % 60,
+             whole % 60);
+  return word;
+}
+
+static const char *name_finder(const FuzzScreen *screen, Finder finder) {
+  return finder == FINDER_FUZZER ? screen->fuzzer : finder_name(finder);
+}
+
+static void add_coverage(const FuzzScreen *screen, const CampaignStatus *status, Strings *lines) {
+  const Figures *figures = &screen->survey->figures;
+  strings_add_format(lines, "%-9s %s of %s branch outcomes; the last new one at %s", "Covered",
+                     GROUPED(status->outcomes_covered), GROUPED(status->outcome_count),
+                     word_time(status->last_find).text);
+  if (figures->is_known)
+    strings_add_format(lines, "%-9s rarity coverage %s, RP-Coverage %s", "",
+                       word_percent(figures->rarity_percent).text,
+                       word_log2_share(figures->log2_rare_share).text);
+  if (status->label_count)
+    strings_add_format(lines, "%-9s %s of %s labels", "", GROUPED(status->labels_covered),
+                       GROUPED(status->label_count));
+}
+
+static void add_finders(const FuzzScreen *screen, const CampaignStatus *status, Strings *lines) {
+  static const char format[] = "%-9s %-9s %9s %7s %7s %8s %14s";
+  strings_add_format(lines, format, "Found by", "", "outcomes", "seeds", "crashes", "time", "runs");
+  for (Finder finder = 0; finder < FINDER_COUNT; finder++) {
+    const Contribution *by = &status->by[finder];
+    if (by->takes_part)
+      strings_add_format(lines, format, "", name_finder(screen, finder), GROUPED(by->outcomes),
+                         GROUPED(by->seeds), GROUPED(by->crashes),
+                         by->runs ? word_time(by->seconds).text : "-",
+                         by->runs ? GROUPED(by->runs) : "-");
+  }
+}
+
+static void add_blockers(const Figures *figures, Strings *lines) {
+  for (size_t i = 0; i < SURVEY_BLOCKER_COUNT && figures->blockers[i].site; i++) {
+    const Site *site = figures->blockers[i].site;
+    uint32_t behind = figures->blockers[i].behind;
+    strings_add_format(lines, "%-9s %s:%u:%u in %s: %s%s behind it", i ? "" : "Blockers",
+                       site->file, site->line, site->column, figures->blockers[i].function,
+                       GROUPED(behind), behind >= SCOUT_LIMIT ? "+" : "");
+  }
+}
+
+static void add_crashes(const Crashes *crashes, size_t shown, Strings *lines) {
+  for (size_t i = crashes->count - MIN(crashes->count, shown); i < crashes->count; i++)
+    strings_add_format(lines, "%9s %.8s  %s", "", crashes->items[i].name.hex,
+                       crashes->items[i].cause);
+}
+
+/* Names from the program may hold anything. */
+static void add_printable(Text *text, const char *line, size_t width) {
+  for (size_t i = 0; line[i] && i < width; i++)
+    text_add(text, "%c", iscntrl((unsigned char)line[i]) ? '?' : line[i]);
+}
+
+/* Each line is wiped before it is drawn, and the first is left blank for messages. */
+static void draw(const Strings *lines) {
+  struct winsize size = {0};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+  size_t count = size.ws_row ? MIN(lines->count, size.ws_row - 1U) : lines->count;
+  Text text = {0};
+  text_add(&text, "\r\033[K");
+  for (size_t i = 0; i < count; i++) {
+    text_add(&text, "\n\033[K");
+    add_printable(&text, lines->items[i], size.ws_col ? size.ws_col - 1U : SIZE_MAX);
+  }
+  text_add(&text, count ? "\033[J\033[%zuA\r" : "\033[J", count);
+  fputs(text.items, stderr);
+  vec_free(&text);
+}
+
+static void show_live(const FuzzScreen *screen, const CampaignStatus *status) {
+  enum { CRASHES_SHOWN = 4 };
+  static const char *const phases[PHASE_COUNT] = {"making seeds", "fuzzing", "building with labels",
+                                                  "fuzzing with labels"};
+  Strings lines = {0};
+  strings_add_format(&lines, "%-9s %s: %s", word_time(status->seconds).text, screen->program,
+                     phases[status->phase]);
+  add_coverage(screen, status, &lines);
+  add_finders(screen, status, &lines);
+  add_blockers(&screen->survey->figures, &lines);
+  strings_add_format(&lines, "%-9s %zu, and %zu hang%s; %s inputs went through the sanitizers",
+                     "Crashes", status->crashes->count, status->hangs,
+                     status->hangs == 1 ? "" : "s", GROUPED(status->replays));
+  add_crashes(status->crashes, CRASHES_SHOWN, &lines);
+  draw(&lines);
+  strings_free(&lines);
+}
+
+static void show_line(const FuzzScreen *screen, const CampaignStatus *status) {
+  Text line = {0};
+  text_add(&line, "%s  %s of %s branches", word_time(status->seconds).text,
+           GROUPED(status->outcomes_covered), GROUPED(status->outcome_count));
+  const char *separator = " (";
+  for (Finder finder = 0; finder < FINDER_COUNT; finder++) {
+    if (status->by[finder].takes_part) {
+      text_add(&line, "%s%s %s", separator, name_finder(screen, finder),
+               GROUPED(status->by[finder].outcomes));
+      separator = ", ";
+    }
+  }
+  text_add(&line, ")  %s seeds  %zu crash%s", GROUPED(status->seeds), status->crashes->count,
+           status->crashes->count == 1 ? "" : "es");
+  subject_notify(line.items);
+  vec_free(&line);
+}
+
+void fuzz_screen_show(FuzzScreen *screen) {
+  const double frame = 0.25, longest_pause = 60;
+  CampaignStatus status = campaign_status(screen->campaign);
+  if (status.seconds < screen->next)
+    return;
+  screen->next = screen->is_live
+                     ? status.seconds + frame
+                     : floor(status.seconds) + MIN(floor(status.seconds), longest_pause);
+  (screen->is_live ? show_live : show_line)(screen, &status);
+}
+
+void fuzz_screen_clear(const FuzzScreen *screen) {
+  if (screen->is_live)
+    draw(&(Strings){0});
+}
+
+static void add_folder(Strings *lines, const char *title, size_t count, const Output *output,
+                       const char *folder, const char *remark) {
+  char *path = output_path(output, folder);
+  strings_add_format(lines, "%-9s %s in %s%s", title, GROUPED(count), path, remark);
+  free(path);
+}
+
+void fuzz_screen_conclude(const FuzzScreen *screen, const Output *output) {
+  enum { CRASHES_SHOWN = 20 };
+  static const char by_cause[] = ", one for each cause; see " OUTPUT_REPORTS "/";
+  CampaignStatus status = campaign_status(screen->campaign);
+  Strings lines = {0};
+  strings_add_format(&lines, "%-9s %.1f s, %s runs", "Fuzzed", status.seconds,
+                     GROUPED(status.runs));
+  add_coverage(screen, &status, &lines);
+  add_finders(screen, &status, &lines);
+  add_blockers(&screen->survey->figures, &lines);
+  add_folder(&lines, "Seeds", status.seeds, output, OUTPUT_SEEDS, "");
+  if (status.crashes->count)
+    add_folder(&lines, "Crashes", status.crashes->count, output, OUTPUT_CRASHES, by_cause);
+  else
+    strings_add_format(&lines, "%-9s none", "Crashes");
+  add_crashes(status.crashes, CRASHES_SHOWN, &lines);
+  if (status.hangs)
+    add_folder(&lines, "Hangs", status.hangs, output, OUTPUT_HANGS, by_cause);
+  vec_each (line, &lines) {
+    word_print(stdout, *line);
+    putchar('\n');
+  }
+  strings_free(&lines);
+}
