@@ -22,7 +22,8 @@ bool literal_is_prose(const char *text) {
     letters += isalpha((unsigned char)*at) != 0;
     words += isalpha((unsigned char)*at) && (at == text || at[-1] == ' ');
   }
-  return words >= 2 && letters * 2 > strlen(text);
+  return (words >= 2 && letters * 2 > strlen(text)) ||
+         (strchr(text, ' ') && literal_tells_of_failure(text));
 }
 
 bool literal_tells_of_failure(const char *text) {

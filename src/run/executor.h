@@ -55,6 +55,11 @@ const uint8_t *executor_input(const Executor *executor, const Job *job);
 typedef Vec(Finding) Findings;
 const Findings *executor_findings(Executor *executor, const Job *job, uint32_t point_count);
 
+/* Whether the program took the input without complaint. */
+static inline bool job_is_valid(const Job *job) {
+  return job->ending == ENDING_EXITED && !job->code && !job->complained;
+}
+
 static inline bool job_faulted(const Job *job) {
   return job->ending == ENDING_CRASHED || job->ending == ENDING_TIMED_OUT;
 }

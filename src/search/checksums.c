@@ -32,9 +32,27 @@ static const Node *innermost_equality(const Trace *trace, const Node *node) {
   return is_equality(node) ? node : NULL;
 }
 
-static bool is_field(const Node *node) {
-  return node->first <= node->last && node->last - node->first < FIELD_SIZE_LIMIT && !node->mixed &&
-         node->size <= 12 * (node->last - node->first + 1);
+static bool spells(const uint8_t *bytes, size_t size, uint64_t value) {
+  char text[FIELD_SIZE_LIMIT + 1] = {0};
+  memcpy(text, bytes, size);
+  return size > 1 && value &&
+         (strtoull(text, NULL, 8) == value || strtoull(text, NULL, 10) == value ||
+          strtoull(text, NULL, 16) == value);
+}
+
+/* Whether a node is a number as the input stores it: in either byte order, or as digits. */
+static bool is_field(const Trace *trace, const Node *node) {
+  size_t size = node->last - node->first + 1;
+  if (node->first > node->last || size > FIELD_SIZE_LIMIT || node->mixed || node->size > 12 * size)
+    return false;
+  const uint8_t *bytes = trace->input.items + node->first;
+  uint64_t little = 0, big = 0, value = node->value & node_mask(8 * (unsigned)size);
+  for (size_t i = 0; i < size; i++) {
+    little = little << 8 | bytes[size - 1 - i];
+    big = big << 8 | bytes[i];
+  }
+  return (size <= sizeof value && (value == little || value == big)) ||
+         spells(bytes, size, node->value);
 }
 
 /* The sum is a constant if a library that is not traced computed it. */
@@ -52,10 +70,10 @@ static bool read_check(const Trace *trace, const Event *event, bool is_known, Ch
   if (!equality)
     return false;
   const Node *a = trace_node(trace, equality->a), *b = trace_node(trace, equality->b);
-  bool a_is_field = is_field(a) && could_be_sum(b, a), b_is_field = is_field(b) && could_be_sum(a, b);
+  bool a_is_field = is_field(trace, a) && could_be_sum(b, a), b_is_field = is_field(trace, b) && could_be_sum(a, b);
   if (is_known && !a_is_field && !b_is_field) {
-    a_is_field = is_field(a) && (!is_field(b) || a->last - a->first >= b->last - b->first);
-    b_is_field = is_field(b);
+    a_is_field = is_field(trace, a) && (!is_field(trace, b) || a->last - a->first >= b->last - b->first);
+    b_is_field = is_field(trace, b);
   }
   *check = (Check){a_is_field ? equality->a : equality->b, a_is_field ? equality->b : equality->a,
                    a->value == b->value};

@@ -7,7 +7,7 @@
 static const char *const technique_names[TECHNIQUE_COUNT] = {
     [TECHNIQUE_START] = "start",   [TECHNIQUE_BRANCH] = "branch", [TECHNIQUE_TOKEN] = "token",
     [TECHNIQUE_VALUE] = "value",   [TECHNIQUE_SPLICE] = "splice", [TECHNIQUE_HAVOC] = "havoc",
-    [TECHNIQUE_TRIM] = "trim",
+    [TECHNIQUE_TRIM] = "trim", [TECHNIQUE_NAME] = "name",
 };
 
 static json_t *seconds(double value) {

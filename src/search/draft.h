@@ -4,7 +4,7 @@
 #include "solver/solver.h"
 
 /* After a change, this many more bytes let a parser show what it wants next. */
-enum { FILLER_SIZE = 32 };
+enum { FILLER_SIZE = 32, FILLER_LETTER = 'a' };
 
 void draft_set(Bytes *draft, const uint8_t *input, size_t size);
 

@@ -10,7 +10,7 @@
 #include <math.h>
 
 bool expansion_may_try(Expansion *expansion, uint64_t key, Urgency urgency, uint32_t *tries) {
-  double patience[] = {[URGENCY_LOW] = KNOB(ULOW, 0.1), [URGENCY_USUAL] = KNOB(UUSUAL, 1), [URGENCY_HIGH] = KNOB(UHIGH, 4)};
+  double patience[] = {[URGENCY_LOW] = KNOB(ULOW, 0.4), [URGENCY_USUAL] = KNOB(UUSUAL, 1), [URGENCY_HIGH] = KNOB(UHIGH, 4)};
   Worker *worker = expansion->worker;
   key = hash_mix(key, expansion->is_clean + (KNOB(KVALID, 1) && expansion->entry->is_valid));
   *tries = tally_get(&worker->search->tries, key);
@@ -202,7 +202,7 @@ static uint8_t choose_filler(Worker *worker, const Bytes *input) {
     looks_binary |= !input->items[i];
   if (looks_binary != random_one_in(&worker->random, (uint32_t)KNOB(FILL, 8)))
     return 0;
-  return random_one_in(&worker->random, 2) ? 'A' : 'a';
+  return FILLER_LETTER;
 }
 
 /* Past the end nothing can be solved for, so the entry is traced again with filler there. */
@@ -226,6 +226,7 @@ static void expand_beyond(Expansion *expansion, uint32_t end, bool is_first) {
   while (first < trace->events.count && reach_of(trace, &trace->events.items[first]) <= end)
     first++;
   walk(expansion, first);
+  splice_complete(expansion, end);
 }
 
 void expand_entry(Worker *worker, Entry *entry, bool is_first) {
@@ -246,8 +247,19 @@ void expand_entry(Worker *worker, Entry *entry, bool is_first) {
   if (is_first && entry->rank == RANK_POINT)
     tokens_collect(&expansion);
   walk(&expansion, 0);
+  if (KNOB(NAMES, 1))
+  tokens_rename(&expansion, is_first);
   splice_try(&expansion, (unsigned)(is_first ? KNOB(SPLICE1, 8) : KNOB(SPLICE2, 48)));
   uint32_t end = where_more_is_wanted(worker);
   if (end != TRACE_NOWHERE)
     expand_beyond(&expansion, end, is_first);
+}
+
+void expand_rich_entry(Worker *worker, const Entry *entry) {
+  Expansion expansion = {.worker = worker, .entry = entry, .trace = &worker->trace};
+  if (!expand_trace(worker, &entry->input))
+    return;
+  lengths_find(&worker->trace, &worker->spans);
+  fragments_find_places(&worker->trace, &worker->places, &worker->slots);
+  splice_enrich(&expansion);
 }

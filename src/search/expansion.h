@@ -37,6 +37,7 @@ void flips_assume(Worker *worker, const Event *event);
 
 /* tokens.c */
 void tokens_try(Expansion *expansion, const Event *event);
+void tokens_rename(Expansion *expansion, bool is_first);
 /* Adds to the dictionary the keywords that the trace matches a byte at a time. */
 void tokens_collect(Expansion *expansion);
 
@@ -46,5 +47,9 @@ void values_try(Expansion *expansion, const Event *event);
 /* splice.c */
 void splice_harvest(Expansion *expansion);
 void splice_try(Expansion *expansion, unsigned count);
+/* For one of the richest inputs: offers it with more in it, and with others' detours. */
+void splice_enrich(Expansion *expansion);
+/* Puts endings in the place of the filler, which starts at `end`. */
+void splice_complete(Expansion *expansion, uint32_t end);
 /* Ends the draft, cut at `offset`, with what followed that label in a valid input. */
 bool splice_finish(Worker *worker, uint64_t label, size_t offset);

@@ -83,6 +83,7 @@ static void offer_answer(Expansion *expansion, const Event *event, Change change
   uint8_t byte = worker->draft.items[change.start];
   Tail only = (Tail)random_below(&worker->random, TAIL_COUNT);
   for (Tail tail = 0; tail < TAIL_COUNT; tail++) {
+    origin.sub = 20 + tail + 4 * !expansion->is_clean;
     if ((every_way || tail == only) && vary_tail(expansion, event, change.start, byte, tail))
       expansion_offer(expansion, origin);
     origin.follow = false;

@@ -35,6 +35,7 @@ typedef enum {
   TECHNIQUE_SPLICE,
   TECHNIQUE_HAVOC,
   TECHNIQUE_TRIM,
+  TECHNIQUE_NAME,
   TECHNIQUE_COUNT
 } Technique;
 
@@ -44,6 +45,7 @@ typedef struct {
   uint32_t word;  /* so many bytes before that belong in the dictionary, if they lead anywhere */
   bool follow;    /* schedule it even if the probe sees nothing new */
   Source source;
+  uint8_t sub;
 } Origin;
 
 /* An input to go on from. It belongs to one worker until its first visit, and is constant after. */
@@ -53,6 +55,7 @@ typedef struct {
   Rank rank;
   bool is_valid, faults;
   bool is_trimmed;
+  bool is_rich; /* no valid input before it set as much of the program to work for its size */
   uint32_t nanoseconds; /* that a run takes */
   uint32_t distance;    /* to the nearest target */
   uint32_t pressed;     /* an outcome to solve for in any case, plus one */
@@ -86,7 +89,7 @@ typedef struct {
 } Fault;
 
 /* The kinds of work that share the time left over by the two best ranks. */
-typedef enum { ARM_CONTEXT, ARM_TABLE, ARM_REST, ARM_REVISIT, ARM_HAVOC, ARM_COUNT, ARM_NONE = ARM_COUNT } Arm;
+typedef enum { ARM_CONTEXT, ARM_TABLE, ARM_REST, ARM_REVISIT, ARM_HAVOC, ARM_RICH, ARM_COUNT, ARM_NONE = ARM_COUNT } Arm;
 
 typedef struct {
   double reward, cost; /* both fade */
@@ -105,6 +108,7 @@ typedef struct {
   Entries all;
   Queue queues[RANK_NONE];
   Entries visited; /* those worth another visit */
+  Entries rich;    /* each the richest of its day */
   ArmRecord arms[ARM_COUNT];
   unsigned busy; /* workers that may yet add entries */
 } Schedule;
@@ -138,6 +142,8 @@ struct Search {
   atomic_bool is_drained; /* every entry has had its first visit */
   _Atomic uint64_t runs, traces;
   _Atomic uint64_t runs_by[TECHNIQUE_COUNT], finds_by[TECHNIQUE_COUNT];
+  uint64_t sub_runs[64], sub_finds[64];
+  _Atomic int64_t richness; /* the record */
   uint64_t run_limit;
   Tally tries;
   Sieve tried;
@@ -261,6 +267,7 @@ void faults_recall(Search *search);
 
 /* expand.c: traces the entry, and offers all candidates that come of that. */
 void expand_entry(Worker *worker, Entry *entry, bool is_first);
+void expand_rich_entry(Worker *worker, const Entry *entry);
 /* Records the worker's trace. Returns false if the search has ended. */
 bool expand_trace(Worker *worker, const Bytes *input);
 

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { RICH_CHOICES = 4 };
+
 static void queue_push(Queue *queue, Waiting waiting) {
   vec_push(queue, waiting);
   size_t at = queue->count - 1;
@@ -57,7 +59,7 @@ static Arm choose_arm(Schedule *schedule) {
   Arm chosen = ARM_NONE;
   for (Arm arm = 0; arm < ARM_COUNT; arm++) {
     const Queue *queue = queue_of(schedule, arm);
-    if ((queue ? queue->count : schedule->visited.count) &&
+    if ((queue ? queue->count : arm == ARM_RICH ? schedule->rich.count : schedule->visited.count) &&
         (chosen == ARM_NONE || schedule->arms[arm].pass < schedule->arms[chosen].pass))
       chosen = arm;
   }
@@ -90,6 +92,10 @@ static Visit choose(Schedule *schedule, Random *random) {
   Queue *queue = queue_of(schedule, arm);
   if (arm == ARM_NONE)
     return (Visit){0};
+  if (arm == ARM_RICH) {
+    size_t back = random_below(random, MIN(schedule->rich.count, RICH_CHOICES));
+    return (Visit){schedule->rich.items[schedule->rich.count - 1 - back], arm, false};
+  }
   return (Visit){queue ? queue_pop(queue) : choose_revisit(schedule, random), arm, queue};
 }
 
@@ -129,6 +135,8 @@ void schedule_done(Worker *worker, Visit visit, double cost) {
   schedule->busy -= visit.is_first;
   if (visit.arm != ARM_NONE)
     credit(schedule, visit.arm, worker->reward, cost);
+  if (visit.is_first && visit.entry->is_rich)
+    vec_push(&schedule->rich, visit.entry);
   if (visit.is_first && !visit.entry->faults &&
       (visit.entry->rank <= KNOB(VRANK, RANK_PROGRESS) || !schedule->visited.count))
     vec_push(&schedule->visited, visit.entry);
@@ -160,6 +168,7 @@ void schedule_free(Schedule *schedule) {
   }
   vec_free(&schedule->all);
   vec_free(&schedule->visited);
+  vec_free(&schedule->rich);
   for (Rank rank = 0; rank < RANK_NONE; rank++)
     vec_free(&schedule->queues[rank]);
 }

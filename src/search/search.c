@@ -109,6 +109,11 @@ void search_free(Search *search) {
     for (int a = 0; a < ARM_COUNT; a++) fprintf(stderr, "arm%d %.1fs/%.0f ", a, search->schedule.arms[a].total, search->schedule.arms[a].total_reward);
     vec_each (w, &search->waivers) fprintf(stderr, "waiver %s:%u %u %u/%u\n", search->sites->sites.items[w->waiver.site].file, search->sites->sites.items[w->waiver.site].line, w->waiver.side, w->repairs, w->failures);
     fprintf(stderr, "fork %d %u/%u ", (int)search->must_fork, search->reruns_differing, search->reruns_checked);
+    for (int t = 1; t < 64; t++) if (search->sub_runs[t]) fprintf(stderr, "s%d %lu/%lu ", t, search->sub_finds[t], search->sub_runs[t]);
+    FILE *dump = fopen("/tmp/entries", "w");
+    vec_each (e, &search->schedule.all) { Text t = {0}; text_add_escaped(&t, (*e)->input.items, MIN((*e)->input.count, 150)); fprintf(dump, "r%d v%d n%d t%d/%d %s\n", (*e)->rank, (*e)->is_valid, (*e)->visits, (*e)->origin.technique, (*e)->origin.sub, t.items ?: ""); vec_free(&t); }
+    fclose(dump);
+    if (search->schedule.rich.count) { Text t = {0}; Entry *e = vec_last(&search->schedule.rich); text_add_escaped(&t, e->input.items, MIN(e->input.count, 700)); fprintf(stderr, "rich %zu %zu %s\n", search->schedule.rich.count, e->input.count, t.items); }
     size_t n[RANK_NONE] = {0}; double bytes = 0;
     vec_each (e, &search->schedule.all) n[(*e)->rank]++, bytes += (*e)->input.count;
     for (int r = 0; r < RANK_NONE; r++) fprintf(stderr, "q%d %zu/%zu ", r, search->schedule.queues[r].count, n[r]);

@@ -85,7 +85,7 @@ void seeds_confirm(Worker *worker, const Bytes *input, Source source) {
                .size = (uint32_t)input->count,
                .points = distinct_points(executor_findings(worker->fresh, job, search->point_count)),
                .source = source,
-               .is_valid = !job->code && !job->complained};
+               .is_valid = job_is_valid(job)};
   pthread_mutex_lock(&search->lock);
   seed.seconds = search_seconds(search);
   bool is_kept = keep(search, seed);

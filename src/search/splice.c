@@ -21,6 +21,8 @@ void splice_harvest(Expansion *expansion) {
     Fragment tail = {bytes, (uint32_t)input->count - place->offset};
     if (place->end > place->offset + 1)
       file_fragment(worker, place->label, FRAGMENT_TURN, (Fragment){bytes, place->end - place->offset});
+    if (expansion->entry->rank == RANK_POINT && place->offset < expansion->entry->origin.focus)
+      file_fragment(worker, place->label, FRAGMENT_DETOUR, tail);
     if (is_valid) {
       file_fragment(worker, place->label, FRAGMENT_TAIL, tail);
       file_fragment(worker, hash_mix(place->label, *bytes), FRAGMENT_TAIL, tail);
@@ -95,6 +97,15 @@ static size_t borrow_tail(Worker *worker) {
   return splice_finish(worker, place->label, place->offset) ? worker->draft.count : 0;
 }
 
+static size_t borrow_detour(Worker *worker) {
+  const Place *place = any_place(worker);
+  Fragment detour;
+  if (!pick(worker, place->label, FRAGMENT_DETOUR, &detour))
+    return 0;
+  draft_replace(&worker->draft, place->offset, SIZE_MAX, detour.bytes, detour.size);
+  return worker->draft.count;
+}
+
 static size_t start_of_any_word(Worker *worker, const Bytes *input) {
   size_t offset = any_place(worker)->offset;
   while (offset && draft_is_word_byte(input->items[offset]) &&
@@ -135,16 +146,55 @@ void splice_try(Expansion *expansion, unsigned count) {
   enum { ATTEMPTS = 12 };
   static size_t (*const edits[])(Worker *) = {insert_turn, insert_turn, insert_turn,  insert_turn,
                                               borrow_tail, borrow_tail, replace_word, repeat_turn,
-                                              remove_turn, insert_word};
+                                              remove_turn, insert_word, borrow_detour, borrow_detour, borrow_detour};
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
   for (unsigned i = 0; i < count && worker->places.count && !worker_should_stop(worker); i++) {
-    size_t (*edit)(Worker *) = edits[random_below(&worker->random, COUNT_OF(edits))];
+    unsigned which = random_below(&worker->random, COUNT_OF(edits));
+    size_t (*edit)(Worker *) = edits[which];
     size_t focus = 0;
     draft_set(&worker->draft, input->items, input->count);
     for (int attempt = 0; attempt < ATTEMPTS && !focus; attempt++)
       focus = edit(worker);
     if (focus)
-      expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .focus = (uint32_t)focus});
+      expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .sub = 1 + which, .focus = (uint32_t)focus});
+  }
+}
+
+void splice_enrich(Expansion *expansion) {
+  Worker *worker = expansion->worker;
+  const Bytes *input = &expansion->trace->input;
+  for (int i = 0; i < KNOB(ENRICH, 256) && worker->places.count && !worker_should_stop(worker); i++) {
+    draft_set(&worker->draft, input->items, input->count);
+    size_t focus = i % 2 ? insert_turn(worker) : borrow_detour(worker);
+    if (focus)
+      expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .sub = 32 + i % 2, .focus = (uint32_t)focus});
+  }
+}
+
+void splice_complete(Expansion *expansion, uint32_t end) {
+  Worker *worker = expansion->worker;
+  const Bytes *input = &expansion->trace->input;
+  Places *places = &worker->places;
+  fragments_find_places(expansion->trace, places, &worker->slots);
+  size_t count = 0;
+  pthread_mutex_lock(&worker->search->lock);
+  vec_each (place, places) {
+    if (place->end == end && place->offset + 1 < end) /* a turn that only now is seen to be over */
+      file_fragment(worker, place->label, FRAGMENT_TURN,
+                    (Fragment){expansion->entry->input.items + place->offset, end - place->offset});
+    if (place->offset == end)
+      places->items[count++] = *place;
+  }
+  pthread_mutex_unlock(&worker->search->lock);
+  places->count = count;
+  for (int i = 0; count && i < KNOB(COMPLETE, 12); i++) {
+    const Place *place = any_place(worker);
+    Fragment fragment;
+    if (!pick(worker, place->label, i % 3 == 2 ? FRAGMENT_DETOUR : FRAGMENT_TAIL, &fragment))
+      continue;
+    draft_set(&worker->draft, input->items, end);
+    vec_append(&worker->draft, fragment.bytes, fragment.size);
+    expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .sub = 30 + (i % 3 == 2), .focus = end + fragment.size});
   }
 }

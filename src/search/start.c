@@ -10,7 +10,7 @@ static void draft_start(Worker *worker, unsigned number) {
   static const struct {
     uint16_t size;
     int16_t byte; /* or -1 for random ones */
-  } starts[START_COUNT] = {{64, 'A'}, {64, 0}, {512, 0}, {64, -1}, {512, -1}, {0, 0}};
+  } starts[START_COUNT] = {{64, FILLER_LETTER}, {64, 0}, {512, 0}, {64, -1}, {512, -1}, {0, 0}};
   size_t size = MIN(starts[number].size, worker->search->options.launch->limits.max_size);
   vec_resize(&worker->draft, size);
   vec_each (byte, &worker->draft)

@@ -1,5 +1,6 @@
 /* Candidates that have the text with which the program compared a stretch of the input. */
 #include "search/expansion.h"
+#include "search/names.h"
 
 enum { PACKED_SIZE = 64 }; /* a longer text is more likely many keywords than one */
 
@@ -115,15 +116,28 @@ void tokens_try(Expansion *expansion, const Event *event) {
     offer_partial(expansion, event, origin, tries < 2);
 }
 
-/* The offset of the byte that an event found equal to a constant, or TRACE_NOWHERE. */
-static uint32_t matched_offset(const Trace *trace, const Event *event) {
-  if (event->kind != EVENT_BRANCH)
-    return TRACE_NOWHERE;
-  const Node *node = trace_node(trace, event->node);
-  bool is_equal = node->value ? node->detail == RELATION_EQUAL
-                              : node->detail == (RELATION_LESS | RELATION_GREATER);
-  return node_is_comparison(node->op) && node_is_of_one_byte(node) && is_equal ? node->first
-                                                                               : TRACE_NOWHERE;
+/* A name is declared in one place and used in another, and programs find the one by a hash of the
+ * other, which no solver inverts. So one name is simply given the text of each other one. */
+void tokens_rename(Expansion *expansion, bool is_first) {
+  enum { PAIR_LIMIT = 6 };
+  Worker *worker = expansion->worker;
+  const Bytes *input = &expansion->trace->input;
+  Names names;
+  names_find(expansion->trace, worker->search->sites, &names);
+  if (names.count < 2)
+    return;
+  const Name *old = &names.items[random_below(&worker->random, names.count)];
+  for (size_t i = 0; is_first && i < names.count; i++)
+    if (names.items[i].offset <= expansion->entry->origin.focus)
+      old = &names.items[i];
+  size_t first = random_below(&worker->random, names.count);
+  for (size_t i = 0; i < MIN(names.count, PAIR_LIMIT); i++) {
+    Name other = names.items[(first + i) % names.count];
+    draft_set(&worker->draft, input->items, input->count);
+    draft_replace(&worker->draft, old->offset, old->size, input->items + other.offset, other.size);
+    expansion_offer(expansion,
+                    (Origin){.technique = TECHNIQUE_NAME, .focus = old->offset + other.size});
+  }
 }
 
 void tokens_collect(Expansion *expansion) {
@@ -134,7 +148,7 @@ void tokens_collect(Expansion *expansion) {
   pthread_mutex_lock(&search->lock);
   for (size_t i = 0; i <= trace->clean_count; i++) {
     const Event *event = i < trace->clean_count ? &trace->events.items[i] : NULL;
-    uint32_t offset = event ? matched_offset(trace, event) : TRACE_NOWHERE;
+    uint32_t offset = event ? names_matched_offset(trace, search->sites, event) : TRACE_NOWHERE;
     if (event && offset == end && event->stack == stack && event->site > site) {
       end++;
       site = event->site;

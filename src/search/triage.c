@@ -67,13 +67,34 @@ static void admit(Worker *worker, Entry *entry) {
   if (entry->news.count && (entry->rank <= RANK_PROGRESS || (entry->rank == RANK_TABLE && entry->origin.technique == TECHNIQUE_TOKEN)))
     keep_word(search, entry);
   search->finds_by[entry->origin.technique] += is_seed;
+  search->sub_finds[entry->origin.sub] += is_seed;
   if (is_seed)
     vec_push(&worker->arrivals, entry);
   else
     schedule_add(worker, entry);
 }
 
+/* Much of a program works only when an input has several things in it at once. No feature tells
+ * of an input on its way there, so the one that keeps most functions busy is kept for that. */
+static void consider_richness(Worker *worker, const Job *job, Origin origin) {
+  const int64_t bytes_per_region = (int64_t)KNOB(BPR, 8);
+  Search *search = worker->search;
+  int64_t richness = job->breadth * bytes_per_region - job->size;
+  if (!job_is_valid(job) || richness <= search->richness + bytes_per_region || !KNOB(RICH, 1))
+    return;
+  search->richness = richness;
+  Entry entry = {.origin = origin,
+                 .rank = RANK_PROGRESS,
+                 .is_valid = true,
+                 .is_trimmed = true,
+                 .is_rich = true,
+                 .distance = MODEL_NONE};
+  vec_append(&entry.input, executor_input(worker->probe, job), job->size);
+  schedule_add(worker, memory_copy(&entry, sizeof entry));
+}
+
 void triage_job(Worker *worker, const Job *job, Origin origin) {
+  consider_richness(worker, job, origin);
   if (!job->finding_count && !origin.follow && !job_faulted(job))
     return;
   Search *search = worker->search;
@@ -82,7 +103,7 @@ void triage_job(Worker *worker, const Job *job, Origin origin) {
   uint8_t *ranks = memory_new(findings->count, sizeof *ranks);
   Entry entry = {.origin = origin,
                  .rank = RANK_NONE,
-                 .is_valid = job->ending == ENDING_EXITED && !job->code && !job->complained,
+                 .is_valid = job_is_valid(job),
                  .faults = job_faulted(job),
                  .is_trimmed = origin.source != SOURCE_SEARCH,
                  .nanoseconds = search->options.repeatable ? 0 : job->nanoseconds,

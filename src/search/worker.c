@@ -93,6 +93,8 @@ static void visit_entry(Worker *worker, Visit visit) {
   }
   if (visit.arm == ARM_HAVOC)
     havoc_entry(worker, visit.entry);
+  else if (visit.arm == ARM_RICH)
+    expand_rich_entry(worker, visit.entry);
   else
     expand_entry(worker, visit.entry, visit.is_first);
   batch_flush(worker);

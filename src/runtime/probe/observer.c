@@ -168,6 +168,7 @@ void __byway_observer_end(Job *job) {
     note_feature(job, status,
                  __byway_layout.outcome_count + __byway_layout.function_count + job->code, planes);
   counters[status] = 0;
+  job->breadth = (uint32_t)list->count;
   scan(job, strictest, planes, true);
   if (faulted) /* it may have died between counting in a region and listing it */
     madvise(counters, __byway_layout.memory_size - __byway_layout.counters_offset, MADV_REMOVE);
