@@ -172,18 +172,14 @@ static void count(Probe *probe, LLVMValueRef region, uint32_t index) {
          probe->counter_tag);
 }
 
-/* Only whether a label ever holds matters, and that takes no branch. */
+/* Only whether a label ever holds matters. Without the branch, the thousands of labels of a long
+ * condition would form one block, on which code generation takes quadratic time. */
 static void mark_label(Probe *probe, LLVMValueRef region, uint32_t index, LLVMValueRef branch) {
   Editor *editor = &probe->editor;
-  LLVMBuilderRef builder = editor->builder;
-  LLVMValueRef holds = LLVMGetCondition(branch);
-  editor_before(editor, branch);
+  editor_at_start(editor, LLVMGetSuccessor(branch, 0));
   LLVMValueRef address = probing_byte_at(editor, region, editor_i64(editor, index));
-  LLVMValueRef old =
-      probing_tagged(probe, LLVMBuildLoad2(builder, editor->i8, address, ""), probe->counter_tag);
-  LLVMValueRef mark = LLVMBuildOr(builder, old, LLVMBuildZExt(builder, holds, editor->i8, ""), "");
-  probing_tagged(probe, LLVMBuildStore(builder, mark, address), probe->counter_tag);
-  LLVMSetCondition(branch, LLVMConstNull(LLVMTypeOf(holds)));
+  LLVMValueRef one = LLVMConstInt(editor->i8, 1, false);
+  probing_tagged(probe, LLVMBuildStore(editor->builder, one, address), probe->counter_tag);
 }
 
 static void instrument_function(Probe *probe, uint32_t number) {

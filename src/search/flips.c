@@ -1,6 +1,7 @@
 /* Candidates that take the other sides of a branch. */
 #include "search/checksums.h"
 #include "search/expansion.h"
+#include "search/labels.h"
 
 static const uint64_t truth_values[] = {1, 0};
 
@@ -50,6 +51,8 @@ static bool is_nearer_a_target(const Search *search, uint32_t outcome, uint32_t 
 
 static Urgency urgency_of(const Expansion *expansion, uint32_t outcome, uint32_t taken) {
   const Search *search = expansion->worker->search;
+  if (labels_is_label(search, outcome))
+    return labels_is_rare(search, outcome) ? URGENCY_HIGH : URGENCY_USUAL;
   bool is_wanted =
       !(search->planes[outcome] & 1 << (expansion->is_clean ? PLANE_CLEAN : PLANE_ANY)) ||
       is_nearer_a_target(search, outcome, taken);

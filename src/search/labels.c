@@ -2,6 +2,12 @@
 
 #include "program/labelled.h"
 
+bool labels_is_rare(const Search *search, uint32_t outcome) {
+  const double least_bits = 8; /* one particular byte */
+  const Model *model = search->options.model;
+  return !model || model_outcomes(model)[outcome].rarity >= least_bits;
+}
+
 static bool is_settled(const Search *search, const Trace *trace, const Event *event) {
   if (event->kind != EVENT_BRANCH && event->kind != EVENT_OPERANDS)
     return false;

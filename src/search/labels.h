@@ -15,6 +15,9 @@ static inline bool labels_is_branch(const Search *search, uint32_t point) {
   return point < search->outcome_count && !labels_is_label(search, point);
 }
 
+/* Whether the model holds a label too unlikely for mutation to find soon. */
+bool labels_is_rare(const Search *search, uint32_t outcome);
+
 /* Removes the events of labels in which there is nothing to solve for. */
 void labels_sift(const Search *search, Trace *trace);
 
