@@ -118,6 +118,13 @@ static void weigh_comparison(Scales *scales, const Step *step, NodeId condition)
   outcomes[1].log2_probability = log2_shares[1];
 }
 
+static bool multiplies(const Pool *pool, NodeId term) {
+  Node node = pool_node(pool, term);
+  unsigned arity = node_arity(node.op);
+  return node.op == NODE_MUL || node.op == NODE_SDIV || node.op == NODE_UDIV ||
+         (arity > 0 && multiplies(pool, node.a)) || (arity == 2 && multiplies(pool, node.b));
+}
+
 static void weigh_site(Scales *scales, const Step *step) {
   Model *model = scales->model;
   const Site *site = &model->sites->sites.items[step->index];
@@ -125,6 +132,9 @@ static void weigh_site(Scales *scales, const Step *step) {
   each_edge (edge, model, step)
     vec_push(&sides, (Side){edge->outcome, -log2(step->edge_count), true});
   NodeId condition = terms_value(&scales->terms, LLVMGetOperand(site->terminator, 0));
+  /* Every sum has such labels, and each would use up the counter's whole budget. */
+  if (condition && site->is_label && multiplies(&scales->terms.pool, condition))
+    condition = NODE_NONE;
   scales->variables.count = 0;
   if (condition)
     terms_variables(&scales->terms, condition, &scales->variables);
