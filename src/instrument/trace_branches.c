@@ -1,10 +1,18 @@
 /* Records the sites that a run passes, and spots the program's own loops for comparing texts. */
 #include "instrument/tracing.h"
 
+/* clang widens the condition of a ?: for a profile, whether or not one is made. */
+static LLVMUseRef live_use(LLVMUseRef use) {
+  while (use && LLVMIsAZExtInst(LLVMGetUser(use)) && !LLVMGetFirstUse(LLVMGetUser(use)))
+    use = LLVMGetNextUse(use);
+  return use;
+}
+
 bool tracing_is_fused(const Tracing *tracing, LLVMValueRef comparison) {
-  LLVMUseRef use = LLVMGetFirstUse(comparison);
-  return LLVMIsACmpInst(comparison) && tracing_width(LLVMTypeOf(LLVMGetOperand(comparison, 0))) &&
-         use && !LLVMGetNextUse(use) && LLVMIsABranchInst(LLVMGetUser(use)) &&
+  if (!LLVMIsACmpInst(comparison) || !tracing_width(LLVMTypeOf(LLVMGetOperand(comparison, 0))))
+    return false;
+  LLVMUseRef use = live_use(LLVMGetFirstUse(comparison));
+  return use && !live_use(LLVMGetNextUse(use)) && LLVMIsABranchInst(LLVMGetUser(use)) &&
          sites_find(tracing->editor.sites, LLVMGetUser(use)) != SITES_NONE;
 }
 

@@ -5,7 +5,8 @@
 
 enum {
   FIELD_SIZE_LIMIT = 16, /* bytes; in a text format, of digits */
-  EVIDENCE = 4,          /* how many different sums a site must have accepted */
+  EVIDENCE = 8, /* how many different sums a site must have seen, if they were not traced */
+  SMALL_SUM = 4096, /* up to this, one is more likely a size */
   REPAIR_LIMIT = 24,     /* of checksums in one input */
   FAILURE_ALLOWANCE = 8
 };
@@ -46,13 +47,7 @@ static bool is_field(const Trace *trace, const Node *node) {
   if (node->first > node->last || size > FIELD_SIZE_LIMIT || node->mixed || node->size > 12 * size)
     return false;
   const uint8_t *bytes = trace->input.items + node->first;
-  uint64_t little = 0, big = 0, value = node->value & node_mask(8 * (unsigned)size);
-  for (size_t i = 0; i < size; i++) {
-    little = little << 8 | bytes[size - 1 - i];
-    big = big << 8 | bytes[i];
-  }
-  return (size <= sizeof value && (value == little || value == big)) ||
-         spells(bytes, size, node->value);
+  return draft_holds(bytes, size, node->value) || spells(bytes, size, node->value);
 }
 
 /* The sum is a constant if a library that is not traced computed it. */
@@ -134,14 +129,15 @@ void checksums_learn(Worker *worker) {
     if (*last && *last != ((uint32_t)sum | 1))
       search->checks[event->site] = CHECK_DECIDED;
     *last = (uint32_t)sum | 1;
-    bool is_telling = trace_node(trace, check.sum)->op != NODE_CONSTANT || sum > UINT8_MAX * 8;
-    if (!check.agrees || !is_telling || !sieve_add(&search->tried, hash_mix(key, sum)))
+    bool is_traced = trace_node(trace, check.sum)->op != NODE_CONSTANT;
+    if ((is_traced || sum > SMALL_SUM) && sieve_add(&search->tried, hash_mix(key, sum)))
+      tally_add(&search->tries, key);
+    if (!check.agrees || tally_get(&search->tries, key) < (is_traced ? 2 : EVIDENCE))
       continue;
-    tally_add(&search->tries, key);
     Waiver waiver = {event->site, trace_side(trace, search->sites, event)};
     if (fails_unseen(worker, waiver))
       search->checks[event->site] = CHECK_DECIDED;
-    else if (tally_get(&search->tries, key) >= EVIDENCE)
+    else
       add_waiver(search, waiver);
   }
 }

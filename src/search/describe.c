@@ -98,7 +98,7 @@ json_t *search_describe(Search *search) {
   json_t *branches =
       json_pack("{sI sI sI}", "covered", (json_int_t)status.outcomes_covered, "given",
                 (json_int_t)status.outcomes_given, "total", (json_int_t)status.outcome_count);
-  return json_pack("{so so so so so so so so so}", "seconds", seconds(status.seconds), "last_find",
+  return json_pack("{sb so so so so so so so so so}", "forked", (int)search->must_fork, "seconds", seconds(status.seconds), "last_find",
                    seconds(status.last_find), "counts", counts, "branches", branches, "techniques",
                    describe_techniques(search), "unmodelled", json_texts(&search->unmodelled),
                    "crashes", describe_faults(search, false), "hangs", describe_faults(search, true),

@@ -41,6 +41,15 @@ size_t draft_insert_apart(Bytes *draft, size_t offset, const uint8_t *word, size
   return offset + before + size;
 }
 
+bool draft_holds(const uint8_t *bytes, size_t size, uint64_t value) {
+  bool little = size <= sizeof value, big = little;
+  for (size_t i = 0; i < size; i++, value >>= 8) {
+    little &= bytes[i] == (uint8_t)value;
+    big &= bytes[size - 1 - i] == (uint8_t)value;
+  }
+  return little || big;
+}
+
 size_t draft_word_size(const Bytes *draft, size_t offset) {
   size_t end = offset;
   while (end < draft->count && draft_is_word_byte(draft->items[end]))

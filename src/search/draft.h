@@ -26,6 +26,9 @@ typedef struct {
 /* Makes the draft the traced input with a solver's answer applied. It grows by `filler`. */
 Change draft_apply(Bytes *draft, const Formula *formula, const Answer *answer, uint8_t filler);
 
+/* Whether so many bytes are the low ones of `value`, in either order. */
+bool draft_holds(const uint8_t *bytes, size_t size, uint64_t value);
+
 /* Whether a byte can be part of a name or a number, in most text formats. */
 static inline bool draft_is_word_byte(uint8_t byte) {
   return (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') ||

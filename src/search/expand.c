@@ -251,6 +251,10 @@ void expand_entry(Worker *worker, Entry *entry, bool is_first) {
   tokens_rename(&expansion, is_first);
   splice_try(&expansion, (unsigned)(is_first ? KNOB(SPLICE1, 8) : KNOB(SPLICE2, 48)));
   uint32_t end = where_more_is_wanted(worker);
+  /* What a library function read leaves no event if it matched. */
+  if (end == TRACE_NOWHERE &&
+      (is_first ? entry->origin.focus >= entry->input.count && !worker->trace.job.complained : random_one_in(&worker->random, 8)))
+    end = (uint32_t)entry->input.count;
   if (end != TRACE_NOWHERE)
     expand_beyond(&expansion, end, is_first);
 }

@@ -35,7 +35,7 @@ static bool has_time_for_hang(const Worker *worker) {
 }
 
 void faults_note(Worker *worker, const Job *job, const uint8_t *input, bool is_new) {
-  if (job->ending == ENDING_TIMED_OUT ? !is_new
+  if (job->ending == ENDING_TIMED_OUT ? !is_new && count(worker->search, ENDING_TIMED_OUT, 1)
                                       : count(worker->search, place_of(job), 1) == TRIES_PER_PLACE)
     return;
   Suspect suspect = {.is_slow = job->ending == ENDING_TIMED_OUT};

@@ -78,6 +78,7 @@ static void offer_answer(Expansion *expansion, const Event *event, Change change
                          bool every_way) {
   Worker *worker = expansion->worker;
   origin.focus = change.end;
+  origin.sub = worker->answer.layer == LAYER_Z3 ? 40 : change.is_resized ? 41 : !node_is_of_one_byte(trace_node(expansion->trace, event->node)) ? 42 : 0;
   if (change.is_resized || change.end - change.start != 1 ||
       !node_is_of_one_byte(trace_node(expansion->trace, event->node))) {
     batch_offer(worker, origin);
@@ -86,11 +87,22 @@ static void offer_answer(Expansion *expansion, const Event *event, Change change
   uint8_t byte = worker->draft.items[change.start];
   Tail only = (Tail)random_below(&worker->random, TAIL_COUNT);
   for (Tail tail = 0; tail < TAIL_COUNT; tail++) {
-    origin.sub = 20 + tail + 4 * !expansion->is_clean;
+    if (origin.sub < 40) origin.sub = 20 + tail + 4 * !expansion->is_clean;
     if ((every_way || tail == only) && vary_tail(expansion, event, change.start, byte, tail))
       expansion_offer(expansion, origin);
     origin.follow = false;
   }
+}
+
+/* A number that the input must hold as it is, in either byte order, is a word for the dictionary. */
+static void note_magic(const Node *node, uint64_t value, const Bytes *draft, Change *change,
+                       Origin *origin) {
+  uint32_t size = node->last - node->first + 1;
+  if (size < 2 || size > sizeof value || value <= UINT8_MAX || change->start < node->first ||
+      change->end > node->last + 1 || !draft_holds(draft->items + node->first, size, value))
+    return;
+  *change = (Change){node->first, node->last + 1, false};
+  origin->word = size;
 }
 
 static void try_side(Expansion *expansion, const Event *event, uint32_t side, uint32_t taken) {
@@ -114,8 +126,8 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
       (worker->draft.count > expansion->trace->input.count + LONG_GROWTH &&
        (!is_uncovered || tries > 1)))
     return;
-  if (constant && !change.is_resized && change.end - change.start <= sizeof(uint64_t))
-    origin.word = change.end - change.start;
+  if (constant && !change.is_resized)
+    note_magic(node, constant->value, &worker->draft, &change, &origin);
   offer_answer(expansion, event, change, origin,
                expansion->is_clean && (tries < KNOB(EVERY, 1) || (urgency == URGENCY_HIGH && KNOB(EVERYH, 0))));
 }

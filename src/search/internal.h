@@ -89,7 +89,7 @@ typedef struct {
 } Fault;
 
 /* The kinds of work that share the time left over by the two best ranks. */
-typedef enum { ARM_CONTEXT, ARM_TABLE, ARM_REST, ARM_REVISIT, ARM_HAVOC, ARM_RICH, ARM_COUNT, ARM_NONE = ARM_COUNT } Arm;
+typedef enum { ARM_CONTEXT, ARM_TABLE, ARM_REST, ARM_HEAVY, ARM_REVISIT, ARM_HAVOC, ARM_RICH, ARM_COUNT, ARM_NONE = ARM_COUNT } Arm;
 
 typedef struct {
   double reward, cost; /* both fade */
@@ -104,9 +104,13 @@ typedef struct {
 
 typedef Vec(Waiting) Queue; /* a heap */
 
+/* There is one for each rank, and one for the entries that are costly to work on. */
+enum { QUEUE_HEAVY = RANK_NONE, QUEUE_COUNT };
+
 typedef struct {
   Entries all;
-  Queue queues[RANK_NONE];
+  Queue queues[QUEUE_COUNT];
+  double typical_size; /* of the entries of the best rank */
   Entries visited; /* those worth another visit */
   Entries rich;    /* each the richest of its day */
   ArmRecord arms[ARM_COUNT];

@@ -41,17 +41,29 @@ static double prioritise(Worker *worker, const Entry *entry) {
   return entry->distance == MODEL_NONE ? priority : priority + 1000.0 / (1 + entry->distance);
 }
 
+/* One long input can take the time of a thousand, and so can each of its offspring. */
+static bool is_heavy(const Worker *worker, const Entry *entry) {
+  const double light_size = 512, times_typical = 4, light_run = 1e-3, times_typical_run = 20;
+  return (double)entry->input.count > light_size + times_typical * worker->search->schedule.typical_size ||
+         entry->nanoseconds / 1e9 > light_run + times_typical_run * worker->typical_run;
+}
+
 void schedule_add(Worker *worker, Entry *entry) {
   Search *search = worker->search;
   Waiting waiting = {prioritise(worker, entry), entry};
   pthread_mutex_lock(&search->lock);
   vec_push(&search->schedule.all, entry);
-  queue_push(&search->schedule.queues[entry->rank], waiting);
+  double *typical = &search->schedule.typical_size;
+  if (entry->rank == RANK_POINT) /* it tends to the median */
+    *typical += ((double)entry->input.count > *typical ? 1 : -1) * (1 + *typical / 64);
+  bool is_put_off = is_heavy(worker, entry) && !entry->is_rich;
+  waiting.priority -= is_put_off ? 4.0 * entry->rank : 0;
+  queue_push(&search->schedule.queues[is_put_off ? QUEUE_HEAVY : entry->rank], waiting);
   pthread_mutex_unlock(&search->lock);
 }
 
 static Queue *queue_of(Schedule *schedule, Arm arm) {
-  return arm <= ARM_REST ? &schedule->queues[RANK_CONTEXT + arm] : NULL;
+  return arm <= ARM_HEAVY ? &schedule->queues[RANK_CONTEXT + arm] : NULL;
 }
 
 /* The arm that is furthest behind its share. One that had nothing to do saves up no time. */
@@ -144,8 +156,8 @@ void schedule_done(Worker *worker, Visit visit, double cost) {
 }
 
 bool schedule_is_drained(const Schedule *schedule) {
-  for (Rank rank = 0; rank < RANK_NONE; rank++)
-    if (schedule->queues[rank].count)
+  for (int queue = 0; queue < QUEUE_COUNT; queue++)
+    if (schedule->queues[queue].count)
       return false;
   return !schedule->busy;
 }
@@ -169,6 +181,6 @@ void schedule_free(Schedule *schedule) {
   vec_free(&schedule->all);
   vec_free(&schedule->visited);
   vec_free(&schedule->rich);
-  for (Rank rank = 0; rank < RANK_NONE; rank++)
-    vec_free(&schedule->queues[rank]);
+  for (int queue = 0; queue < QUEUE_COUNT; queue++)
+    vec_free(&schedule->queues[queue]);
 }

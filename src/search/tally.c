@@ -2,19 +2,31 @@
 
 #include "base/memory.h"
 
-enum { TALLY_SLOTS = 1 << 21, BUCKET = 8, SIEVE_MARKS = 1 << 24 };
+#include <sys/mman.h>
+
+enum { TALLY_SLOTS = 1 << 21, BUCKET = 8, SIEVE_MARKS = 1 << 23 };
 
 /* The top of a key, which the index does not use. It is never 0. */
 static uint32_t tag_of(uint64_t key) {
   return (uint32_t)(key >> 48) ?: 1;
 }
 
+/* In large pages if there are any, as look-ups are all over it. */
+static void *map_table(size_t size) {
+  void *table = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (table == MAP_FAILED)
+    memory_exhausted();
+  madvise(table, size, MADV_HUGEPAGE);
+  madvise(table, size, MADV_DONTFORK);
+  return table;
+}
+
 Tally tally_new(void) {
-  return (Tally){memory_new(TALLY_SLOTS, sizeof(uint32_t))};
+  return (Tally){map_table(TALLY_SLOTS * sizeof(uint32_t))};
 }
 
 void tally_free(Tally *tally) {
-  free((void *)tally->slots);
+  munmap((void *)tally->slots, TALLY_SLOTS * sizeof(uint32_t));
 }
 
 /* A slot holds a tag above a count. Returns the key's slot, or else the least used of its bucket. */
@@ -49,11 +61,11 @@ void tally_add(Tally *tally, uint64_t key) {
 }
 
 Sieve sieve_new(void) {
-  return (Sieve){memory_new(SIEVE_MARKS, sizeof(uint16_t))};
+  return (Sieve){map_table(SIEVE_MARKS * sizeof(uint16_t))};
 }
 
 void sieve_free(Sieve *sieve) {
-  free((void *)sieve->marks);
+  munmap((void *)sieve->marks, SIEVE_MARKS * sizeof(uint16_t));
 }
 
 bool sieve_add(Sieve *sieve, uint64_t key) {

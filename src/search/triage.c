@@ -64,7 +64,7 @@ static void admit(Worker *worker, Entry *entry) {
   bool is_seed = needs_confirming(search, entry);
   if (entry->news.count)
     worker->reward += is_seed ? 1 : rewards[entry->rank];
-  if (entry->news.count && (entry->rank <= RANK_PROGRESS || (entry->rank == RANK_TABLE && entry->origin.technique == TECHNIQUE_TOKEN)))
+  if ((entry->news.count || entry->origin.technique == TECHNIQUE_TOKEN) && (entry->rank <= RANK_PROGRESS || (entry->rank == RANK_TABLE && entry->origin.technique == TECHNIQUE_TOKEN)))
     keep_word(search, entry);
   search->finds_by[entry->origin.technique] += is_seed;
   search->sub_finds[entry->origin.sub] += is_seed;

@@ -68,7 +68,7 @@ static bool adopt_shortest(Worker *worker, Entry *entry) {
 
 /* Most often nothing after the change matters, or only the next few bytes. */
 static void cut_end(Worker *worker, Entry *entry) {
-  uint32_t size = (uint32_t)entry->input.count, end = MIN(entry->origin.focus, size);
+  uint32_t size = (uint32_t)entry->input.count, end = MAX(MIN(entry->origin.focus, size), 1);
   for (uint32_t round = 0; round < 2; round++) {
     for (uint32_t kept = round; end + kept < size && (round || !kept); kept = kept * 3 + 1) {
       uint32_t focus = begin_draft(worker, entry);

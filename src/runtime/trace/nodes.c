@@ -37,9 +37,25 @@ NodeId __byway_input_length(void) {
   return INPUT_LENGTH;
 }
 
+/* A parser widens and tests the same byte again and again, so recent nodes are used once more. The
+ * slot may hold any number, even of an earlier run. */
+static NodeId *recent_slot(uint64_t key) {
+  enum { RECENT_BITS = 10 };
+  static NodeId recent[1 << RECENT_BITS];
+  return &recent[key * 0x9e3779b97f4a7c15 >> (64 - RECENT_BITS)];
+}
+
+static const Node *recent_node(const NodeId *slot) {
+  return *slot && *slot < __byway_tracer.area->node_count ? tracer_node(*slot) : NULL;
+}
+
 NodeId __byway_constant(uint64_t value, unsigned width) {
-  return __byway_leaf(
-      (Node){.op = NODE_CONSTANT, .width = (uint8_t)width, .value = value & node_mask(width)});
+  value &= node_mask(width);
+  NodeId *slot = recent_slot(value << 7 ^ width);
+  const Node *known = __byway_tracer.area ? recent_node(slot) : NULL;
+  if (known && known->op == NODE_CONSTANT && known->value == value && known->width == width)
+    return *slot;
+  return *slot = __byway_leaf((Node){.op = NODE_CONSTANT, .width = (uint8_t)width, .value = value});
 }
 
 NodeId __byway_apply(NodeOp op, unsigned width, unsigned detail, NodeId a, uint32_t b) {
@@ -58,9 +74,14 @@ NodeId __byway_apply(NodeOp op, unsigned width, unsigned detail, NodeId a, uint3
   Node node = {.op = op, .width = (uint8_t)width, .detail = (uint8_t)detail};
   node.a = a % NODE_LIMIT;
   node.b = b % NODE_LIMIT;
+  NodeId *slot = recent_slot(((uint64_t)node.a << 20 | node.b) << 12 ^ op << 6 ^ detail ^ width);
+  const Node *known = recent_node(slot);
+  if (known && known->a == node.a && known->b == node.b && known->op == op &&
+      known->width == width && known->detail == detail)
+    return *slot;
   node.value = node_apply(&node, __byway_tracer.area->tables, operand->width, operand->value,
                           binary ? tracer_node(b)->value : 0);
-  return __byway_leaf(node);
+  return *slot = __byway_leaf(node);
 }
 
 NodeId __byway_resize(NodeId id, unsigned width, bool is_signed) {

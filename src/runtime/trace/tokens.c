@@ -48,7 +48,7 @@ static void note_side(const uint8_t *text, const uint8_t *other, const Compariso
   if (differing && tracer_node(differing)->op != NODE_BYTE)
     __byway_record((Event){.kind = EVENT_WISH,
                            .node = differing,
-                           .size = (uint32_t)mismatch,
+                           .size = (uint32_t)mismatch + 1,
                            .a = other[mismatch]},
                    context);
 }

@@ -1,0 +1,195 @@
+#!/bin/bash
+# byway seeds, from its first run to the folder that it leaves.
+# shellcheck source=../lib.sh
+source "$(dirname "$0")/../lib.sh"
+programs=$root/tests/programs/seeds
+byway-cc -O2 "$root/examples/jobfile.c" -o "$work/jobfile"
+
+# seed_reaching POINT: the path of the seed that was the first to reach it.
+seed_reaching() {
+  jq -er --arg point "$1" \
+    'first(.seeds[] | select(.first_to_reach | any(endswith($point))) | "out/seeds/" + .name)' \
+    out/run.json
+}
+
+test_the_output_folder() {
+  expect_status 0 byway seeds --runs 20000 -o out -- "$work/jobfile" @@
+  expect_json out/run.json '.format == 1 and .command[1] == "seeds" and .counts.runs >= 20000'
+  expect_json out/run.json '.branches.covered > 0.85 * .branches.total'
+  expect_equal "$(jq -r '.seeds[].name' out/run.json | sort)" "$(ls out/seeds)"
+  expect_json out/run.json 'all(.seeds[]; .first_to_reach != [])'
+  for seed in out/seeds/*; do
+    expect_equal "$(sha1sum <"$seed" | cut -c 1-40)" "${seed##*/}"
+    "$work/jobfile" "$seed" >/dev/null 2>&1 || (($? == 1))
+  done
+  "$work/jobfile" "$(seed_reaching 'exit 0')"
+  expect_text out/dictionary '"wednesday"'
+  expect_equal "$(tail -n 1 stdout)" \
+    "  afl-fuzz -i out/seeds -x out/dictionary -o out/afl -- out/program.afl @@"
+}
+
+test_equal_seeds_give_equal_results() {
+  for out in a b; do
+    byway seeds --runs 6000 --seed 7 -j 1 -o $out -- "$work/jobfile" @@
+  done
+  byway seeds --runs 6000 --seed 8 -o c -- "$work/jobfile" @@
+  diff -r a/seeds b/seeds
+  cmp a/dictionary b/dictionary
+  [[ $(ls a/seeds) != "$(ls c/seeds)" ]]
+}
+
+test_a_second_run_resumes() {
+  byway seeds --runs 150 -o out --json -- "$work/jobfile" @@ >first
+  byway seeds --runs 8000 -o out --json -- "$work/jobfile" @@ >second
+  jq -s . first second >both
+  expect_json both '.[0].seeds - .[1].seeds == [] and .[1].branches.covered > .[0].branches.covered'
+  expect_equal "$(jq .counts.seeds second)" "$(find out/seeds -type f | wc -l)"
+}
+
+test_only_what_a_corpus_misses_is_written() {
+  byway seeds --runs 400 -o given -- "$work/jobfile" @@
+  byway seeds --runs 8000 -i given -o out --json -- "$work/jobfile" @@ >record
+  expect_json record ".branches.given == $(jq .branches.covered given/run.json)"
+  expect_json record '.branches.covered > .branches.given'
+  expect_equal "$(comm -12 <(ls given/seeds) <(ls out/seeds))" ""
+}
+
+test_cores_share_one_search() {
+  byway seeds --runs 20000 -j 3 -o out --json -- "$work/jobfile" @@ >record
+  expect_json record '.branches.covered > 0.8 * .branches.total and .counts.seeds < 60'
+}
+
+test_input_on_standard_input_and_as_an_argument() {
+  byway-cc "$programs/word.c" -o word
+  byway seeds --runs 500 -o out -- ./word -q
+  expect_json out/run.json '.counts.crashes == 0 and .forked == false'
+  expect_text "$(seed_reaching 'exit 42')" 'open sesame'
+  rm -r out
+  byway seeds --runs 500 -o out -- ./word -q -- @arg
+  expect_text "$(seed_reaching 'exit 42')" 'open sesame'
+  [[ ! -e left-behind ]]
+}
+
+test_a_main_that_cannot_run_twice_is_forked() {
+  byway seeds --runs 2000 -o out -- "$programs/once.c"
+  expect_json out/run.json .forked
+  expect_text "$(seed_reaching 'exit 42')" 'first '
+}
+
+test_a_target() {
+  expect_status 0 byway seeds --runs 50000 --target parse_time -o out -- "$work/jobfile" @@
+  expect_text stdout 'parse_time: reached by'
+  expect_text "out/seeds/$(jq -r '.targets[0].seed' out/run.json)" 'every'
+  expect_json out/run.json '.counts.runs < 50000'
+  expect_status 3 byway seeds --runs 10 --target parse_time -o short -- "$work/jobfile" @@
+  expect_status 2 byway seeds --target no_such_function -- "$work/jobfile" @@
+}
+
+test_one_input_for_each_cause_of_a_fault() {
+  byway-cc -O1 -fsanitize=fuzzer "$programs/faulty.c" -o faulty
+  byway seeds --runs 600 -t 200 -o out -- ./faulty
+  expect_equal "$(jq -r '(.crashes + .hangs)[].cause' out/run.json | cut -d ' ' -f 1-3 | sort)" \
+    "$(printf '%s\n' 'SIGABRT in LLVMFuzzerTestOneInput' 'SIGSEGV in LLVMFuzzerTestOneInput' \
+      'hang in spin' 'stack overflow in' | sort)"
+  expect_equal "$(head -qc 4 out/hangs/*)" spin
+  expect_equal "$(for seed in out/seeds/*; do head -c 4 "$seed" | tr -d '\0' && echo; done |
+    grep -xE 'null|fail|dive|spin|exit|leak|talk|nope|last' | sort | xargs)" 'exit last leak talk'
+  local crash
+  crash=$(jq -r '.crashes[] | select(.cause | startswith("SIGSEGV")).name' out/run.json)
+  expect_text "out/reports/$crash.txt" 'faulty.c:27'
+  bash -c "$(tail -n 1 "out/reports/$crash.txt")" && fail "the report's command does not crash"
+  byway seeds --runs 600 --seed 1 -t 200 -o out -- ./faulty
+  expect_equal "$(find out/crashes out/hangs -type f | wc -l)" 4
+}
+
+test_what_needs_earlier_runs_is_not_kept() {
+  byway seeds --runs 2000 -o out -- "$programs/stateful.c"
+  expect_json out/run.json '.counts.crashes == 0 and .branches.covered <= .branches.total - 2'
+  expect_equal "$(head -c 1 "$(seed_reaching '12:19 LLVMFuzzerTestOneInput true')")" x
+}
+
+test_a_cxx_harness_with_a_data_provider() {
+  byway-c++ -fsanitize=fuzzer "$programs/provider.cc" -o provider
+  byway seeds --runs 5000 -o out -- ./provider
+  expect_text out/crashes/* 'provider!'
+}
+
+test_words_of_a_given_dictionary() {
+  cat >hashed.c <<'END'
+#include <stdio.h>
+int main(void) {
+  unsigned long hash = 0;
+  for (int c; (c = getchar()) >= 'a';)
+    __asm__("imul $131, %0, %0; add %1, %0" : "+r"(hash) : "r"((long)c));
+  return hash == ((('w' * 131L + 'o') * 131 + 'r') * 131 + 'd') * 131 + 'y' ? 42 : 0;
+}
+END
+  [[ $(uname -m) == x86_64 ]] || return 0
+  echo 'name="wordy"' >words
+  byway seeds --runs 20000 -x words -o out -- hashed.c
+  expect_text "$(seed_reaching 'exit 42')" wordy
+}
+
+test_a_function_without_a_model_is_named() {
+  cat >lost.c <<'END'
+#include <fnmatch.h>
+int main(int argc, char **argv) { return fnmatch("*.tar.[gx]z", argv[1], 0) ? 1 : 0; }
+END
+  expect_status 0 byway seeds --runs 100 -o out -- lost.c @arg
+  expect_text stdout 'no model: fnmatch'
+}
+
+test_a_small_program_ends_early() {
+  expect_status 0 byway seeds -o out -- "$root/tests/cases/reach/memcmp.c" @@
+  expect_text stdout 'nothing was left to try'
+}
+
+test_programs_that_cannot_be_searched() {
+  expect_status 1 byway seeds -- ./absent
+  expect_text stderr absent
+  expect_status 1 byway seeds -- /bin/true
+  expect_text stderr byway-cc
+  echo 'int main(void) { return *(volatile int *)0; }' >crashes.c
+  expect_status 1 byway seeds -o a -- crashes.c
+  expect_text stderr 'crashes on every input: SIGSEGV in main'
+  echo 'int main(void) { for (;;) {} }' >hangs.c
+  expect_status 1 byway seeds -t 50 -o b -- hangs.c
+  expect_text stderr 'hangs on every input'
+  expect_status 1 byway seeds --time 50 -o c -- "$work/jobfile"
+  expect_text stderr 'never reads its input, which it gets on standard input'
+  expect_text stderr '@@ stands for a file'
+  expect_status 2 byway seeds --time 1 --runs 1 -- "$work/jobfile" @@
+}
+
+descendants() {
+  local child
+  for child in $(pgrep -P "$1"); do
+    echo "$child"
+    descendants "$child"
+  done
+}
+
+test_an_interrupt_leaves_a_valid_folder_and_no_process() {
+  mkdir scratch
+  TMPDIR=$PWD/scratch env --default-signal=INT \
+    byway seeds --time 10m -j 2 -o out -- "$work/jobfile" @@ >stdout &
+  local tool=$! processes
+  until compgen -G 'out/seeds/*' >/dev/null; do sleep 0.1; done
+  processes=$(descendants $tool)
+  kill -INT $tool
+  wait $tool
+  expect_text stdout interrupted
+  expect_equal "$(jq -r '.seeds[].name' out/run.json | sort)" "$(ls out/seeds)"
+  [[ $processes && ! $(ls -A scratch) ]]
+  ! ps -o stat= -p "$(paste -sd , <<<"$processes")" | grep -v Z
+}
+
+test_progress_is_one_live_line_on_a_terminal() {
+  TERM=xterm script -qec "byway seeds --time 1 -o a -- '$work/jobfile' @@" live </dev/null
+  grep -aqP '\r0:00  [\d,]+ runs/s  \d+ seeds  \d+ of \d+ branches.*\e\[K' live
+  expect_status 0 byway seeds --time 3 -o b -- "$work/jobfile" @@
+  grep -qP '^byway: 0:0\d  [\d,]+ runs/s' stderr
+  ! grep -qP '[\r\e]' stderr
+}
+
+run_tests
