@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "coverage/evidence.h"
-#include "coverage/variations.h"
 
 /* Work is counted, not timed, in units of roughly a microsecond. */
 enum {
@@ -133,11 +132,11 @@ static bool try_attempt(Attacker *attacker, Attempt attempt, Error *error) {
   if (result.takes_side) {
     Attack *attack = attacker->attack;
     attack->is_solved = true;
-    attack->was_lengthened = attempt.variation.is_lengthened;
+    attack->growth = attempt.variation.growth;
     attack->faults = result.faults;
     attack->origin = attempt.origin;
     attack->solution = *input;
-    return !attack->was_lengthened || shorten(attacker, error);
+    return attack->growth == GROWTH_NONE || shorten(attacker, error);
   }
   if (result.is_promising)
     vec_push(&attacker->pending, attempt);
@@ -151,7 +150,8 @@ static bool try_all(Attacker *attacker, Variations *variations, const Attempt *p
   size_t first = attacker->pending.count;
   bool ok = true;
   vec_each (variation, variations) {
-    variation->is_lengthened |= parent->variation.is_lengthened;
+    if (variation->growth == GROWTH_NONE && parent->variation.growth != GROWTH_NONE)
+      variation->growth = GROWTH_EARLIER;
     if (ok)
       ok = try_attempt(attacker, (Attempt){*variation, parent->origin}, error);
     else

@@ -3,10 +3,11 @@
 #pragma once
 
 #include "coverage/coverage.h"
+#include "coverage/variations.h"
 
 typedef struct {
   bool is_solved;
-  bool was_lengthened; /* the solution needed that; it is no longer than it has to be */
+  Growth growth; /* with any, the solution has been cut back as far as it still works */
   bool faults;
   uint32_t origin; /* the input that it was made from */
   Bytes solution;

@@ -1,5 +1,6 @@
 #include "coverage/blockers.h"
 
+#include "coverage/settings.h"
 #include "model/guide.h"
 
 #include <math.h>
@@ -19,15 +20,12 @@ static bool find_uncovered(const Coverage *coverage, LLVMBasicBlockRef block, co
                            Place *place, bool *stays) {
   *stays = true;
   each_instruction (instruction, block) {
-    uint32_t point = points_line_of(&coverage->points, instruction);
-    if (point == POINTS_NONE)
-      continue;
-    const CodeLine *line = points_line(&coverage->points, point);
-    if (!coverage_hits(coverage, point)) {
-      *place = (Place){coverage->sources.items[line->file].name, line->number};
+    Place own = coverage_place_of(coverage, instruction);
+    if (coverage_misses(coverage, instruction)) {
+      *place = own;
       return true;
     }
-    *stays &= line->number == site->line;
+    *stays &= !own.file || own.line == site->line;
   }
   return false;
 }
@@ -72,15 +70,27 @@ static int compare_blockers(const void *first, const void *second) {
   return (a->side > b->side) - (a->side < b->side);
 }
 
+/* A scout stops at what is covered. With this, it also stops at what the settings shut. */
+static uint8_t *covered_or_shut(const Coverage *coverage, const Settings *settings) {
+  uint8_t *outcomes = coverage_covered_outcomes(coverage);
+  vec_each (site, &coverage->sites->sites)
+    if (!settings_open_code(settings, site->terminator))
+      memset(outcomes + site->first_outcome, true, site->outcome_count);
+  return outcomes;
+}
+
 Blockers blockers_find(const Coverage *coverage) {
   Blockers blockers = {0};
+  Settings *settings = settings_new(coverage);
   uint8_t *covered = coverage_covered_outcomes(coverage);
+  uint8_t *closed = covered_or_shut(coverage, settings);
   Scout *scout = scout_new(coverage->options.model);
   for (uint32_t side = 0; side < coverage->points.first_function; side++) {
     if (!is_blocker(coverage, side))
       continue;
     const Site *site = coverage_site_of(coverage, side);
-    uint32_t inputs[CLOSEST_COUNT + SAMPLE_COUNT], behind = scout_behind(scout, covered, side);
+    uint32_t inputs[CLOSEST_COUNT + SAMPLE_COUNT];
+    uint32_t behind = scout_behind(scout, settings_open_side(settings, side) ? closed : covered, side);
     approach_inputs(&coverage->approaches[side], inputs);
     vec_push(&blockers, (Blocker){.side = side,
                                   .behind = behind,
@@ -91,7 +101,9 @@ Blockers blockers_find(const Coverage *coverage) {
   }
   vec_sort(&blockers, compare_blockers);
   scout_free(scout);
+  settings_free(settings);
   free(covered);
+  free(closed);
   return blockers;
 }
 

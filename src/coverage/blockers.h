@@ -14,11 +14,6 @@ typedef enum {
 } Reason;
 
 typedef struct {
-  const char *file; /* NULL for nowhere */
-  uint32_t line;
-} Place;
-
-typedef struct {
   uint32_t side;
   uint32_t behind;   /* uncovered outcomes that it opens up, at most SCOUT_LIMIT */
   uint32_t arrivals; /* inputs that take the branch's commonest side */

@@ -1,5 +1,18 @@
 #include "coverage/coverage.h"
 
+Place coverage_place_of(const Coverage *coverage, LLVMValueRef instruction) {
+  uint32_t point = points_line_of(&coverage->points, instruction);
+  if (point == POINTS_NONE)
+    return (Place){0};
+  const CodeLine *line = points_line(&coverage->points, point);
+  return (Place){coverage->sources.items[line->file].name, line->number};
+}
+
+bool coverage_misses(const Coverage *coverage, LLVMValueRef instruction) {
+  uint32_t point = points_line_of(&coverage->points, instruction);
+  return point != POINTS_NONE && !coverage_hits(coverage, point);
+}
+
 bool coverage_counts_function(const Coverage *coverage, uint32_t function) {
   return !coverage->options.only_reachable || model_reaches(coverage->options.model, function);
 }

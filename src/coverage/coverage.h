@@ -66,6 +66,17 @@ static inline const Site *coverage_site_of(const Coverage *coverage, uint32_t ou
   return &coverage->sites->sites.items[coverage->sites->site_of_outcome.items[outcome]];
 }
 
+typedef struct {
+  const char *file; /* NULL for nowhere */
+  uint32_t line;
+} Place;
+
+/* Of the line that an instruction is on; nowhere if it has none. */
+Place coverage_place_of(const Coverage *coverage, LLVMValueRef instruction);
+
+/* Whether an instruction is on a line that no input reaches. */
+bool coverage_misses(const Coverage *coverage, LLVMValueRef instruction);
+
 /* Whether a function, or an outcome, counts towards the totals. Of a side, only the first does. */
 bool coverage_counts_function(const Coverage *coverage, uint32_t function);
 bool coverage_counts_outcome(const Coverage *coverage, uint32_t outcome);

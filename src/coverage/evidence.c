@@ -5,13 +5,13 @@
 
 enum {
   CONE_LIMIT = 1 << 16,
-  DIGEST_BYTES = 6,       /* fewer may just be a number, put together by hand */
+  DIGEST_BYTES = 4,
   SURE_DIGEST_BYTES = 21, /* more than a decimal number has */
   VISIT_LIMIT = 8,
 };
 
 typedef struct {
-  unsigned bytes, additions, scrambles;
+  unsigned bytes, additions, scrambles, shifts;
 } Mixing;
 
 static Mixing measure_mixing(Cone *cone, NodeId root) {
@@ -22,6 +22,7 @@ static Mixing measure_mixing(Cone *cone, NodeId root) {
     mixing.bytes += node->op == NODE_BYTE;
     mixing.additions += node->op == NODE_ADD || node->op == NODE_SUB;
     mixing.scrambles += node->op == NODE_XOR;
+    mixing.shifts += node->op == NODE_SHL;
   }
   return mixing;
 }
@@ -29,9 +30,14 @@ static Mixing measure_mixing(Cone *cone, NodeId root) {
 /* `has_stored_twin`: what it is compared with comes from the input as well. */
 static bool is_digest(Cone *cone, NodeId root, bool has_stored_twin) {
   Mixing mixing = measure_mixing(cone, root);
-  return mixing.bytes >= DIGEST_BYTES &&
-         2 * (mixing.additions + mixing.scrambles) >= mixing.bytes &&
-         (has_stored_twin || mixing.scrambles > 1 || mixing.bytes >= SURE_DIGEST_BYTES);
+  bool is_number = mixing.bytes <= sizeof(uint64_t) && !mixing.scrambles && /* put together by hand */
+                   mixing.shifts + 1 >= mixing.bytes;
+  return mixing.bytes >= DIGEST_BYTES && 4 * (mixing.additions + mixing.scrambles) >= mixing.bytes + 4 &&
+         !is_number && (has_stored_twin || mixing.scrambles > 1 || mixing.bytes >= SURE_DIGEST_BYTES);
+}
+
+static bool has_bytes(const Node *node) {
+  return node->first <= node->last;
 }
 
 static bool compares_digest(const Trace *trace, Cone *cone, const Node *condition) {
@@ -39,8 +45,7 @@ static bool compares_digest(const Trace *trace, Cone *cone, const Node *conditio
       (condition->detail != RELATION_EQUAL &&
        condition->detail != (RELATION_GREATER | RELATION_LESS)))
     return false;
-  bool both = trace_node(trace, condition->a)->op != NODE_CONSTANT &&
-              trace_node(trace, condition->b)->op != NODE_CONSTANT;
+  bool both = has_bytes(trace_node(trace, condition->a)) && has_bytes(trace_node(trace, condition->b));
   return is_digest(cone, condition->a, both) || is_digest(cone, condition->b, both);
 }
 

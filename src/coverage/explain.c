@@ -47,21 +47,26 @@ static const char *find_unmodelled(const Slice *slice, const Attack *attack) {
 static bool is_fixed(const Coverage *coverage, const Settings *settings, uint32_t side,
                      const Slice *slice) {
   /* A branch that the input has no say in can still be waiting for a caller that it has. */
-  return !settings->is_open[side] ||
-         (!coverage->outcomes[side].is_dependent && !slice->setter.file);
+  return !settings_open_side(settings, side) || slice->is_settled ||
+         (!coverage->outcomes[side].is_dependent && !slice->setter);
 }
 
-static void judge(const Coverage *coverage, const Settings *settings, const Slice *slice,
+/* A few more bytes of the right kind are no more than any solution needs. */
+static bool needs_length(const Attack *attack, uint64_t longest) {
+  enum { FEW_BYTES = 16 };
+  if (!attack->is_solved)
+    return attack->exceeds_limit;
+  return attack->growth != GROWTH_NONE &&
+         attack->solution.count > longest + (attack->growth == GROWTH_LAST ? 0 : FEW_BYTES);
+}
+
+static void judge(const Coverage *coverage, Settings *settings, const Slice *slice,
                   const Attack *attack, Blocker *blocker) {
   const char *external = find_unmodelled(slice, attack);
-  bool needs_length = attack->is_solved
-                          ? attack->was_lengthened &&
-                                attack->solution.count > coverage->approaches[blocker->side].longest
-                          : attack->exceeds_limit;
   if (attack->has_digest || (external && names_digest(external))) {
     blocker->reason = REASON_CHECKSUM;
     blocker->external = attack->has_digest ? NULL : external;
-  } else if (needs_length) {
+  } else if (needs_length(attack, coverage->approaches[blocker->side].longest)) {
     blocker->reason = REASON_LENGTH;
   } else if (attack->is_solved) {
     blocker->reason = REASON_SOLVABLE;
@@ -70,8 +75,9 @@ static void judge(const Coverage *coverage, const Settings *settings, const Slic
     blocker->external = external;
   } else if (!attack->was_traced && is_fixed(coverage, settings, blocker->side, slice)) {
     blocker->reason = REASON_HARNESS;
-  } else {
-    blocker->setter = slice->setter;
+  } else if (!attack->was_traced) {
+    LLVMValueRef setter = settings_find_setter(settings, blocker->side) ?: slice->setter;
+    blocker->setter = setter ? coverage_place_of(coverage, setter) : (Place){0};
   }
 }
 
@@ -85,18 +91,16 @@ static void take_solution(Attack *attack, Blocker *blocker) {
 }
 
 static void judge_all(const Coverage *coverage, Attack *attacks, Blocker *blockers, size_t count) {
-  OriginIndex index = origins_index(program_module(coverage->options.program));
-  Settings settings = settings_find(coverage, &index);
+  Settings *settings = settings_new(coverage);
   for (size_t i = 0; i < count; i++) {
     Slice slice =
-        slice_site(coverage, &index, &settings, coverage_site_of(coverage, blockers[i].side));
-    judge(coverage, &settings, &slice, &attacks[i], &blockers[i]);
+        slice_site(coverage, settings, coverage_site_of(coverage, blockers[i].side));
+    judge(coverage, settings, &slice, &attacks[i], &blockers[i]);
     if (attacks[i].is_solved)
       take_solution(&attacks[i], &blockers[i]);
     vec_free(&slice.externals);
   }
-  settings_free(&settings);
-  origins_free(&index);
+  settings_free(settings);
 }
 
 bool blockers_explain(const Coverage *coverage, Blockers *blockers, size_t count, Error *error) {

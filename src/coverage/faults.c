@@ -3,7 +3,6 @@
 #include "base/random.h"
 
 #include <math.h>
-#include <stdio.h>
 
 static uint32_t count_ways_in(LLVMBasicBlockRef block) {
   uint32_t count = 0;
@@ -28,14 +27,13 @@ static bool may_lead_to_block(const Coverage *coverage, uint32_t outcome) {
 static uint32_t add_block(Faults *faults, const Coverage *coverage, uint32_t outcome) {
   FaultBlock block = {.function = coverage_site_of(coverage, outcome)->function};
   each_instruction (instruction, target_of(coverage, outcome)) {
-    uint32_t point = points_line_of(&coverage->points, instruction);
-    if (point == POINTS_NONE)
+    Place place = coverage_place_of(coverage, instruction);
+    if (!place.file)
       continue;
-    const CodeLine *line = points_line(&coverage->points, point);
-    if (block.place.file && line->number != block.place.line)
+    if (block.place.file && place.line != block.place.line)
       break;
     block.column = MIN(block.column ?: UINT32_MAX, LLVMGetDebugLocColumn(instruction));
-    block.place = (Place){coverage->sources.items[line->file].name, line->number};
+    block.place = place;
   }
   if (!block.place.file)
     return POINTS_NONE;

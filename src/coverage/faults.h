@@ -6,7 +6,7 @@
  * would fire, so the program stays as it is and one replay serves them all. */
 #pragma once
 
-#include "coverage/blockers.h"
+#include "coverage/coverage.h"
 
 #define FAULT_UNFIRED UINT32_MAX
 

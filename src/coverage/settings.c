@@ -7,19 +7,34 @@
 typedef struct {
   LLVMValueRef value;
   uint64_t bits;
+  LLVMValueRef unrun; /* the first code on the way back to it that has never run */
 } Question;
 
-typedef struct {
+struct Settings {
   const Coverage *coverage;
-  const OriginIndex *index;
-  Settings settings;
+  OriginIndex index;
+  Map open_blocks;
+  bool *is_open; /* by outcome */
   Vec(LLVMBasicBlockRef) pending_blocks;
   Indices shut; /* outcomes of open sites, so far */
 
   Vec(Question) questions; /* any yes answers the first */
   Map asked;
+  LLVMValueRef unrun; /* for the questions being added */
   Origins origins;
-} Flood;
+};
+
+const OriginIndex *settings_origins(const Settings *settings) {
+  return &settings->index;
+}
+
+bool settings_open_side(const Settings *settings, uint32_t side) {
+  return settings->is_open[side];
+}
+
+bool settings_open_code(const Settings *settings, LLVMValueRef instruction) {
+  return map_find(&settings->open_blocks, map_pointer_key(LLVMGetInstructionParent(instruction)));
+}
 
 static uint64_t all_bits(LLVMValueRef value) {
   LLVMTypeRef type = LLVMTypeOf(value);
@@ -32,14 +47,14 @@ static bool read_constant(LLVMValueRef value, uint64_t *number) {
   return is_number || LLVMIsAConstantPointerNull(value) || LLVMIsUndef(value);
 }
 
-static void ask(Flood *flood, LLVMValueRef value, uint64_t bits) {
+static void ask(Settings *settings, LLVMValueRef value, uint64_t bits) {
   bits &= all_bits(value);
-  if (bits && map_add(&flood->asked, hash_mix(map_pointer_key(value), bits)))
-    vec_push(&flood->questions, (Question){value, bits});
+  if (bits && map_add(&settings->asked, hash_mix(map_pointer_key(value), bits)))
+    vec_push(&settings->questions, (Question){value, bits, settings->unrun});
 }
 
 /* Asks what it takes for a comparison to come out as `holds`. False if that is no set bit. */
-static bool ask_of_comparison(Flood *flood, LLVMValueRef comparison, bool holds) {
+static bool ask_of_comparison(Settings *settings, LLVMValueRef comparison, bool holds) {
   LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
   uint64_t constant;
   if (!read_constant(LLVMGetOperand(comparison, 1), &constant))
@@ -49,112 +64,132 @@ static bool ask_of_comparison(Flood *flood, LLVMValueRef comparison, bool holds)
                (holds && (predicate == LLVMIntSGT || predicate == LLVMIntUGT));
   if (constant ? !equal : !above)
     return false;
-  ask(flood, LLVMGetOperand(comparison, 0), constant ?: UINT64_MAX);
+  ask(settings, LLVMGetOperand(comparison, 0), constant ?: UINT64_MAX);
   return true;
 }
 
-static bool ask_of_origins(Flood *flood, Question question) {
-  flood->origins.count = 0;
-  if (!origins_find(flood->index, question.value, &flood->origins))
+static bool ask_of_origins(Settings *settings, Question question) {
+  settings->origins.count = 0;
+  if (!origins_find(&settings->index, question.value, &settings->origins))
     return false;
-  vec_each (origin, &flood->origins)
-    if (!origin->giver || settings_allow(&flood->settings, origin->giver))
-      ask(flood, origin->value, question.bits);
+  vec_each (origin, &settings->origins) {
+    if (origin->giver && !settings_open_code(settings, origin->giver))
+      continue;
+    bool has_run = !origin->giver || !coverage_misses(settings->coverage, origin->giver);
+    settings->unrun = question.unrun ?: has_run ? NULL : origin->giver;
+    ask(settings, origin->value, question.bits);
+  }
   return true;
 }
 
 /* Puts other questions in the place of this one. False if the answer may well be yes. */
-static bool pass_on(Flood *flood, Question question) {
+static bool pass_on(Settings *settings, Question question) {
   LLVMValueRef value = question.value;
   uint64_t constant;
+  settings->unrun = question.unrun;
   if (read_constant(value, &constant))
     return !(constant & question.bits);
   switch (LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : LLVMPHI) {
   case LLVMAnd:
-    ask(flood, LLVMGetOperand(value, 0),
+    ask(settings, LLVMGetOperand(value, 0),
         question.bits & (read_constant(LLVMGetOperand(value, 1), &constant) ? constant : ~0ULL));
     return true;
   case LLVMOr:
   case LLVMXor:
-    ask(flood, LLVMGetOperand(value, 1), question.bits);
+    ask(settings, LLVMGetOperand(value, 1), question.bits);
     __attribute__((fallthrough));
   case LLVMZExt:
   case LLVMTrunc:
-    ask(flood, LLVMGetOperand(value, 0), question.bits);
+    ask(settings, LLVMGetOperand(value, 0), question.bits);
     return true;
   case LLVMSub: /* `options -= FLAG` is an old way to clear a flag that is set */
-    ask(flood, LLVMGetOperand(value, 0), question.bits);
+    ask(settings, LLVMGetOperand(value, 0), question.bits);
     return read_constant(LLVMGetOperand(value, 1), &constant) && constant > 1 &&
            !(constant & (constant - 1));
   case LLVMSExt:
-    ask(flood, LLVMGetOperand(value, 0), UINT64_MAX);
+    ask(settings, LLVMGetOperand(value, 0), UINT64_MAX);
     return true;
   case LLVMLShr:
     if (!read_constant(LLVMGetOperand(value, 1), &constant) || constant >= 64)
       return false;
-    ask(flood, LLVMGetOperand(value, 0), question.bits << constant);
+    ask(settings, LLVMGetOperand(value, 0), question.bits << constant);
     return true;
   case LLVMICmp:
-    return ask_of_comparison(flood, value, true);
+    return ask_of_comparison(settings, value, true);
   default:
-    return ask_of_origins(flood, question);
+    return ask_of_origins(settings, question);
   }
 }
 
-static bool may_take(Flood *flood, uint32_t outcome) {
-  const Coverage *coverage = flood->coverage;
-  const Site *site = coverage_site_of(coverage, outcome);
+/* Asks nothing if the outcome wants no bit set. */
+static void ask_of_outcome(Settings *settings, uint32_t outcome) {
+  const Site *site = coverage_site_of(settings->coverage, outcome);
   LLVMValueRef condition = LLVMGetOperand(site->terminator, 0);
   uint32_t side = outcome - site->first_outcome;
-  if (coverage_hits(coverage, coverage->outcomes[outcome].side))
-    return true;
-  flood->questions.count = 0;
-  map_clear(&flood->asked);
+  settings->unrun = NULL;
+  settings->questions.count = 0;
+  map_clear(&settings->asked);
   if (site->is_switch && side && site->cases[side - 1])
-    ask(flood, condition, site->cases[side - 1]);
+    ask(settings, condition, site->cases[side - 1]);
   else if (!site->is_switch && LLVMIsAICmpInst(condition))
-    ask_of_comparison(flood, condition, side == 0);
+    ask_of_comparison(settings, condition, side == 0);
   else if (!site->is_switch && side == 0)
-    ask(flood, condition, 1);
-  bool may = !flood->questions.count;
-  for (size_t i = 0; !may && i < flood->questions.count; i++)
-    may = !pass_on(flood, flood->questions.items[i]);
+    ask(settings, condition, 1);
+}
+
+static bool may_take(Settings *settings, uint32_t outcome) {
+  if (coverage_hits(settings->coverage, settings->coverage->outcomes[outcome].side))
+    return true;
+  ask_of_outcome(settings, outcome);
+  bool may = !settings->questions.count;
+  for (size_t i = 0; !may && i < settings->questions.count; i++)
+    may = !pass_on(settings, settings->questions.items[i]);
   return may;
 }
 
-static void open_block(Flood *flood, LLVMBasicBlockRef block) {
-  if (block && map_add(&flood->settings.open_blocks, map_pointer_key(block)))
-    vec_push(&flood->pending_blocks, block);
+LLVMValueRef settings_find_setter(Settings *settings, uint32_t side) {
+  ask_of_outcome(settings, side);
+  for (size_t i = 0; i < settings->questions.count; i++) {
+    Question question = settings->questions.items[i];
+    if (!pass_on(settings, question) && question.unrun)
+      return question.unrun;
+  }
+  return NULL;
+}
+
+static void open_block(Settings *settings, LLVMBasicBlockRef block) {
+  if (block && map_add(&settings->open_blocks, map_pointer_key(block)))
+    vec_push(&settings->pending_blocks, block);
 }
 
 /* Opens the functions that a block calls or takes the address of, and what follows it. */
-static void visit_block(Flood *flood, LLVMBasicBlockRef block) {
-  const Sites *sites = flood->coverage->sites;
+static void visit_block(Settings *settings, LLVMBasicBlockRef block) {
+  const Sites *sites = settings->coverage->sites;
   each_instruction (instruction, block) {
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++)
       if (LLVMIsAFunction(LLVMGetOperand(instruction, i)))
-        open_block(flood, LLVMGetFirstBasicBlock(LLVMGetOperand(instruction, i)));
+        open_block(settings, LLVMGetFirstBasicBlock(LLVMGetOperand(instruction, i)));
   }
   LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
   uint32_t site = sites_find(sites, terminator);
   for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
     if (site == SITES_NONE)
-      open_block(flood, LLVMGetSuccessor(terminator, i));
+      open_block(settings, LLVMGetSuccessor(terminator, i));
     else
-      vec_push(&flood->shut, sites->sites.items[site].first_outcome + i);
+      vec_push(&settings->shut, sites->sites.items[site].first_outcome + i);
   }
 }
 
-static void open_outcomes(Flood *flood) {
-  for (size_t i = flood->shut.count; i--;) {
-    uint32_t outcome = flood->shut.items[i];
-    if (!may_take(flood, outcome))
+static void open_outcomes(Settings *settings) {
+  for (size_t i = settings->shut.count; i--;) {
+    uint32_t outcome = settings->shut.items[i];
+    if (!may_take(settings, outcome))
       continue;
-    const Site *site = coverage_site_of(flood->coverage, outcome);
-    flood->settings.is_open[outcome] = true;
-    flood->settings.is_open[flood->coverage->outcomes[outcome].side] = true;
-    flood->shut.items[i] = vec_pop(&flood->shut);
-    open_block(flood, LLVMGetSuccessor(site->terminator, outcome - site->first_outcome));
+    const Site *site = coverage_site_of(settings->coverage, outcome);
+    settings->is_open[outcome] = true;
+    settings->is_open[settings->coverage->outcomes[outcome].side] = true;
+    settings->shut.items[i] = vec_pop(&settings->shut);
+    open_block(settings, LLVMGetSuccessor(site->terminator, outcome - site->first_outcome));
   }
 }
 
@@ -165,28 +200,32 @@ static bool is_in_table(LLVMValueRef function) {
   return false;
 }
 
-Settings settings_find(const Coverage *coverage, const OriginIndex *index) {
-  Flood flood = {.coverage = coverage, .index = index};
-  flood.settings.is_open = memory_new(coverage->points.first_function + 1, sizeof(bool));
+Settings *settings_new(const Coverage *coverage) {
+  Settings *settings = memory_new(1, sizeof *settings);
+  settings->coverage = coverage;
+  settings->index = origins_index(program_module(coverage->options.program));
+  settings->is_open = memory_new(coverage->points.first_function + 1, sizeof(bool));
   for (uint32_t i = 0; i < coverage->sites->functions.count; i++) {
     LLVMValueRef function = coverage->sites->functions.items[i].value;
     if (coverage_hits(coverage, coverage->points.first_function + i) || is_in_table(function))
-      open_block(&flood, LLVMGetFirstBasicBlock(function));
+      open_block(settings, LLVMGetFirstBasicBlock(function));
   }
-  while (flood.pending_blocks.count) {
-    while (flood.pending_blocks.count)
-      visit_block(&flood, vec_pop(&flood.pending_blocks));
-    open_outcomes(&flood);
+  while (settings->pending_blocks.count) {
+    while (settings->pending_blocks.count)
+      visit_block(settings, vec_pop(&settings->pending_blocks));
+    open_outcomes(settings);
   }
-  vec_free(&flood.pending_blocks);
-  vec_free(&flood.shut);
-  vec_free(&flood.questions);
-  vec_free(&flood.origins);
-  map_free(&flood.asked);
-  return flood.settings;
+  return settings;
 }
 
 void settings_free(Settings *settings) {
+  origins_free(&settings->index);
   map_free(&settings->open_blocks);
   free(settings->is_open);
+  vec_free(&settings->pending_blocks);
+  vec_free(&settings->shut);
+  vec_free(&settings->questions);
+  map_free(&settings->asked);
+  vec_free(&settings->origins);
+  free(settings);
 }

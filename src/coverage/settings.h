@@ -10,14 +10,15 @@
 #include "coverage/coverage.h"
 #include "coverage/origins.h"
 
-typedef struct {
-  Map open_blocks;
-  bool *is_open; /* by outcome */
-} Settings;
+typedef struct Settings Settings;
 
-Settings settings_find(const Coverage *coverage, const OriginIndex *index);
+Settings *settings_new(const Coverage *coverage);
 void settings_free(Settings *settings);
 
-static inline bool settings_allow(const Settings *settings, LLVMValueRef instruction) {
-  return map_find(&settings->open_blocks, map_pointer_key(LLVMGetInstructionParent(instruction)));
-}
+const OriginIndex *settings_origins(const Settings *settings);
+
+bool settings_open_side(const Settings *settings, uint32_t side);
+bool settings_open_code(const Settings *settings, LLVMValueRef instruction);
+
+/* For a side that wants a bit set: open code that sets it and has never run, or NULL. */
+LLVMValueRef settings_find_setter(Settings *settings, uint32_t side);

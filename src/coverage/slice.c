@@ -44,14 +44,21 @@ static void add_fillers(Slicer *slicer, LLVMValueRef address) {
   add_external(slicer, address);
 }
 
+static bool runs_for_all(const Coverage *coverage, LLVMValueRef instruction) {
+  enum { LEAST_INPUTS = 50, PERCENT = 95 }; /* a few inputs are refused before anything is set up */
+  uint32_t point = points_line_of(&coverage->points, instruction);
+  return point != POINTS_NONE && coverage->input_count >= LEAST_INPUTS &&
+         UINT64_C(100) * coverage_hits(coverage, point) >= PERCENT * coverage->input_count;
+}
+
 static void add_origin(Slicer *slicer, const Origin *origin) {
-  const Coverage *coverage = slicer->coverage;
-  if (origin->giver && !settings_allow(slicer->settings, origin->giver))
+  if (origin->giver && !settings_open_code(slicer->settings, origin->giver))
     return;
-  uint32_t point = origin->giver ? points_line_of(&coverage->points, origin->giver) : POINTS_NONE;
-  if (point != POINTS_NONE && !coverage_hits(coverage, point) && !slicer->slice.setter.file) {
-    const CodeLine *line = points_line(&coverage->points, point);
-    slicer->slice.setter = (Place){coverage->sources.items[line->file].name, line->number};
+  bool only_copies = LLVMIsALoadInst(origin->value) || LLVMIsAArgument(origin->value);
+  if (origin->giver && !only_copies) {
+    if (!slicer->slice.setter && coverage_misses(slicer->coverage, origin->giver))
+      slicer->slice.setter = origin->giver;
+    slicer->slice.is_settled &= runs_for_all(slicer->coverage, origin->giver);
   }
   add_value(slicer, origin->value);
 }
@@ -70,20 +77,21 @@ static void add_operands(Slicer *slicer, LLVMValueRef instruction) {
   }
 }
 
-Slice slice_site(const Coverage *coverage, const OriginIndex *index, const Settings *settings,
-                 const Site *site) {
-  Slicer slicer = {.coverage = coverage, .settings = settings};
+Slice slice_site(const Coverage *coverage, const Settings *settings, const Site *site) {
+  Slicer slicer = {.coverage = coverage, .settings = settings, .slice.is_settled = true};
   Origins origins = {0};
   add_value(&slicer, LLVMGetOperand(site->terminator, 0));
   for (size_t i = 0; i < slicer.values.count && i < VALUE_LIMIT; i++) {
     LLVMValueRef value = slicer.values.items[i];
+    bool is_computed = LLVMIsABinaryOperator(value) || LLVMIsACmpInst(value) || LLVMIsACastInst(value);
     origins.count = 0;
-    origins_find(index, value, &origins);
+    slicer.slice.is_settled &= origins_find(settings_origins(settings), value, &origins) || is_computed;
     vec_each (origin, &origins)
       add_origin(&slicer, origin);
     if (LLVMIsAInstruction(value))
       add_operands(&slicer, value);
   }
+  slicer.slice.is_settled &= slicer.values.count <= VALUE_LIMIT;
   vec_free(&origins);
   vec_free(&slicer.values);
   map_free(&slicer.seen);

@@ -1,14 +1,14 @@
 /* What a look back from a branch's condition shows, through the nearest values it is made of. */
 #pragma once
 
-#include "coverage/blockers.h"
 #include "coverage/settings.h"
 
 typedef struct {
   /* External functions whose result it uses, or that are handed memory which it reads. */
   Vec(const char *) externals;
-  Place setter; /* the nearest open code that gives it a value and has never run */
+  LLVMValueRef setter; /* the nearest open code that gives it a new value and has never run */
+  /* It is made of constants alone, and all but a few inputs run the code that gives each. */
+  bool is_settled;
 } Slice;
 
-Slice slice_site(const Coverage *coverage, const OriginIndex *index, const Settings *settings,
-                 const Site *site);
+Slice slice_site(const Coverage *coverage, const Settings *settings, const Site *site);

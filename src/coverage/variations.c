@@ -29,7 +29,8 @@ static Variation apply(const Trace *trace, const Answer *answer) {
   draft_apply(&variation.input, &trace->formula, answer, FILLER);
   vec_each (change, &answer->changes) {
     const Node *node = trace_node(trace, change->variable);
-    variation.is_lengthened |= node->op == NODE_LENGTH && change->value > node->value;
+    if (node->op == NODE_LENGTH && change->value > node->value)
+      variation.growth = GROWTH_LAST;
   }
   return variation;
 }
@@ -139,7 +140,7 @@ Variations variations_longer(const Bytes *input) {
     for (size_t times = 1; times < repeats[i] && repeated.input.count < REPEATED_SIZE_LIMIT;
          times++)
       vec_append(&repeated.input, input->items, input->count);
-    padded.is_lengthened = repeated.is_lengthened = true;
+    padded.growth = repeated.growth = GROWTH_LAST;
     vec_push(&variations, padded);
     vec_push(&variations, repeated);
   }

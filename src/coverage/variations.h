@@ -4,9 +4,12 @@
 #include "run/trace.h"
 #include "solver/solver.h"
 
+/* Whether an input was made longer for the sake of its length, not to make room for a text. */
+typedef enum { GROWTH_NONE, GROWTH_EARLIER, GROWTH_LAST } Growth;
+
 typedef struct {
   Bytes input;
-  bool is_lengthened; /* for the sake of its length, not to make room for a text */
+  Growth growth;
 } Variation;
 
 typedef Vec(Variation) Variations;

@@ -3,6 +3,8 @@
 #include "report/parts.h"
 #include "report/words.h"
 
+#include <float.h>
+
 static const unsigned shown[] = {MEASURE_LINES, MEASURE_BRANCHES, MEASURE_RARITY,
                                  MEASURE_RARE_PATH};
 
@@ -86,6 +88,20 @@ static json_t *describe_threshold(const Coverage *coverage, const Faults *faults
                    count ? describe_figures(coverage, mean) : json_null());
 }
 
+/* Past the paper's range, it goes on in longer steps for as long as faults are left. */
+static json_t *describe_sweep(const Coverage *coverage, const Faults *faults, Course course) {
+  json_t *sweep = json_array();
+  for (int decade = 0; decade < -DBL_MIN_10_EXP; decade += decade < SWEEP_DECADES ? 1 : decade / 3) {
+    json_t *row = describe_threshold(coverage, faults, course, pow(10, -decade));
+    if (decade > SWEEP_DECADES && !number_at(row, "faults")) {
+      json_decref(row);
+      break;
+    }
+    json_array_append_new(sweep, row);
+  }
+  return sweep;
+}
+
 static int compare_firings(const void *first, const void *second) {
   const Fault *a = first, *b = second;
   if (a->input != b->input)
@@ -97,7 +113,7 @@ static int compare_firings(const void *first, const void *second) {
 
 json_t *report_faults(const Coverage *coverage, const Faults *faults, double threshold) {
   Course course = follow_course(coverage);
-  json_t *list = json_array(), *sweep = json_array();
+  json_t *list = json_array();
   Vec(Fault) ordered = {0};
   json_int_t fired = 0;
   vec_append(&ordered, faults->faults.items, faults->faults.count);
@@ -106,12 +122,10 @@ json_t *report_faults(const Coverage *coverage, const Faults *faults, double thr
     json_array_append_new(list, describe_fault(coverage, faults, fault, course));
     fired += fault->input != FAULT_UNFIRED;
   }
-  for (int decade = 0; decade <= SWEEP_DECADES; decade++)
-    json_array_append_new(sweep, describe_threshold(coverage, faults, course, pow(10, -decade)));
   json_t *document = json_pack(
       "{sisIsIsIsIsososo}", "format", 1, "inputs", (json_int_t)coverage->input_count, "blocks",
       (json_int_t)faults->blocks.count, "planted", (json_int_t)faults->faults.count, "fired", fired,
-      "rare", describe_threshold(coverage, faults, course, threshold), "sweep", sweep, "faults",
+      "rare", describe_threshold(coverage, faults, course, threshold), "sweep", describe_sweep(coverage, faults, course), "faults",
       list);
   vec_free(&ordered);
   free(course.reached);
@@ -180,6 +194,9 @@ void report_print_faults(const Coverage *coverage, const json_t *document, FILE 
   fprintf(stream, "\nMean jump at faults whose path is at most so likely:\n%9s %7s", "P", "Faults");
   print_titles(coverage, "%13s", stream);
   fputc('\n', stream);
-  each_item(row, json_object_get(document, "sweep")) print_threshold(coverage, row, "", stream);
+  const json_t *sweep = json_object_get(document, "sweep");
+  for (size_t i = 0; i < json_array_size(sweep); i++) /* of equal rows, only the last */
+    if (number_at(json_array_get(sweep, i), "faults") != number_at(json_array_get(sweep, i + 1), "faults"))
+      print_threshold(coverage, json_array_get(sweep, i), "", stream);
   print_threshold(coverage, json_object_get(document, "rare"), "  (rare, by --threshold)", stream);
 }

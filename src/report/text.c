@@ -29,6 +29,17 @@ static void print_totals(const Coverage *coverage, const json_t *document, FILE 
   }
 }
 
+/* Set-up code that the model takes to depend on the input can use up the depth. */
+static void print_advice(const json_t *document, FILE *stream) {
+  enum { MANY_INPUTS = 20 };
+  const json_t *path = json_array_get(json_object_get(document, "covered_paths"), 0);
+  if (number_at(document, "inputs") >= MANY_INPUTS &&
+      number_at(json_object_get(document, "rare_path"), "covered") == 1 &&
+      (double)json_array_size(json_object_get(path, "branches")) == number_at(document, "depth"))
+    fprintf(stream, "%-23s All inputs agree on the first %.0f branches; --entry starts paths later.\n",
+            "", number_at(document, "depth"));
+}
+
 static void print_named(const json_t *inputs, const char *title, FILE *stream) {
   size_t count = json_array_size(inputs);
   if (count)
@@ -139,6 +150,7 @@ void report_print(const Coverage *coverage, const json_t *document, bool shows_g
   const json_t *corpora = json_object_get(document, "corpora");
   const json_t *blockers = json_object_get(document, "blockers");
   print_totals(coverage, document, stream);
+  print_advice(document, stream);
   if (json_array_size(corpora) > 1) {
     print_heads(coverage, "Inputs", "Corpus", stream);
     each_item(corpus, corpora) print_corpus(coverage, corpus, stream);
