@@ -6,10 +6,11 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "coverage/evidence.h"
+#include "search/draft.h"
 
 /* Work is counted, not timed, in units of roughly a microsecond. */
 enum {
-  EFFORT_LIMIT = 600000,
+  EFFORT_LIMIT = 800000,
   EFFORT_PER_RUN = 700,
   EFFORT_PER_BYTE = 1,
   NODES_PER_EFFORT = 10,
@@ -75,7 +76,7 @@ static bool goes_on(const Attacker *attacker) {
 }
 
 typedef struct {
-  bool takes_side, faults;
+  bool arrives, takes_side, faults;
   bool is_promising;
 } Result;
 
@@ -87,13 +88,12 @@ static bool run(Attacker *attacker, const Bytes *input, Result *result, Error *e
     return false;
   charge(attacker, recording.job);
   *result = (Result){.faults = job_faulted(recording.job)};
-  bool arrives = false;
   for (uint32_t i = site->first_outcome; i < site->first_outcome + site->outcome_count; i++) {
-    arrives |= recording.marks[i] == MARK_REACHED;
+    result->arrives |= recording.marks[i] == MARK_REACHED;
     result->takes_side |=
         recording.marks[i] == MARK_REACHED && coverage->outcomes[i].side == attacker->side;
   }
-  for (uint32_t i = 0; arrives && i < coverage->points.first_function; i++) {
+  for (uint32_t i = 0; result->arrives && i < coverage->points.first_function; i++) {
     uint8_t mark = recording.marks[i];
     if (mark > attacker->best_marks[i] && (mark == MARK_REACHED || i == attacker->side)) {
       attacker->best_marks[i] = mark;
@@ -103,20 +103,31 @@ static bool run(Attacker *attacker, const Bytes *input, Result *result, Error *e
   return true;
 }
 
-/* Bisects for a short start of the solution that takes the side too. */
-static bool shorten(Attacker *attacker, Error *error) {
+/* Tries the solution without `size` bytes at `offset`, and keeps it so if that does as well. */
+static bool cut_out(Attacker *attacker, size_t offset, size_t size, bool *is_cut, Error *error) {
   Attack *attack = attacker->attack;
-  for (size_t low = 0; low < attack->solution.count;) {
-    Bytes start = {attack->solution.items, low + (attack->solution.count - low) / 2, 0};
-    Result result;
-    if (!run(attacker, &start, &result, error))
+  Bytes shorter = {0};
+  Result result = {0};
+  draft_set(&shorter, attack->solution.items, attack->solution.count);
+  draft_replace(&shorter, offset, size, "", 0);
+  bool ok = run(attacker, &shorter, &result, error);
+  if ((*is_cut = result.takes_side && result.faults <= attack->faults)) {
+    draft_set(&attack->solution, shorter.items, shorter.count);
+    attack->faults = result.faults;
+  }
+  vec_free(&shorter);
+  return ok;
+}
+
+/* Cuts ever smaller pieces from the solution's end and middle, where it has grown. */
+static bool shorten(Attacker *attacker, Error *error) {
+  const Bytes *solution = &attacker->attack->solution;
+  for (size_t size = (solution->count + 1) / 2; size;) {
+    bool is_cut;
+    if (!cut_out(attacker, solution->count - size, size, &is_cut, error) ||
+        (!is_cut && !cut_out(attacker, (solution->count - size) / 2, size, &is_cut, error)))
       return false;
-    if (result.takes_side && result.faults <= attack->faults) {
-      attack->solution.count = start.count;
-      attack->faults = result.faults;
-    } else {
-      low = start.count + 1;
-    }
+    size = MIN(is_cut ? size : size / 2, solution->count);
   }
   return true;
 }
@@ -138,7 +149,8 @@ static bool try_attempt(Attacker *attacker, Attempt attempt, Error *error) {
     attack->solution = *input;
     return attack->growth == GROWTH_NONE || shorten(attacker, error);
   }
-  if (result.is_promising)
+  /* Bytes that are not there cannot be solved for, so any padding that is read may help. */
+  if (result.is_promising || (result.arrives && attempt.variation.is_blank))
     vec_push(&attacker->pending, attempt);
   else
     vec_free(input);

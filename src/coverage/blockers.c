@@ -90,7 +90,8 @@ Blockers blockers_find(const Coverage *coverage) {
       continue;
     const Site *site = coverage_site_of(coverage, side);
     uint32_t inputs[CLOSEST_COUNT + SAMPLE_COUNT];
-    uint32_t behind = scout_behind(scout, settings_open_side(settings, side) ? closed : covered, side);
+    uint32_t behind =
+        scout_behind(scout, settings_open_side(settings, side) ? closed : covered, side);
     approach_inputs(&coverage->approaches[side], inputs);
     vec_push(&blockers, (Blocker){.side = side,
                                   .behind = behind,

@@ -24,7 +24,8 @@ typedef struct {
   /* What blockers_explain adds. */
   Reason reason;
   const char *external; /* the function out of sight, for a checksum or REASON_UNMODELLED */
-  Place setter;         /* for REASON_UNKNOWN: code that never ran, and that sets what is tested */
+  Place setter;         /* code that never ran, and that sets what is tested */
+  bool tests_input;     /* its condition was seen to be computed from the input */
   bool is_solved;       /* `solution`, which was made from `closest`, was seen to take the side */
   bool solution_faults; /* and then crashed or hung */
   Bytes solution;

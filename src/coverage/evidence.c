@@ -30,10 +30,12 @@ static Mixing measure_mixing(Cone *cone, NodeId root) {
 /* `has_stored_twin`: what it is compared with comes from the input as well. */
 static bool is_digest(Cone *cone, NodeId root, bool has_stored_twin) {
   Mixing mixing = measure_mixing(cone, root);
-  bool is_number = mixing.bytes <= sizeof(uint64_t) && !mixing.scrambles && /* put together by hand */
+  bool is_number = mixing.bytes <= sizeof(uint64_t) &&
+                   !mixing.scrambles && /* put together by hand */
                    mixing.shifts + 1 >= mixing.bytes;
-  return mixing.bytes >= DIGEST_BYTES && 4 * (mixing.additions + mixing.scrambles) >= mixing.bytes + 4 &&
-         !is_number && (has_stored_twin || mixing.scrambles > 1 || mixing.bytes >= SURE_DIGEST_BYTES);
+  return mixing.bytes >= DIGEST_BYTES &&
+         4 * (mixing.additions + mixing.scrambles) >= mixing.bytes + 4 && !is_number &&
+         (has_stored_twin || mixing.scrambles > 1 || mixing.bytes >= SURE_DIGEST_BYTES);
 }
 
 static bool has_bytes(const Node *node) {
@@ -45,7 +47,8 @@ static bool compares_digest(const Trace *trace, Cone *cone, const Node *conditio
       (condition->detail != RELATION_EQUAL &&
        condition->detail != (RELATION_GREATER | RELATION_LESS)))
     return false;
-  bool both = has_bytes(trace_node(trace, condition->a)) && has_bytes(trace_node(trace, condition->b));
+  bool both =
+      has_bytes(trace_node(trace, condition->a)) && has_bytes(trace_node(trace, condition->b));
   return is_digest(cone, condition->a, both) || is_digest(cone, condition->b, both);
 }
 

@@ -60,6 +60,12 @@ static bool needs_length(const Attack *attack, uint64_t longest) {
          attack->solution.count > longest + (attack->growth == GROWTH_LAST ? 0 : FEW_BYTES);
 }
 
+static Place find_setter(const Coverage *coverage, Settings *settings, uint32_t side,
+                         LLVMValueRef fallback) {
+  LLVMValueRef setter = settings_find_setter(settings, side) ?: fallback;
+  return setter ? coverage_place_of(coverage, setter) : (Place){0};
+}
+
 static void judge(const Coverage *coverage, Settings *settings, const Slice *slice,
                   const Attack *attack, Blocker *blocker) {
   const char *external = find_unmodelled(slice, attack);
@@ -75,10 +81,13 @@ static void judge(const Coverage *coverage, Settings *settings, const Slice *sli
     blocker->external = external;
   } else if (!attack->was_traced && is_fixed(coverage, settings, blocker->side, slice)) {
     blocker->reason = REASON_HARNESS;
+    blocker->setter = find_setter(coverage, settings, blocker->side, NULL);
   } else if (!attack->was_traced) {
-    LLVMValueRef setter = settings_find_setter(settings, blocker->side) ?: slice->setter;
-    blocker->setter = setter ? coverage_place_of(coverage, setter) : (Place){0};
+    bool is_dependent = coverage->outcomes[blocker->side].is_dependent;
+    blocker->setter =
+        find_setter(coverage, settings, blocker->side, is_dependent ? NULL : slice->setter);
   }
+  blocker->tests_input = attack->was_traced;
 }
 
 static void take_solution(Attack *attack, Blocker *blocker) {
@@ -93,8 +102,7 @@ static void take_solution(Attack *attack, Blocker *blocker) {
 static void judge_all(const Coverage *coverage, Attack *attacks, Blocker *blockers, size_t count) {
   Settings *settings = settings_new(coverage);
   for (size_t i = 0; i < count; i++) {
-    Slice slice =
-        slice_site(coverage, settings, coverage_site_of(coverage, blockers[i].side));
+    Slice slice = slice_site(coverage, settings, coverage_site_of(coverage, blockers[i].side));
     judge(coverage, settings, &slice, &attacks[i], &blockers[i]);
     if (attacks[i].is_solved)
       take_solution(&attacks[i], &blockers[i]);

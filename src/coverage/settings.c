@@ -21,6 +21,7 @@ struct Settings {
   Vec(Question) questions; /* any yes answers the first */
   Map asked;
   LLVMValueRef unrun; /* for the questions being added */
+  bool sees_shut_code;
   Origins origins;
 };
 
@@ -73,7 +74,7 @@ static bool ask_of_origins(Settings *settings, Question question) {
   if (!origins_find(&settings->index, question.value, &settings->origins))
     return false;
   vec_each (origin, &settings->origins) {
-    if (origin->giver && !settings_open_code(settings, origin->giver))
+    if (origin->giver && !settings->sees_shut_code && !settings_open_code(settings, origin->giver))
       continue;
     bool has_run = !origin->giver || !coverage_misses(settings->coverage, origin->giver);
     settings->unrun = question.unrun ?: has_run ? NULL : origin->giver;
@@ -148,13 +149,19 @@ static bool may_take(Settings *settings, uint32_t outcome) {
 }
 
 LLVMValueRef settings_find_setter(Settings *settings, uint32_t side) {
+  LLVMValueRef setter = NULL;
+  settings->sees_shut_code = !settings->is_open[side];
   ask_of_outcome(settings, side);
-  for (size_t i = 0; i < settings->questions.count; i++) {
+  for (size_t i = 0; !setter && i < settings->questions.count; i++) {
     Question question = settings->questions.items[i];
-    if (!pass_on(settings, question) && question.unrun)
-      return question.unrun;
+    uint64_t constant;
+    bool wants_any = question.bits == all_bits(question.value);
+    if (!pass_on(settings, question) && read_constant(question.value, &constant) &&
+        (wants_any || constant == question.bits))
+      setter = question.unrun;
   }
-  return NULL;
+  settings->sees_shut_code = false;
+  return setter;
 }
 
 static void open_block(Settings *settings, LLVMBasicBlockRef block) {

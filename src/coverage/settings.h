@@ -20,5 +20,6 @@ const OriginIndex *settings_origins(const Settings *settings);
 bool settings_open_side(const Settings *settings, uint32_t side);
 bool settings_open_code(const Settings *settings, LLVMValueRef instruction);
 
-/* For a side that wants a bit set: open code that sets it and has never run, or NULL. */
+/* For a side that wants a bit set: code that sets it and has never run, or NULL. For an open side,
+ * that is open code. */
 LLVMValueRef settings_find_setter(Settings *settings, uint32_t side);

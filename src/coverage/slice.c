@@ -83,9 +83,11 @@ Slice slice_site(const Coverage *coverage, const Settings *settings, const Site 
   add_value(&slicer, LLVMGetOperand(site->terminator, 0));
   for (size_t i = 0; i < slicer.values.count && i < VALUE_LIMIT; i++) {
     LLVMValueRef value = slicer.values.items[i];
-    bool is_computed = LLVMIsABinaryOperator(value) || LLVMIsACmpInst(value) || LLVMIsACastInst(value);
+    bool is_computed =
+        LLVMIsABinaryOperator(value) || LLVMIsACmpInst(value) || LLVMIsACastInst(value);
     origins.count = 0;
-    slicer.slice.is_settled &= origins_find(settings_origins(settings), value, &origins) || is_computed;
+    slicer.slice.is_settled &=
+        origins_find(settings_origins(settings), value, &origins) || is_computed;
     vec_each (origin, &origins)
       add_origin(&slicer, origin);
     if (LLVMIsAInstruction(value))

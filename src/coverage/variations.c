@@ -134,6 +134,8 @@ Variations variations_longer(const Bytes *input) {
   static const size_t paddings[] = {64, 8192}, repeats[] = {2, 64};
   enum { REPEATED_SIZE_LIMIT = 1 << 15 };
   Variations variations = {0};
+  vec_push(&variations, (Variation){copy_of(input).input, GROWTH_LAST, .is_blank = true});
+  draft_fill(&variations.items[0].input, input->count, 0, paddings[0]);
   for (size_t i = 0; i < COUNT_OF(paddings); i++) {
     Variation padded = copy_of(input), repeated = copy_of(input);
     draft_fill(&padded.input, input->count, FILLER, paddings[i]);

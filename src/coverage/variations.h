@@ -10,6 +10,7 @@ typedef enum { GROWTH_NONE, GROWTH_EARLIER, GROWTH_LAST } Growth;
 typedef struct {
   Bytes input;
   Growth growth;
+  bool is_blank; /* it only has zeros added, which most programs take for the end */
 } Variation;
 
 typedef Vec(Variation) Variations;

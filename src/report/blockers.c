@@ -41,10 +41,9 @@ static void explain_checksum(const Blocker *blocker, Text *text) {
 }
 
 static void explain_unknown(const Blocker *blocker, Text *text) {
-  text_add(text, "A short search did not get through.");
-  if (blocker->setter.file)
-    text_add(text, " What it tests may be set at %s:%u, which never ran.", blocker->setter.file,
-             blocker->setter.line);
+  text_add(text, blocker->tests_input
+                     ? "It tests the input, but each change that was tried leaves the way here."
+                     : "It tests no byte of the input, and a short search did not get through.");
 }
 
 static json_t *explanation(const Coverage *coverage, const Blocker *blocker) {
@@ -72,6 +71,9 @@ static json_t *explanation(const Coverage *coverage, const Blocker *blocker) {
     explain_unknown(blocker, &text);
     break;
   }
+  if (blocker->setter.file)
+    text_add(&text, " What it tests can be set at %s:%u, which never ran.", blocker->setter.file,
+             blocker->setter.line);
   if (blocker->solution_faults)
     text_add(&text, " The solution goes on to crash or hang.");
   json_t *sentence = json_text(text.items);

@@ -91,7 +91,8 @@ static json_t *describe_threshold(const Coverage *coverage, const Faults *faults
 /* Past the paper's range, it goes on in longer steps for as long as faults are left. */
 static json_t *describe_sweep(const Coverage *coverage, const Faults *faults, Course course) {
   json_t *sweep = json_array();
-  for (int decade = 0; decade < -DBL_MIN_10_EXP; decade += decade < SWEEP_DECADES ? 1 : decade / 3) {
+  for (int decade = 0; decade < -DBL_MIN_10_EXP;
+       decade += decade < SWEEP_DECADES ? 1 : decade / 3) {
     json_t *row = describe_threshold(coverage, faults, course, pow(10, -decade));
     if (decade > SWEEP_DECADES && !number_at(row, "faults")) {
       json_decref(row);
@@ -125,8 +126,8 @@ json_t *report_faults(const Coverage *coverage, const Faults *faults, double thr
   json_t *document = json_pack(
       "{sisIsIsIsIsososo}", "format", 1, "inputs", (json_int_t)coverage->input_count, "blocks",
       (json_int_t)faults->blocks.count, "planted", (json_int_t)faults->faults.count, "fired", fired,
-      "rare", describe_threshold(coverage, faults, course, threshold), "sweep", describe_sweep(coverage, faults, course), "faults",
-      list);
+      "rare", describe_threshold(coverage, faults, course, threshold), "sweep",
+      describe_sweep(coverage, faults, course), "faults", list);
   vec_free(&ordered);
   free(course.reached);
   free(course.jumps);
@@ -196,7 +197,8 @@ void report_print_faults(const Coverage *coverage, const json_t *document, FILE 
   fputc('\n', stream);
   const json_t *sweep = json_object_get(document, "sweep");
   for (size_t i = 0; i < json_array_size(sweep); i++) /* of equal rows, only the last */
-    if (number_at(json_array_get(sweep, i), "faults") != number_at(json_array_get(sweep, i + 1), "faults"))
+    if (number_at(json_array_get(sweep, i), "faults") !=
+        number_at(json_array_get(sweep, i + 1), "faults"))
       print_threshold(coverage, json_array_get(sweep, i), "", stream);
   print_threshold(coverage, json_object_get(document, "rare"), "  (rare, by --threshold)", stream);
 }

@@ -36,8 +36,9 @@ static void print_advice(const json_t *document, FILE *stream) {
   if (number_at(document, "inputs") >= MANY_INPUTS &&
       number_at(json_object_get(document, "rare_path"), "covered") == 1 &&
       (double)json_array_size(json_object_get(path, "branches")) == number_at(document, "depth"))
-    fprintf(stream, "%-23s All inputs agree on the first %.0f branches; --entry starts paths later.\n",
-            "", number_at(document, "depth"));
+    fprintf(stream,
+            "%-23s All inputs agree on the first %.0f branches; --entry starts paths later.\n", "",
+            number_at(document, "depth"));
 }
 
 static void print_named(const json_t *inputs, const char *title, FILE *stream) {
@@ -153,12 +154,13 @@ void report_print(const Coverage *coverage, const json_t *document, bool shows_g
   print_advice(document, stream);
   if (json_array_size(corpora) > 1) {
     print_heads(coverage, "Inputs", "Corpus", stream);
-    each_item(corpus, corpora) print_corpus(coverage, corpus, stream);
+    each_item (corpus, corpora)
+      print_corpus(coverage, corpus, stream);
   }
   for (size_t i = 0; shows_gains && i < json_array_size(corpora); i++) {
     print_heads(coverage, "Seconds", "First covered by", stream);
-    each_item(gain, json_object_get(json_array_get(corpora, i), "gains"))
-        print_gain(coverage, gain, stream);
+    each_item (gain, json_object_get(json_array_get(corpora, i), "gains"))
+      print_gain(coverage, gain, stream);
   }
   print_named(json_object_get(document, "crashes"), "Crashed, and counted as far as they got",
               stream);
@@ -169,5 +171,6 @@ void report_print(const Coverage *coverage, const json_t *document, bool shows_g
   if (json_array_size(blockers))
     fprintf(stream, "\nBlockers, %zu of %s:\n", json_array_size(blockers),
             word_count(number_at(document, "blocker_count")).text);
-  each_item(blocker, blockers) print_blocker(blocker, blocker_index + 1, stream);
+  each_item (blocker, blockers)
+    print_blocker(blocker, blocker_index + 1, stream);
 }

@@ -4,6 +4,7 @@
 #include "base/json.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Short text, by value, for use within one call of printf. */
 typedef struct {

@@ -30,17 +30,18 @@ function copyButton(code) {
 // The line, with the word at the branch's column marked.
 function excerpt({source: line, column}) {
   if (line === null) return null;
-  const start = Math.max(0, column - 1), word = line.slice(start).match(/^(\w+|.?)/)[0];
+  const start = Math.max(0, column - 1), word = line.slice(start).match(/^(\w+(?:(?:->|\.)\w+)*|.?)/)[0];
   return el('code.excerpt', line.slice(0, start).trimStart(), el('mark', word), line.slice(start + word.length));
 }
 
 function blockerFacts(blocker) {
   const command = el('code', blocker.command);
+  const canAttack = blocker.reason !== 'harness';
   const facts = [
     blocker.set_at && ['Set at', placeButton(blocker.set_at)],
-    ['Closest', el('code', blocker.closest)],
+    canAttack && ['Closest', el('code', blocker.closest)],
     blocker.solution && ['Solution', el('code', blocker.solution.preview || '(empty)'), downloadButton(blocker)],
-    ['Attack', command, copyButton(command)],
+    canAttack && ['Attack', command, copyButton(command)],
   ];
   return el('dl', facts.filter(Boolean).map(([name, ...value]) => [el('dt', name), el('dd', value)]));
 }
@@ -55,7 +56,7 @@ function blockerCard(blocker, index) {
     el('p.muted', `Never ${blocker.side} in ${plural(blocker.inputs, 'input')} · ` +
        `${blocker.behind >= 1000 ? 'at least ' : ''}${plural(blocker.behind, 'outcome')} behind it · ${count(blocker.rarity)} bits`),
     el('p', blocker.explanation),
-    blocker.reason === 'harness' ? null : blockerFacts(blocker));
+    blockerFacts(blocker));
 }
 
 function blockersTab() {
