@@ -104,3 +104,12 @@ void rewrite_name_atoms(LLVMValueRef function) {
       place_at_atom(terminator);
   }
 }
+
+void rewrite_place_jumps(LLVMValueRef function) {
+  each_block (block, function) {
+    LLVMValueRef jump = LLVMGetBasicBlockTerminator(block), last = LLVMGetPreviousInstruction(jump);
+    if (LLVMIsABranchInst(jump) && !LLVMIsConditional(jump) && !LLVMGetDebugLocLine(jump) && last &&
+        LLVMIsAStoreInst(last))
+      LLVMInstructionSetDebugLoc(jump, LLVMInstructionGetDebugLoc(last));
+  }
+}

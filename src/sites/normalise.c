@@ -14,6 +14,7 @@ static void rewrite_functions(LLVMModuleRef module) {
     rewrite_add_branches(function, builder);
     rewrite_thread_joins(function, builder);
     rewrite_name_atoms(function);
+    rewrite_place_jumps(function);
   }
   LLVMDisposeBuilder(builder);
 }

@@ -16,6 +16,10 @@ void rewrite_thread_joins(LLVMValueRef function, LLVMBuilderRef builder);
 /* Makes each branch test its atom itself, and gives it the place where the atom starts. */
 void rewrite_name_atoms(LLVMValueRef function);
 
+/* Gives a jump without a place, as at the end of an `else`, that of the store before it. SROA may
+ * remove the store, and leave nothing else to tell that its line ran. */
+void rewrite_place_jumps(LLVMValueRef function);
+
 /* A new block just before `target` that jumps to it, bringing its phis what `like` brings them. */
 LLVMBasicBlockRef rewrite_add_way_in(LLVMBasicBlockRef target, LLVMBasicBlockRef like,
                                      LLVMBuilderRef builder);
