@@ -53,7 +53,7 @@ static void declare_measures(Coverage *coverage) {
       [MEASURE_FUNCTIONS] = {"functions", "Functions", MEASURE_COUNT, .hits = points},
       [MEASURE_RARITY] = {"rarity", "Rarity", MEASURE_BITS, .hits = points},
       [MEASURE_RARE_PATH] = {"rare_path", "RP-Coverage", MEASURE_LOG2, &coverage->path_hits,
-                             .total = paths_log2_weight(coverage->paths)},
+                             .total = census_log2_weight(coverage->census)},
   };
   vec_append(&coverage->measures, measures, COUNT_OF(measures));
   vec_each (measure, &coverage->measures)
@@ -97,10 +97,10 @@ Coverage *coverage_new(CoverageOptions options, Error *error) {
   coverage->outcomes = model_outcomes(options.model);
   coverage->points = points_index(coverage->sites);
   coverage->sources = lines_find(options.program, &coverage->points);
-  coverage->paths =
-      paths_new(options.model, (PathOptions){PATHS_INTER, options.depth, options.keep_infeasible});
+  coverage->census = census_new(options.program, options.model,
+                                (PathOptions){PATHS_INTER, options.depth, options.keep_infeasible});
   coverage->recorder = (RecorderOptions){options.launch, coverage->executables.items[0],
-                                         &coverage->points, options.model, coverage->paths};
+                                         &coverage->points, options.model, options.depth};
   coverage->point_hits.corpus_count = coverage->path_hits.corpus_count =
       (uint32_t)options.corpora->names.count;
   coverage->approaches = memory_new(coverage->points.first_function + 1, sizeof(Approach));
@@ -120,7 +120,7 @@ void coverage_free(Coverage *coverage) {
   vec_free(&coverage->path_keys);
   map_free(&coverage->path_numbers);
   free(coverage->approaches);
-  paths_free(coverage->paths);
+  census_free(coverage->census);
   lines_free(&coverage->sources);
   points_free(&coverage->points);
   strings_free(&coverage->executables);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "coverage/approach.h"
+#include "coverage/census.h"
 #include "coverage/corpus.h"
 #include "coverage/lines.h"
 #include "coverage/measure.h"
@@ -32,7 +33,7 @@ typedef struct {
   const ModelOutcome *outcomes;
   Points points;
   Sources sources;
-  Paths *paths;
+  Census *census;
   RecorderOptions recorder;
   Strings executables;
 

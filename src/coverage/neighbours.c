@@ -6,6 +6,7 @@
 #include "program/columns.h"
 
 typedef struct {
+  uint32_t header;      /* the point of the `if`, or the like, that it belongs to */
   uint32_t first, last; /* the points of the first statement, and of the latest */
   bool last_jumps;
 } Block;
@@ -109,7 +110,7 @@ static void read_token(Scan *scan, const Token *token) {
   scan->parentheses += token_is_sign(token, "(");
   scan->parentheses -= scan->parentheses && token_is_sign(token, ")");
   if (token_is_sign(token, "{")) {
-    vec_push(&scan->blocks, (Block){POINTS_NONE, POINTS_NONE, false});
+    vec_push(&scan->blocks, (Block){scan->statement, POINTS_NONE, POINTS_NONE, false});
   } else if (token_is_sign(token, "}")) {
     settle_waiting(scan, closing_point(scan));
     scan->blocks.count--;
@@ -121,17 +122,37 @@ static void read_token(Scan *scan, const Token *token) {
   scan->statement = POINTS_NONE;
 }
 
-static void read_line(Scan *scan, uint32_t line, uint32_t index) {
-  const Token *token = token_at(scan, line, index), *second = token_at(scan, line, index + 1);
-  /* The code at a closing brace leaves the block, or the function, and tells nothing of the line.
-   */
-  bool only_closes = is_word(token, "}") && (!second || token_is(second, "else")) &&
-                     !is_word(token_at(scan, line, index + 2), "if");
-  uint32_t point = only_closes ? POINTS_NONE : lines_point(scan->source, line);
-  if (point == POINTS_NONE)
+/* The code at a closing brace leaves the block, or the function. It tells whether the block ran
+ * only where there is no other, as when all that the block does is set local variables. */
+static uint32_t own_point(Scan *scan, uint32_t line, uint32_t index) {
+  const Token *second = token_at(scan, line, index + 1);
+  const Block *block = &vec_last(&scan->blocks);
+  uint32_t point = lines_point(scan->source, line);
+  if (!is_word(token_at(scan, line, index), "}"))
+    return point;
+  if (block->first == POINTS_NONE && point != POINTS_NONE && (!second || token_is(second, "else")))
+    see_code(scan, point);
+  if (is_word(second, "else") && block->header != POINTS_NONE) {
+    if (is_word(token_at(scan, line, index + 2), "if"))
+      return point;
+    settle_waiting(scan, closing_point(scan));
+    vec_push(&scan->waiting, line); /* one side or the other ends or starts here */
+    settle_waiting(scan, block->header);
+    return POINTS_NONE;
+  }
+  if (!second)
     vec_push(&scan->waiting, line);
-  if (point == POINTS_NONE && scan->statement != POINTS_NONE && !is_word(token, "{"))
-    settle_waiting(scan, scan->statement);
+  return second ? point : POINTS_NONE;
+}
+
+static void read_line(Scan *scan, uint32_t line, uint32_t index) {
+  const Token *token = token_at(scan, line, index);
+  uint32_t point = own_point(scan, line, index);
+  if (point == POINTS_NONE && !is_word(token, "}")) {
+    vec_push(&scan->waiting, line);
+    if (scan->statement != POINTS_NONE && !is_word(token, "{"))
+      settle_waiting(scan, scan->statement);
+  }
   for (; scan->blocks.count && (token = token_at(scan, line, index)); index++) {
     if (!token_is_sign(token, "{}")) {
       if (scan->is_between)
@@ -164,7 +185,7 @@ static void read_function(Scan *scan, const FunctionStart *start, uint32_t end) 
     lines_set(scan->source, line, start->entry);
   scan->entry = start->entry;
   scan->blocks.count = scan->waiting.count = scan->parentheses = 0;
-  vec_push(&scan->blocks, (Block){start->entry.point, POINTS_NONE, false});
+  vec_push(&scan->blocks, (Block){POINTS_NONE, start->entry.point, POINTS_NONE, false});
   scan->is_between = true;
   scan->statement = POINTS_NONE;
   for (; line < end && scan->blocks.count; line++, index = 0) {

@@ -74,7 +74,7 @@ void covered_paths_free(CoveredPaths *paths) {
 PathList rarest_uncovered(const Coverage *coverage, size_t count) {
   PathList uncovered = {0};
   for (size_t wanted = count; wanted; wanted *= 4) {
-    PathList rarest = paths_rarest(coverage->paths, wanted);
+    PathList rarest = census_rarest(coverage->census, wanted);
     bool is_all = rarest.count < wanted;
     path_list_free(&uncovered);
     vec_each (path, &rarest) {

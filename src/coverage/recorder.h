@@ -15,7 +15,7 @@ typedef struct {
   const char *executable;
   const Points *points;
   const Model *model;
-  const Paths *paths;
+  uint32_t depth; /* of paths */
 } RecorderOptions;
 
 /* What a run did. It holds until the recorder's next batch. */

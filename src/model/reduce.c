@@ -31,8 +31,13 @@ struct Reducer {
 };
 
 Reducer *reducer_new(const Paths *paths, PathListener *listener, void *context) {
+  return reducer_for_model(paths->model, paths->grammar.depth, listener, context);
+}
+
+Reducer *reducer_for_model(const Model *model, uint32_t depth, PathListener *listener,
+                           void *context) {
   Reducer *reducer = memory_new(1, sizeof *reducer);
-  *reducer = (Reducer){paths->model, paths->grammar.depth, listener, .context = context};
+  *reducer = (Reducer){model, depth, listener, .context = context};
   return reducer;
 }
 

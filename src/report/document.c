@@ -16,13 +16,10 @@ static void add_path_counts(const Coverage *coverage, uint32_t corpus, json_t *f
     exclusive += hits_are_exclusive(&coverage->path_hits, path, corpus);
   }
   report_set(figures, "covered", json_integer(covered));
-  if (corpus == CORPUS_ALL) {
-    char *total = paths_count(coverage->paths);
-    report_set(figures, "total", json_string(total));
-    free(total);
-  } else {
+  if (corpus == CORPUS_ALL)
+    report_set(figures, "total", json_string(census_count(coverage->census)));
+  else
     report_set(figures, "exclusive", json_integer(exclusive));
-  }
 }
 
 static void add_figures(const Coverage *coverage, uint32_t corpus, json_t *object) {

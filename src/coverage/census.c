@@ -1,0 +1,109 @@
+#include "coverage/census.h"
+
+#include "base/hash.h"
+#include "program/memo.h"
+
+struct Census {
+  const Program *program;
+  const Model *model;
+  PathOptions options;
+  uint64_t key;
+  Paths *paths; /* NULL until they are needed */
+  double log2_weight;
+  char *count;
+};
+
+static const Paths *paths_of(Census *census) {
+  return census->paths ?: (census->paths = paths_new(census->model, census->options));
+}
+
+/* Whatever options the model was made with show in its outcomes. */
+static uint64_t key_of(const Model *model, PathOptions options) {
+  uint64_t key = hash_mix(hash_mix(model_entry(model), options.depth), options.keep_infeasible);
+  for (size_t i = 0; i < model_sites(model)->site_of_outcome.count; i++) {
+    const ModelOutcome *outcome = &model_outcomes(model)[i];
+    key = hash_mix(key, hash_bytes(&outcome->log2_probability, sizeof(double)));
+    key = hash_mix(key, outcome->is_dependent);
+  }
+  return key;
+}
+
+static void put(Bytes *entry, const void *data, size_t size) {
+  vec_append(entry, data, size);
+}
+
+/* The cache has checked the entry, and this version of byway wrote it. */
+static void take(const uint8_t **at, void *data, size_t size) {
+  memcpy(data, *at, size);
+  *at += size;
+}
+
+Census *census_new(const Program *program, const Model *model, PathOptions options) {
+  Census *census = memory_new(1, sizeof *census);
+  *census = (Census){program, model, options, .key = key_of(model, options)};
+  Bytes entry = {0};
+  if (memo_find(program, census->key, &entry)) {
+    const uint8_t *at = entry.items;
+    take(&at, &census->log2_weight, sizeof census->log2_weight);
+    census->count = memory_copy(at, entry.count - sizeof census->log2_weight);
+  } else {
+    census->log2_weight = paths_log2_weight(paths_of(census));
+    census->count = paths_count(paths_of(census));
+    entry.count = 0;
+    put(&entry, &census->log2_weight, sizeof census->log2_weight);
+    put(&entry, census->count, strlen(census->count));
+    memo_store(program, census->key, &entry);
+  }
+  vec_free(&entry);
+  return census;
+}
+
+void census_free(Census *census) {
+  paths_free(census->paths);
+  free(census->count);
+  free(census);
+}
+
+const char *census_count(const Census *census) {
+  return census->count;
+}
+
+double census_log2_weight(const Census *census) {
+  return census->log2_weight;
+}
+
+/* A path is stored as it is in memory, followed by its two arrays. */
+static void put_path(Bytes *entry, const Path *path) {
+  put(entry, path, sizeof *path);
+  put(entry, path->branches.items, path->branches.count * sizeof *path->branches.items);
+  put(entry, path->calls.items, path->calls.count * sizeof *path->calls.items);
+}
+
+static Path take_path(const uint8_t **at) {
+  Path stored;
+  take(at, &stored, sizeof stored);
+  Path path = {.log2_probability = stored.log2_probability, .key = stored.key};
+  vec_resize(&path.branches, stored.branches.count);
+  vec_resize(&path.calls, stored.calls.count);
+  take(at, path.branches.items, path.branches.count * sizeof *path.branches.items);
+  take(at, path.calls.items, path.calls.count * sizeof *path.calls.items);
+  return path;
+}
+
+PathList census_rarest(Census *census, size_t count) {
+  uint64_t key = hash_mix(census->key, count);
+  PathList list = {0};
+  Bytes entry = {0};
+  if (memo_find(census->program, key, &entry)) {
+    for (const uint8_t *at = entry.items; at < entry.items + entry.count;)
+      vec_push(&list, take_path(&at));
+  } else {
+    list = paths_rarest(paths_of(census), count);
+    entry.count = 0;
+    vec_each (path, &list)
+      put_path(&entry, path);
+    memo_store(census->program, key, &entry);
+  }
+  vec_free(&entry);
+  return list;
+}
