@@ -48,7 +48,7 @@ static bool is_fixed(const Coverage *coverage, const Settings *settings, uint32_
                      const Slice *slice) {
   /* A branch that the input has no say in can still be waiting for a caller that it has. */
   return !settings_open_side(settings, side) || slice->is_settled ||
-         (!coverage->outcomes[side].is_dependent && !slice->setter);
+         (!coverage->outcomes[side].is_dependent && !slice->setter && !slice->counts_rounds);
 }
 
 /* A few more bytes of the right kind are no more than any solution needs. */

@@ -8,7 +8,7 @@
 typedef struct {
   uint32_t header;      /* the point of the `if`, or the like, that it belongs to */
   uint32_t first, last; /* the points of the first statement, and of the latest */
-  bool last_jumps;
+  bool last_jumps, is_switch;
 } Block;
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
   uint32_t statement; /* the latest point in this statement; POINTS_NONE before its first */
   bool is_between;    /* no statement has begun */
   bool is_leading;    /* the statement's first point will be its block's `last` */
-  bool is_label;
+  bool is_label, is_switch;
   unsigned parentheses;
 } Scan;
 
@@ -92,6 +92,8 @@ static uint32_t closing_point(const Scan *scan) {
     const Block *block = &scan->blocks.items[i];
     bool jumps = block->last_jumps && i + 1 == scan->blocks.count;
     uint32_t point = jumps || block->last == POINTS_NONE ? block->first : block->last;
+    if (block->is_switch)
+      point = block->header;
     if (point != POINTS_NONE)
       return point;
   }
@@ -101,6 +103,7 @@ static uint32_t closing_point(const Scan *scan) {
 static void begin_statement(Scan *scan, const Token *token, const Token *next) {
   scan->is_between = false;
   scan->is_leading = !token_is(token, "else");
+  scan->is_switch = token_is(token, "switch");
   scan->is_label = token_is(token, "case") || is_word(next, ":");
   vec_last(&scan->blocks).last_jumps = token_is(token, "return") || token_is(token, "goto") ||
                                        token_is(token, "break") || token_is(token, "continue");
@@ -110,7 +113,8 @@ static void read_token(Scan *scan, const Token *token) {
   scan->parentheses += token_is_sign(token, "(");
   scan->parentheses -= scan->parentheses && token_is_sign(token, ")");
   if (token_is_sign(token, "{")) {
-    vec_push(&scan->blocks, (Block){scan->statement, POINTS_NONE, POINTS_NONE, false});
+    vec_push(&scan->blocks,
+             (Block){scan->statement, POINTS_NONE, POINTS_NONE, false, scan->is_switch});
   } else if (token_is_sign(token, "}")) {
     settle_waiting(scan, closing_point(scan));
     scan->blocks.count--;
@@ -150,7 +154,7 @@ static void read_line(Scan *scan, uint32_t line, uint32_t index) {
   uint32_t point = own_point(scan, line, index);
   if (point == POINTS_NONE && !is_word(token, "}")) {
     vec_push(&scan->waiting, line);
-    if (scan->statement != POINTS_NONE && !is_word(token, "{"))
+    if (scan->statement != POINTS_NONE && (scan->is_switch || !is_word(token, "{")))
       settle_waiting(scan, scan->statement);
   }
   for (; scan->blocks.count && (token = token_at(scan, line, index)); index++) {
@@ -185,7 +189,7 @@ static void read_function(Scan *scan, const FunctionStart *start, uint32_t end) 
     lines_set(scan->source, line, start->entry);
   scan->entry = start->entry;
   scan->blocks.count = scan->waiting.count = scan->parentheses = 0;
-  vec_push(&scan->blocks, (Block){POINTS_NONE, start->entry.point, POINTS_NONE, false});
+  vec_push(&scan->blocks, (Block){POINTS_NONE, start->entry.point, POINTS_NONE, false, false});
   scan->is_between = true;
   scan->statement = POINTS_NONE;
   for (; line < end && scan->blocks.count; line++, index = 0) {

@@ -77,6 +77,44 @@ static void add_operands(Slicer *slicer, LLVMValueRef instruction) {
   }
 }
 
+/* Adds the operands of an instruction that are instructions too, unless they were seen. */
+static void add_local_operands(LLVMValueRef instruction, Values *pending, Map *seen) {
+  for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
+    LLVMValueRef operand = LLVMGetOperand(instruction, i);
+    if (LLVMIsAInstruction(operand) && map_add(seen, map_pointer_key(operand)))
+      vec_push(pending, operand);
+  }
+}
+
+/* All that an instruction is computed from within its function. The caller frees both. */
+static Values local_sources(LLVMValueRef instruction, Map *seen) {
+  Values sources = {0};
+  add_local_operands(instruction, &sources, seen);
+  for (size_t i = 0; i < sources.count; i++)
+    add_local_operands(sources.items[i], &sources, seen);
+  return sources;
+}
+
+static bool feeds_itself(LLVMValueRef phi) {
+  Map seen = {0};
+  Values sources = local_sources(phi, &seen);
+  bool is_among = map_find(&seen, map_pointer_key(phi));
+  vec_free(&sources);
+  map_free(&seen);
+  return is_among;
+}
+
+static bool counts_rounds(const Site *site) {
+  Map seen = {0};
+  Values sources = local_sources(site->terminator, &seen);
+  bool counts = false;
+  vec_each (source, &sources)
+    counts = counts || (LLVMIsAPHINode(*source) && feeds_itself(*source));
+  vec_free(&sources);
+  map_free(&seen);
+  return counts;
+}
+
 Slice slice_site(const Coverage *coverage, const Settings *settings, const Site *site) {
   Slicer slicer = {.coverage = coverage, .settings = settings, .slice.is_settled = true};
   Origins origins = {0};
@@ -93,7 +131,8 @@ Slice slice_site(const Coverage *coverage, const Settings *settings, const Site 
     if (LLVMIsAInstruction(value))
       add_operands(&slicer, value);
   }
-  slicer.slice.is_settled &= slicer.values.count <= VALUE_LIMIT;
+  slicer.slice.counts_rounds = counts_rounds(site);
+  slicer.slice.is_settled &= slicer.values.count <= VALUE_LIMIT && !slicer.slice.counts_rounds;
   vec_free(&origins);
   vec_free(&slicer.values);
   map_free(&slicer.seen);

@@ -9,6 +9,7 @@ typedef struct {
   LLVMValueRef setter; /* the nearest open code that gives it a new value and has never run */
   /* It is made of constants alone, and all but a few inputs run the code that gives each. */
   bool is_settled;
+  bool counts_rounds; /* it changes as a loop goes round, which the input may cut short */
 } Slice;
 
 Slice slice_site(const Coverage *coverage, const Settings *settings, const Site *site);

@@ -4,9 +4,10 @@
 
 enum {
   FILLER = 'A',
-  VISIT_LIMIT = 3,   /* of the branch's first visits, and of its last */
-  LEAD_UP_LIMIT = 6, /* events before a visit */
-  CASE_LIMIT = 4,    /* of a switch among those */
+  VISIT_LIMIT = 3,     /* of the branch's first visits, and of its last */
+  LEAD_UP_LIMIT = 6,   /* events before a visit */
+  AFTERMATH_LIMIT = 8, /* and after the last that is traced */
+  CASE_LIMIT = 4,      /* of a switch among those */
 };
 
 Goal variations_goal(const Sites *sites, const Event *event, uint32_t side) {
@@ -75,14 +76,25 @@ static void turn(Walk *walk, const Event *event) {
 
 typedef enum { PLAN_PASS, PLAN_TURN, PLAN_SOLVE } Plan;
 
+static bool can_be_turned(const Event *event) {
+  return event->kind == EVENT_BRANCH || event->kind == EVENT_TOKEN || event->kind == EVENT_WISH;
+}
+
 static void plan_lead_up(const Trace *trace, size_t visit, uint8_t *plans) {
   for (unsigned left = LEAD_UP_LIMIT; left && visit--;) {
-    EventKind kind = trace->events.items[visit].kind;
-    if (kind == EVENT_BRANCH || kind == EVENT_TOKEN || kind == EVENT_WISH) {
+    if (can_be_turned(&trace->events.items[visit])) {
       plans[visit] = MAX(plans[visit], PLAN_TURN);
       left--;
     }
   }
+}
+
+/* What ends a loop early comes after the loop's own test. */
+static void plan_aftermath(const Trace *trace, size_t visit, uint8_t *plans) {
+  for (size_t next = visit + 1; next < MIN(visit + 1 + AFTERMATH_LIMIT, trace->events.count);
+       next++)
+    if (can_be_turned(&trace->events.items[next]))
+      plans[next] = PLAN_TURN;
 }
 
 /* A Plan for each event. The caller frees them. */
@@ -102,6 +114,8 @@ static uint8_t *plan(const Trace *trace, uint32_t site, Reach reach) {
   }
   if (reach == REACH_LEAD_UP && !visits.count) /* the tracer does not see every kind of test */
     plan_lead_up(trace, trace->events.count, plans);
+  else if (reach == REACH_LEAD_UP)
+    plan_aftermath(trace, vec_last(&visits), plans);
   vec_free(&visits);
   return plans;
 }

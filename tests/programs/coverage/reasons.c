@@ -1,0 +1,72 @@
+/* A blocker of each kind, for an input of 24 times x. Each test's comment has its reason. */
+#include <fnmatch.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STRICT = 1, VERBOSE = 4 };
+
+typedef struct {
+  int is_verbose, level;
+} Reader;
+
+static volatile int sink;
+
+static void configure(Reader *reader, int flags) {
+  if (flags & VERBOSE) /* harness */
+    reader->is_verbose = 1; /* the option */
+}
+
+static int is_word(const char *text, const char *word) {
+  while (*word) /* solvable */
+    if (*text++ != *word++)
+      return 0;
+  return 1;
+}
+
+static int is_numbered(const char *text) {
+  for (int i = 0; i < 3; i++) /* unknown */
+    if (fnmatch("[0-9]*[0-9][.]", text + i, 0))
+      return 0;
+  return 1;
+}
+
+static void scale(int factor) {
+  if (factor == 7) /* unknown */
+    sink = 7;
+}
+
+static void read_text(Reader *reader, const char *text, size_t size) {
+  uint32_t sum = 0, stored;
+  for (int i = 4; i < 16; i++)
+    sum = sum * 31 + (uint8_t)text[i];
+  memcpy(&stored, text, sizeof stored);
+  if (sum == stored) /* checksum */
+    sink = 1;
+  if (text[16] == 'Q') /* solvable */
+    sink = 2;
+  if (is_word(text + 17, "hello")) /* solvable */
+    sink = 3;
+  if (size > 500) /* length */
+    sink = 4;
+  if (size > 50000000) /* length */
+    sink = 5;
+  if (reader->is_verbose) /* harness */
+    sink = 6;
+  scale(is_numbered(text) ? 2 : 1);
+  if (fnmatch("*[0-9]-[0-9].tar", text, 0) == 0) /* unmodelled */
+    scale(7);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  if (size < 24)
+    return 0;
+  char *text = calloc(1, size + 1);
+  if (!text) /* none */
+    abort();
+  Reader reader = {0};
+  configure(&reader, STRICT);
+  read_text(&reader, memcpy(text, data, size), size);
+  free(text);
+  return 0;
+}
