@@ -35,6 +35,8 @@ static void flow_free(Flow *flow) {
   map_free(&flow->address_of_field);
   map_free(&flow->function_at_address);
   map_free(&flow->done);
+  map_free(&flow->filled);
+  vec_free(&flow->overlays);
   free(flow->functions);
   vec_free(&flow->open_calls);
   free(flow->site_cells);
@@ -142,6 +144,7 @@ void dependence_mark(Model *model, const ModelOptions *options) {
   flow_add_globals(&flow);
   for (uint32_t function = 0; function < model->sites->functions.count; function++)
     add_function(&flow, function);
+  flow_overlay_filled(&flow);
   add_conditions(&flow);
   pour_into_program(&flow);
   flow_resolve_calls(&flow);

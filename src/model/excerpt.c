@@ -129,6 +129,8 @@ bool excerpts_add_atom(const Excerpts *excerpts, uint32_t line, uint32_t column,
   if (!line || line > excerpts->line_starts.count || !column)
     return false;
   size_t offset = MIN(excerpts->line_starts.items[line - 1] + column - 1, excerpts->source->count);
+  if (line < excerpts->line_starts.count && offset >= excerpts->line_starts.items[line])
+    offset = excerpts->line_starts.items[line - 1]; /* a macro has made the line longer */
   long index = token_from(excerpts, (const char *)excerpts->source->items + offset);
   if ((size_t)index == excerpts->tokens.count)
     return false;

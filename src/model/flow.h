@@ -23,6 +23,11 @@ typedef struct {
   bool is_callback; /* the pointer is handed to an external function, which may call it */
 } OpenCall;
 
+/* A field, and a pointer to a struct that it is part of. */
+typedef struct {
+  CellId base, field;
+} Overlay;
+
 typedef struct {
   Model *model;
   const ModelOptions *options;
@@ -33,6 +38,8 @@ typedef struct {
   CellId escaped; /* pointers that were turned into numbers */
   Map cell_of_value, address_of_value, address_of_field, function_at_address;
   Map done; /* hashes of pairs that have been linked */
+  Map filled; /* pointers that external code copies or reads to */
+  Vec(Overlay) overlays; /* that only count if their base is one of those */
   FlowFunction *functions;
   Vec(OpenCall) open_calls;
   CellId *site_cells; /* tainted if the site depends on the input */
@@ -53,6 +60,7 @@ CellId flow_stored_by(Flow *flow, LLVMValueRef store);
 /* Links both of a value's cells to `to`; `taint` says how its taint passes. */
 void flow_send(Flow *flow, LLVMValueRef value, CellId to, Passage taint);
 void flow_copy_memory(Flow *flow, CellId from, CellId to);
+void flow_overlay_filled(Flow *flow);
 void flow_add_globals(Flow *flow);
 /* Links any instruction but a call. */
 void flow_add_instruction(Flow *flow, LLVMValueRef instruction, uint32_t function);

@@ -31,6 +31,8 @@ static void scatter(Flow *flow, CellId from, LLVMValueRef call, unsigned first, 
   network_link(network, from, flow_cell(flow, call), PASS_TAINT);
   for (unsigned i = first; i < MIN(end, LLVMGetNumArgOperands(call)); i++) {
     CellId pointer = pointer_at(flow, call, i);
+    if (from == flow->input)
+      map_add(&flow->filled, pointer);
     for (unsigned level = 0; level < depth; level++) {
       network_link(network, from, network_access(network, pointer, WRITE_WRITTEN), PASS_TAINT);
       pointer = network_access(network, pointer, READ_SEEN);
@@ -83,6 +85,7 @@ static void add_inspection(Flow *flow, LLVMValueRef call, Effect effect, unsigne
 
 static void add_copy(Flow *flow, LLVMValueRef call, unsigned source, CellId to) {
   flow_copy_memory(flow, pointer_at(flow, call, source), to);
+  map_add(&flow->filled, to);
   if (source < LLVMGetNumArgOperands(call))
     network_link(flow->network, flow_cell(flow, LLVMGetOperand(call, source)),
                  network_access(flow->network, to, WRITE_WRITTEN), PASS_DATA);

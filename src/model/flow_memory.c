@@ -34,29 +34,63 @@ static bool has_fields(LLVMTypeRef type) {
   return name && !text_starts_with(name, "union.") && LLVMCountStructElementTypes(type);
 }
 
-/* Each unit numbers its unnamed structs for itself, so those go by their size. */
-static uint64_t field_key(const Flow *flow, LLVMTypeRef type, unsigned index) {
-  bool is_unnamed = text_starts_with(LLVMGetStructName(type), "struct.anon");
-  return hash_mix(is_unnamed ? LLVMABISizeOfType(flow->model->layout, type) : map_pointer_key(type),
-                  index);
+static bool has_pointers(LLVMTypeRef type) {
+  while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+    type = LLVMGetElementType(type);
+  if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+  for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+    if (has_pointers(LLVMStructGetTypeAtIndex(type, i)))
+      return true;
+  return false;
 }
 
-/* The address of a field of the struct that `base` points to. */
+/* Linking can leave one type under several names, which differ in a closing number. Unnamed structs
+ * are told apart by the field or the variable that they are. */
+static uint64_t field_key(const Flow *flow, CellId base, LLVMTypeRef type, unsigned index) {
+  const char *name = LLVMGetStructName(type);
+  size_t length = strlen(name);
+  while (length && strchr(".0123456789", name[length - 1]))
+    length--;
+  length += strcspn(name + length, "."); /* digits before the first dot are the name's own */
+  bool has_owner = text_starts_with(name, "struct.anon") && network_is_address(flow->network, base);
+  uint64_t key = hash_mix(hash_bytes(name, length), LLVMABISizeOfType(flow->model->layout, type));
+  return hash_mix(hash_mix(key, has_owner ? base : 0), index);
+}
+
+static void overlay(Flow *flow, Overlay pair) {
+  Network *network = flow->network;
+  network_link(network, network_access(network, pair.base, READ_WRITTEN),
+               network_access(network, pair.field, WRITE_WRITTEN), PASS_BOTH);
+  network_link(network, network_access(network, pair.field, READ_SEEN),
+               network_access(network, pair.base, WRITE_SEEN), PASS_BOTH);
+}
+
+/* The address of a field of the struct that `base` points to. A struct that holds pointers is no
+ * file format, so it shares nothing with the plain bytes of whatever `base` may point to, unless it
+ * is seen to be filled as bytes. Otherwise one `void *` that can hold both text and structs would
+ * make input of all their fields. */
 static CellId field_of(Flow *flow, CellId base, LLVMTypeRef type, unsigned index) {
   if (!has_fields(type))
     return base;
-  Network *network = flow->network;
-  CellId *known = map_at(&flow->address_of_field, field_key(flow, type, index));
+  CellId *known = map_at(&flow->address_of_field, field_key(flow, base, type, index));
   if (!*known)
-    *known = network_object(network, false);
-  CellId field = *known;
-  if (map_add(&flow->done, hash_mix(base, field))) {
-    network_link(network, network_access(network, base, READ_WRITTEN),
-                 network_access(network, field, WRITE_WRITTEN), PASS_BOTH);
-    network_link(network, network_access(network, field, READ_SEEN),
-                 network_access(network, base, WRITE_SEEN), PASS_BOTH);
+    *known = network_object(flow->network, false);
+  Overlay pair = {base, *known};
+  if (!map_add(&flow->done, hash_mix(base, pair.field)))
+    return pair.field;
+  if (network_is_address(flow->network, base) || !has_pointers(type))
+    overlay(flow, pair);
+  else
+    vec_push(&flow->overlays, pair);
+  return pair.field;
+}
+
+void flow_overlay_filled(Flow *flow) {
+  vec_each (pair, &flow->overlays) {
+    if (map_find(&flow->filled, pair->base))
+      overlay(flow, *pair);
   }
-  return field;
 }
 
 static CellId element_of(Flow *flow, LLVMValueRef gep) {

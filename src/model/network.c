@@ -60,6 +60,10 @@ CellId network_object(Network *network, bool is_read_only) {
   return address;
 }
 
+bool network_is_address(const Network *network, CellId cell) {
+  return cell_at(network, cell)->is_address;
+}
+
 static void add_pointees(Network *network, CellId to, SetId pointees) {
   Cell *cell = cell_at(network, to);
   SetId merged = sets_union(&network->sets, cell->pointees, pointees);

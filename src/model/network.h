@@ -40,6 +40,8 @@ CellId network_cell(Network *network, bool is_number);
 /* A new object. The result is the cell of its address, which points to it alone. */
 CellId network_object(Network *network, bool is_read_only);
 
+bool network_is_address(const Network *network, CellId cell);
+
 void network_link(Network *network, CellId from, CellId to, Passage passage);
 
 /* A cell that is fed by, or feeds, one of the two cells of each object that `pointer` points to. */
