@@ -43,12 +43,14 @@ static void observe_corpus(Program *program, const Strings *command, const char 
   Strings paths = {0};
   InputFiles files = {0};
   Launch launch;
-  require(program_build(program, (const Variant *[]){&variant_probe, &variant_tracer}, 2, &paths, &error) &&
+  require(program_build(program, (const Variant *[]){&variant_probe, &variant_tracer}, 2, &paths,
+                        &error) &&
           launch_init(&launch, program, command, limits, &error) &&
           inputs_find(corpus, limits.max_size, NULL, &files, &error));
   Executor *executors[2];
   for (size_t i = 0; i < COUNT_OF(executors); i++)
-    require((executors[i] = executor_start((ExecutorOptions){&launch, paths.items[i], .fresh = true}, &error)));
+    require((executors[i] = executor_start(
+                 (ExecutorOptions){&launch, paths.items[i], .fresh = true}, &error)));
   Bytes input = {0};
   vec_each (file, &files) {
     require(file_read(file->path, &input, &error));
@@ -77,8 +79,8 @@ static json_t *compare(const Model *model, const uint8_t *evidence) {
     json_array_append_new(is_marked ? extra : missed, json_text(place));
     free(place);
   }
-  return json_pack("{si si so so}", "traced", counts[SITE_TRACED], "untraced", counts[SITE_EXECUTED],
-                   "missed", missed, "extra", extra);
+  return json_pack("{si si so so}", "traced", counts[SITE_TRACED], "untraced",
+                   counts[SITE_EXECUTED], "missed", missed, "extra", extra);
 }
 
 int main(int count, char **words) {

@@ -46,9 +46,6 @@ static const Option options[] = {
     {0},
 };
 
-static const char *const kind_names[] = {
-    [PATHS_II] = "ii", [PATHS_INTER] = "inter", [PATHS_INTRA] = "intra"};
-
 typedef struct {
   const PathsArguments *arguments;
   const Model *model;
@@ -133,7 +130,7 @@ static void print_json(const Listing *listing) {
     json_array_append_new(paths, describe_path(&describer, path));
   json_print(json_pack("{si so ss sI ss so}", "format", 1, "entry",
                        json_text(function_name(listing, model_entry(listing->model))), "kind",
-                       kind_names[listing->arguments->kind], "depth",
+                       path_kind_name(listing->arguments->kind), "depth",
                        (json_int_t)listing->arguments->depth, "total", listing->total, "paths",
                        paths));
   json_decref(describer.described);
@@ -188,7 +185,7 @@ static void print_text(const Listing *listing) {
   else
     printf("%s", total);
   char *entry = wording_plain(function_name(listing, model_entry(listing->model)));
-  printf(" %s path%s from %s to depth %llu, %s\n", kind_names[arguments->kind],
+  printf(" %s path%s from %s to depth %llu, %s\n", path_kind_name(arguments->kind),
          strcmp(total, "1") == 0 ? "" : "s", entry, (unsigned long long)arguments->depth,
          arguments->keep_infeasible ? "infeasible ones included"
                                     : "without those proved infeasible");

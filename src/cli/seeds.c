@@ -123,6 +123,7 @@ static void print_next(const Session *session) {
 static void print_summary(const Session *session, const json_t *record) {
   SearchStatus status = search_status(session->search);
   print_counts(session, &status);
+  strategy_print_fates(record);
   label_options_print_score(json_object_get(record, "labels"));
   print_faults(session, record, "Crashes", OUTPUT_CRASHES);
   print_faults(session, record, "Hangs", OUTPUT_HANGS);

@@ -71,6 +71,7 @@ const Option session_options[] = {
      .value = "LIST",
      .help = "solve for labels too, such as mcc,wm"},
     {.kind = OPTION_GROUP, FIELD(choice), .group = label_choice_options},
+    {.kind = OPTION_GROUP, FIELD(strategy), .group = strategy_options},
     {.kind = OPTION_GROUP, FIELD(limits), .group = limits_options},
     {0},
 };
@@ -105,6 +106,7 @@ static bool find_targets(Session *session, Error *error) {
 
 static bool start_search(Session *session, Error *error) {
   const SearchArguments *arguments = session->arguments;
+  session->pursuit = strategy_pursuit(&arguments->strategy, session->model);
   SearchOptions options = {.program = session->program,
                            .executables = &session->executables,
                            .launch = &session->launch,
@@ -113,6 +115,7 @@ static bool start_search(Session *session, Error *error) {
                            .model = session->model,
                            .targets = session->targets.items,
                            .target_count = session->targets.count,
+                           .pursuit = session->pursuit,
                            .notify = subject_notify,
                            .interrupted = session->interrupted,
                            .jobs = (unsigned)arguments->jobs,
@@ -130,6 +133,8 @@ Status session_open(Session *session, const SearchArguments *arguments,
     error_set(error, "--time and --runs exclude each other\nKeep one of them.");
     return STATUS_USAGE;
   }
+  if (!strategy_check(&arguments->strategy, error))
+    return STATUS_USAGE;
   if (!read_given(session, error))
     return STATUS_FAILED;
   Status status = label_options_read(arguments->labels, &arguments->choice, &session->request,
@@ -141,7 +146,8 @@ Status session_open(Session *session, const SearchArguments *arguments,
   if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
                    error))
     return STATUS_USAGE;
-  if (arguments->targets.count && !(session->model = subject_model(session->program, invocation, NULL, error)))
+  if ((arguments->targets.count || arguments->strategy.strategy != STRATEGY_AUTO) &&
+      !(session->model = subject_model(session->program, invocation, NULL, error)))
     return STATUS_FAILED;
   if (!find_targets(session, error))
     return STATUS_USAGE;
@@ -160,6 +166,7 @@ void session_close(Session *session) {
   vec_each (target, &session->targets)
     target_free(target);
   vec_free(&session->targets);
+  pursuit_free(session->pursuit);
   model_free(session->model);
   strings_free(&session->executables);
   launch_free(&session->launch);
@@ -193,6 +200,7 @@ json_t *session_describe(const Session *session) {
       BYWAY_LLVM_VERSION, "seed", (json_int_t)MIN(session->arguments->seed, INT64_MAX), "jobs",
       (json_int_t)session->arguments->jobs, "targets", describe_targets(session));
   json_object_update_new(record, search_describe(session->search));
+  strategy_describe(&session->arguments->strategy, session->pursuit, record);
   if (program_labels(session->program)) {
     bool *covered = program_covered_labels(session->program, search_covered(session->search));
     json_object_set_new(record, "labels", label_score_describe(program_labels(session->program), covered));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli/label_options.h"
+#include "cli/strategy.h"
 #include "cli/subject.h"
 #include "search/search.h"
 
@@ -12,6 +13,7 @@ typedef struct {
   double seconds;
   uint64_t runs, jobs, seed;
   Limits limits;
+  StrategyArguments strategy;
   const char *labels;
   LabelChoiceArguments choice;
   bool withholds_crashes; /* no option: see SearchOptions */
@@ -29,6 +31,7 @@ typedef struct {
   Strings executables;
   Launch launch;
   Model *model;
+  Pursuit *pursuit;
   Vec(Target) targets;
   Dictionary words;
   InputFiles inputs;

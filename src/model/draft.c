@@ -84,6 +84,8 @@ Grammar grammar_draft(const Model *model, PathOptions options, uint32_t *symbol_
                  .state_limit = choose_state_limit(model),
                  .summaries = memory_new(model->sites->functions.count, sizeof(Summary)),
                  .symbol_count = SYMBOL_EMPTY + 1};
+  if (draft.prover)
+    prover_limit(draft.prover, 0); /* on libxml2, Z3 took two thirds of all the time */
   vec_each (function, &model->callees_first) {
     if (options.kind != PATHS_INTRA || *function == model->entry)
       stretches_add(&draft, *function);

@@ -37,8 +37,8 @@ typedef struct {
   CellId errno_address;
   CellId escaped; /* pointers that were turned into numbers */
   Map cell_of_value, address_of_value, address_of_field, function_at_address;
-  Map done; /* hashes of pairs that have been linked */
-  Map filled; /* pointers that external code copies or reads to */
+  Map done;              /* hashes of pairs that have been linked */
+  Map filled;            /* pointers that external code copies or reads to */
   Vec(Overlay) overlays; /* that only count if their base is one of those */
   FlowFunction *functions;
   Vec(OpenCall) open_calls;

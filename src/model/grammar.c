@@ -71,7 +71,7 @@ void grammar_finish(Grammar *grammar, uint32_t symbol_count) {
   measure_outside(grammar, extents);
 
   Grammar finished = {.depth = grammar->depth};
-  add_symbol(&finished, 0, 0, 0);
+  add_symbol(&finished, 0, 0, 0); /* SYMBOL_EMPTY */
   vec_each (rule, &grammar->rules) {
     if (fits(grammar, extents, rule)) {
       new_name(&finished, extents, rule->left);

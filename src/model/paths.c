@@ -2,6 +2,10 @@
 #include "base/hash.h"
 #include "model/grammar.h"
 
+const char *path_kind_name(PathKind kind) {
+  return kind == PATHS_II ? "ii" : kind == PATHS_INTER ? "inter" : "intra";
+}
+
 static bool repeats_calls(const Path *path, const uint32_t *calls, size_t count) {
   if (!path->branches.count || vec_last(&path->branches).call_count != count)
     return false;

@@ -10,6 +10,9 @@ typedef enum {
   PATHS_INTRA, /* each call is stepped over */
 } PathKind;
 
+/* As --kind spells it. */
+const char *path_kind_name(PathKind kind);
+
 enum {
   PATHS_DEFAULT_DEPTH = 60, /* as in both papers */
   PATHS_DEPTH_LIMIT = 2000, /* time grows with the square of the depth */
@@ -61,3 +64,6 @@ PathList paths_rarest(const Paths *paths, size_t count);
 /* As paths_rarest, but each path is the rarest that shows an outcome which none before it did. Once
  * every outcome is shown, the rarest of the other paths fill the list. */
 PathList paths_varied(const Paths *paths, size_t count);
+
+/* Whether the path is one of them. */
+bool paths_contain(const Paths *paths, const Path *path);

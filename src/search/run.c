@@ -90,6 +90,10 @@ void search_review(Search *search) {
 static void *work(void *argument) {
   Worker *worker = argument;
   Search *search = worker->search;
+  if (search->options.pursuit) {
+    pursuit_work(search->options.pursuit, worker);
+    return NULL;
+  }
   if (worker == search->workers.items[0] && !search->has_begun) {
     search->has_begun = true;
     start_from_nothing(worker);

@@ -11,6 +11,7 @@
 #include "run/launch.h"
 #include "search/dictionary.h"
 #include "search/output.h"
+#include "search/pursuit.h"
 
 #include <signal.h>
 
@@ -24,6 +25,7 @@ typedef struct {
   const Model *model;      /* may be NULL */
   const Target *targets;   /* to steer towards */
   size_t target_count;
+  Pursuit *pursuit; /* paths to pursue, in place of the usual search; may be NULL */
   void (*notify)(const char *message);      /* may be NULL */
   const volatile sig_atomic_t *interrupted; /* ends whatever is at work; may be NULL */
   unsigned jobs;

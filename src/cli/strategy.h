@@ -1,0 +1,29 @@
+/* The options that choose a search's strategy, and the paths that guide it. */
+#pragma once
+
+#include "cli/command.h"
+#include "search/pursuit.h"
+
+typedef enum { STRATEGY_AUTO, STRATEGY_IP, STRATEGY_IIP } Strategy;
+
+typedef struct {
+  Strategy strategy;
+  const char *kind;
+  uint64_t path_count, depth;
+  bool keep_infeasible;
+} StrategyArguments;
+
+/* The rows of an OPTION_GROUP that fills a StrategyArguments. */
+extern const Option strategy_options[];
+
+/* Fails on wrong usage. */
+bool strategy_check(const StrategyArguments *arguments, Error *error);
+
+/* Ranks the paths to pursue. NULL for STRATEGY_AUTO, which needs no model. */
+Pursuit *strategy_pursuit(const StrategyArguments *arguments, const Model *model);
+
+/* Adds the strategy to run.json and, given a pursuit, each path's fate. */
+void strategy_describe(const StrategyArguments *arguments, const Pursuit *pursuit, json_t *record);
+
+/* Prints a line of a summary, if the record has paths. */
+void strategy_print_fates(const json_t *record);
