@@ -139,7 +139,8 @@ static void print_titles(const Coverage *coverage, const char *format, FILE *str
     fprintf(stream, format, coverage->measures.items[shown[i]].title);
 }
 
-static Phrase figure(const Coverage *coverage, const json_t *object, const char *key, size_t index) {
+static Phrase figure(const Coverage *coverage, const json_t *object, const char *key,
+                     size_t index) {
   return word_percent(
       number_at(json_object_get(object, key), coverage->measures.items[shown[index]].name));
 }

@@ -85,11 +85,12 @@ static void print_uncovered(const json_t *uncovered, FILE *stream) {
   if (count)
     fprintf(stream, "\nUncovered labels, those on lines that ran first:\n");
   for (int reached = true; reached >= false; reached--) {
-    each_item(label, uncovered) if (json_is_true(json_object_get(label, "reached")) == reached &&
-                                    !json_object_get(label, "repeats") && listed < LISTED_LIMIT) {
-      print_label(label, stream);
-      listed++;
-    }
+    each_item (label, uncovered)
+      if (json_is_true(json_object_get(label, "reached")) == reached &&
+          !json_object_get(label, "repeats") && listed < LISTED_LIMIT) {
+        print_label(label, stream);
+        listed++;
+      }
   }
   if (listed < count)
     fprintf(stream, "  and %s more, which --json and --html list\n",

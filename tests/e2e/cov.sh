@@ -10,7 +10,8 @@ corpus() {
   shift
   mkdir -p "$folder"
   for text in "$@"; do
-    printf %s "$text" >"$folder/$((++number))"
+    number=$((number + 1))
+    printf %s "$text" >"$folder/$number"
   done
 }
 

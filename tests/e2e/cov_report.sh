@@ -31,7 +31,7 @@ END
 # Opens the report with the script on standard input added, and fails unless all its checks hold.
 check_in_browser() {
   local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --user-data-dir="$PWD/profile" --window-size=1400,900)
+    --disable-component-update --disable-sync --user-data-dir="$PWD/profile" '--window-size=1400,900')
   ((EUID != 0)) || flags+=(--no-sandbox)
   {
     cat report.html

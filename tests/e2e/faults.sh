@@ -8,7 +8,8 @@ queue() {
   local number=0 text
   mkdir in
   for text in "$@"; do
-    printf %s "$text" >"in/id:$((++number)),time:${number}000"
+    number=$((number + 1))
+    printf %s "$text" >"in/id:$number,time:${number}000"
   done
 }
 
