@@ -124,18 +124,22 @@ static bool make_seeds(Campaign *campaign, Error *error) {
   }
 }
 
-/* The first turn is long enough for the fuzzer to refuse, if it is going to. */
+/* The fuzzer's first turn lasts until it has begun, or has refused to. */
 static bool start_fuzzer(Campaign *campaign, Error *error) {
-  const double first_turn = 0.5;
+  const double step = 0.3, patience = 10;
+  Account *accounts = campaign->balance.accounts;
   campaign->seeding_seconds = campaign_seconds(campaign);
   campaign->phase = PHASE_FUZZING;
-  campaign->balance.accounts[SIDE_FUZZER].is_active = campaign->engine;
-  campaign->balance.accounts[SIDE_SEARCH].is_active =
-      campaign->options.solves_alongside || !campaign->engine;
-  return is_over(campaign) || !campaign->engine ||
-         (gather_minimise(campaign, error) &&
-          gather_for_fuzzer(campaign, campaign->executable, error) &&
-          take_turn(campaign, SIDE_FUZZER, first_turn, error));
+  accounts[SIDE_FUZZER].is_active = campaign->engine;
+  accounts[SIDE_SEARCH].is_active = campaign->options.solves_alongside || !campaign->engine;
+  if (!campaign->engine || is_over(campaign))
+    return true;
+  bool ok =
+      gather_minimise(campaign, error) && gather_for_fuzzer(campaign, campaign->executable, error);
+  while (ok && !engine_status(campaign->engine).runs && !is_over(campaign) &&
+         accounts[SIDE_FUZZER].total_seconds < patience)
+    ok = take_turn(campaign, SIDE_FUZZER, step, error);
+  return ok;
 }
 
 static bool run_round(Campaign *campaign, Error *error) {

@@ -30,12 +30,9 @@ static bool cut_number(char *text) {
   return is_number;
 }
 
-/* From "FUNCTION FILE:LINE[:COLUMN]". Only a C++ function has spaces, and then also brackets. */
+/* From "FUNCTION FILE:LINE[:COLUMN]". Both may have spaces, but a file is mostly from the root. */
 static void read_symbol(const char *text, Frame *frame) {
-  const char *bracket = strrchr(text, ')');
-  const char *space = strchr(text, ' ');
-  if (space && bracket && memchr(text, '(', (size_t)(space - text)))
-    space = strchr(bracket, ' ');
+  const char *space = strstr(text, " /") ?: strrchr(text, ' ');
   if (!space || strstr(space, "compiler-rt/"))
     return;
   char *whole = text_copy(space + 1), *file = text_copy(whole);

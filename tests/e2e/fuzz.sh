@@ -1,0 +1,159 @@
+#!/bin/bash
+# byway fuzz, with the real afl-fuzz and libFuzzer.
+# shellcheck source=../campaign.sh
+source "$(dirname "$0")/../campaign.sh"
+
+# expect_fault WORD CAUSE: the crash is just WORD, and its report's command repeats it.
+expect_fault() {
+  local report
+  report=out/reports/$(printf %s "$1" | sha1sum | cut -c 1-40).txt
+  [[ $(head -n 1 "$report") == $2 ]] || fail "no report of $2: $(head -qn 1 out/reports/*)"
+  bash -c "$(tail -n 1 "$report")" >repeated 2>&1 || true
+  expect_text repeated "SUMMARY: "
+  expect_text repeated faults.c
+}
+
+test_crashes_are_found_grouped_and_shortened() {
+  byway-cc -O1 -fsanitize=fuzzer "$programs/faults.c" -o faults
+  start byway fuzz -o out --fail-on-crash --time 1h -- ./faults
+  await has_files 4 'out/crashes/*'
+  await grep -q execs_done out/fuzzer/afl/1/fuzzer_stats
+  finish 3
+  expect_equal "$(find out/crashes -type f | wc -l)" 4
+  expect_fault ABRT 'SIGABRT in give_up at faults.c:9, from LLVMFuzzerTestOneInput at faults.c:30'
+  expect_fault HEAP 'heap-buffer-overflow in overflow at faults.c:14, *'
+  expect_fault READ 'heap-buffer-overflow in overread at faults.c:19, *'
+  expect_fault WRAP 'signed-integer-overflow in wrap_around at faults.c:24'
+  expect_text stdout RP-Coverage
+  expect_text out/report.html '<html'
+  expect_json out/run.json '.counts.crashes == 4 and .campaign.found_by.fuzzer.runs > 0'
+  expect_json out/run.json "(.seeds | length) == $(find out/seeds -type f | wc -l)"
+  expect_status 0 ./faults out/seeds/*
+
+  expect_status 3 byway fuzz -o out --fail-on-crash --no-report --json -- ./faults
+  expect_json stdout '.counts.crashes == 4 and all(.crashes[]; .found_by != "given")'
+}
+
+test_crashes_without_sanitizers_and_of_the_fuzzer() {
+  echo '"ABRT"' >words
+  for engine in afl libfuzzer; do
+    expect_status 3 byway fuzz -o "$engine" --engine "$engine" -x words --seed-time 0 --no-solving \
+      --fail-on-crash "${quick[@]}" --json -- "$programs/faults.c"
+    expect_json stdout '.crashes[0] | .found_by == "fuzzer" and (.cause | test("^SIGABRT in give_up"))'
+    expect_json stdout '.crashes[0].cause | test("server") | not'
+    expect_equal "$(cat "$engine"/crashes/*)" ABRT
+  done
+}
+
+test_a_running_fuzzer_gets_the_solvers_answers() {
+  start byway fuzz -o out -j 2 --seed-time 0 --no-cmplog "${quick[@]}" -- "$programs/locked.c" @@
+  await has_files 1 'out/fuzzer/afl/1/queue/*byway*'
+  await has_files 1 'out/fuzzer/afl/2/queue/*'
+  finish
+  expect_json out/run.json '.campaign.found_by.search.branches > 0'
+}
+
+test_the_fuzzers_counts_rank_blockers() {
+  start byway fuzz -o out --seed-time 0 --odds measured "${quick[@]}" -- "$programs/sealed.c"
+  await jq -e '.campaign.ranked_paths > 0' out/run.json
+  finish
+}
+
+test_libfuzzer_keeps_the_harnesss_mutator_and_its_rejections() {
+  expect_status 0 byway fuzz -o out --engine libfuzzer --target unsealed --no-report --labels none \
+    --json -- "$programs/sealed.c"
+  expect_json stdout '.campaign.found_by.fuzzer | .branches == 1 and .runs > 0'
+  expect_equal "$(head -qc 1 out/seeds/* | tr -cd R)" ""
+}
+
+test_labels_find_a_fault_that_has_no_branch() {
+  expect_status 3 byway fuzz -o out --fail-on-crash --no-report --json -- "$programs/boundary.c"
+  expect_json stdout '.crashes[0].cause | startswith("SIGFPE")'
+}
+
+runs_another_build() {
+  local line
+  line=$(grep command_line out/fuzzer/afl/1/fuzzer_stats) && [[ ${line##* } != "${1##* }" ]]
+}
+
+test_the_fuzzer_gets_the_labels_that_are_left() {
+  start byway fuzz -o out --no-report --sanitize none --labels limit -- "$programs/sealed.c"
+  await grep -q command_line out/fuzzer/afl/1/fuzzer_stats
+  local plain
+  plain=$(grep command_line out/fuzzer/afl/1/fuzzer_stats)
+  await runs_another_build "$plain"
+  finish
+  expect_json out/run.json '.labels | .covered > 0 and .covered < .total'
+  expect_text stdout " labels"
+}
+
+test_a_given_corpus_is_merged_and_replayed() {
+  mkdir given
+  printf 'one of two alike' >given/a
+  printf 'two of two alike' >given/b
+  printf '........HEA' >given/c
+  printf '...HEAP.........' >given/d
+  expect_status 0 byway fuzz -i given -o out --runs 1 --no-report --json -- "$programs/faults.c"
+  expect_json stdout '.crashes[0].found_by == "given" and .campaign.found_by.given.seeds >= 2'
+  expect_named_by_content out/seeds/*
+  grep -qF ...HEAP......... out/seeds/*
+  expect_equal "$(ls given)" $'a\nb\nc\nd'
+}
+
+test_oss_fuzzs_files_are_used() {
+  byway-cc -fsanitize=fuzzer "$programs/sealed.c" -o target
+  mkdir deep
+  printf 'opensesame!!' >deep/seed
+  cmake -E tar cf target_seed_corpus.zip --format=zip deep
+  echo 'word="zebra"' >target.dict
+  printf '# limits\n[libfuzzer]\nmax_len = 40\nuse_value_profile=1\n[asan]\nredzone=32\n' >target.options
+  start byway fuzz -o out --engine libfuzzer --seed-time 0 "${quick[@]}" -- ./target
+  await grep -q INITED out/fuzzer/1.log
+  tr '\0' ' ' <"/proc/$(pgrep -P "$(pgrep -P "$campaign" -x keeper)")/cmdline" >arguments
+  finish
+  expect_text arguments "-max_len=40 "
+  expect_text arguments -use_value_profile=1
+  expect_text out/fuzzer/dictionary zebra
+  grep -qF 'opensesame!!' out/seeds/*
+
+  echo 'max_len = many' >>target.options
+  sed -i /asan/d target.options
+  expect_status 1 byway fuzz -o out -- ./target
+  expect_text stderr "target.options:6: cannot read this option"
+  rm target.options
+  echo text >target_seed_corpus.zip
+  expect_status 1 byway fuzz -o out -- ./target
+  expect_text stderr "as a zip archive"
+}
+
+test_an_argument_as_input_leaves_the_search_alone() {
+  echo '#include <string.h>
+    int main(int c, char **v) { char b[4]; if (!strcmp(v[1], "long")) strcpy(b, v[1]); }' >copy.c
+  expect_status 3 byway fuzz --fail-on-crash --no-report -- copy.c @arg
+  expect_text stderr "the search works alone"
+  expect_text stdout "stack-buffer-overflow in main at copy.c:2"
+}
+
+test_a_terminal_gets_a_screen() {
+  TERM=xterm script -qec "byway fuzz --runs 60000 --no-report --labels none --sanitize none \
+    --seed-time 0.1 --json -- '$programs/sealed.c' >/dev/null" screen </dev/null >/dev/null
+  expect_text screen "Found by"
+  expect_text screen RP-Coverage
+  expect_text screen "in LLVMFuzzerTestOneInput: 1 behind it"
+}
+
+test_wrong_usage() {
+  expect_status 2 byway fuzz
+  expect_status 2 byway fuzz --seed-time soon -- "$programs/locked.c"
+  expect_text stderr "--seed-time takes"
+  expect_status 2 byway fuzz --task 3/2 -- "$programs/locked.c"
+  expect_status 2 byway fuzz --labels nothing -- "$programs/locked.c"
+  expect_status 2 byway fuzz --sanitize none --sanitize-fuzzer -- "$programs/locked.c"
+  expect_status 1 byway fuzz --sanitize speling -- "$programs/locked.c"
+  expect_text stderr "Sanitizers go by clang's names"
+  [[ ! -e byway-out ]] || fail "a refused run left files"
+  expect_status 1 byway fuzz --engine libfuzzer -- "$programs/locked.c"
+  expect_text stderr "has a main"
+}
+
+run_tests
