@@ -2,7 +2,7 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 
-.PHONY: all packages test demo install uninstall package fuzz bench lint format clean
+.PHONY: all packages test test-cluster demo install uninstall package fuzz bench lint format clean
 
 all: $(BUILD)/build.ninja
 	@ninja -C $(BUILD)
@@ -16,6 +16,11 @@ packages:
 test: all
 	@scripts/install-packages test
 	ctest --test-dir $(BUILD) --output-on-failure -j "$$(nproc)"
+
+test-cluster: all
+	@scripts/install-packages test
+	@scripts/install-packages cluster
+	BYWAY_BIN="$(abspath $(BUILD))/bin" bash tests/cluster.sh
 
 demo: all
 	@PATH="$(abspath $(BUILD))/bin:$$PATH" examples/demo $(BUILD)/demo

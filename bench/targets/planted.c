@@ -1,5 +1,5 @@
 /* A reader of sensor logs with nine faults planted in it, each in a function named fault_*: four on
- * rare paths, four at boundaries, and one that takes many records. bench/bugs times them.
+ * rare paths, four at boundaries, and one that takes many records. bench/parts times them.
  *
  * A log is "SLOG", a version byte, and records: a type, a length, and that many bytes. */
 #include <stdint.h>

@@ -167,17 +167,38 @@ static void collect_sample(Bridge *bridge, InputList *sample) {
   }
 }
 
+static void collect_crashes(const char *folder, Harvest *harvest) {
+  Strings names = {0};
+  Bytes input = {0};
+  Error ignored;
+  file_list(folder, &names, &ignored);
+  vec_each (name, &names) {
+    char *path = text_format("%s/%s", folder, *name);
+    if (text_starts_with(*name, "id") && file_read(path, &input, &ignored) && input.count) {
+      input_list_add(&harvest->crashes, input.items, input.count);
+      strings_add(&harvest->crash_paths, path);
+    }
+    free(path);
+  }
+  vec_free(&input);
+  strings_free(&names);
+}
+
 static void collect(Engine *engine, Harvest *harvest) {
   uint64_t max_size = engine->options.launch->limits.max_size;
   char *sync = sync_folder(engine);
   watch_members(&engine->watch, sync, "queue", max_size, &harvest->inputs);
-  watch_members(&engine->watch, sync, "hangs", max_size, &harvest->inputs);
-  vec_each (instance, &engine->instances) {
-    char *crashes = text_format("%s/%u/crashes", sync, instance->number);
-    engine_collect_crashes(crashes, "id", harvest);
-    collect_sample(instance->bridge, &harvest->sample);
+  watch_members(&engine->watch, sync, "hangs", max_size, &harvest->hangs);
+  Strings members = {0}; /* an earlier campaign may have had more */
+  file_list(sync, &members, &(Error){0});
+  vec_each (member, &members) {
+    char *crashes = text_format("%s/%s/crashes", sync, *member);
+    collect_crashes(crashes, harvest);
     free(crashes);
   }
+  vec_each (instance, &engine->instances)
+    collect_sample(instance->bridge, &harvest->sample);
+  strings_free(&members);
   free(sync);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
   char *log;
   unsigned starts, failures; /* the latter in a row */
   double seconds;            /* that it has run since its start */
+  bool may_have_crashed;     /* libFuzzer has left an artifact since */
   MemoryFile bridge_file;    /* these two are AFL++'s */
   Bridge *bridge;
 } Instance;
@@ -40,7 +41,6 @@ struct Engine {
   Vec(Instance) instances;
   Watch watch;
   double resumed;     /* the clock then; 0 while it is paused */
-  bool has_crashes;   /* were collected since it last resumed */
   EngineStatus ended; /* of the processes that have */
 };
 
@@ -48,8 +48,6 @@ struct Engine {
 char *afl_find(void);
 
 /* engine.c */
-/* Adds the files in `folder` whose names start with `prefix` to the harvest's crashes. */
-void engine_collect_crashes(const char *folder, const char *prefix, Harvest *harvest);
 /* Whether one of the user's arguments starts with `flag`. */
 bool engine_is_told(const Engine *engine, const char *flag);
 /* A positive number that differs from start to start. */

@@ -76,6 +76,7 @@ static bool start(Engine *engine, Instance *instance, Error *error) {
   Strings command = {0}, environment = {0};
   instance->starts++;
   instance->seconds = 0;
+  instance->may_have_crashed = false;
   bool ok =
       engine->driver->prepare(engine, instance, &command, &environment, error) &&
       keeper_start(&instance->keeper,
@@ -100,7 +101,7 @@ static bool bury(Engine *engine, Instance *instance, Error *error) {
   const double sound_seconds = 10;
   int status = finish(engine, instance);
   engine->ended.restarts++;
-  if (engine->options.kind == ENGINE_LIBFUZZER && engine->has_crashes) {
+  if (instance->may_have_crashed) {
     instance->failures = 0;
     return true;
   }
@@ -123,7 +124,6 @@ bool engine_resume(Engine *engine, Error *error) {
       return false;
     keeper_order(&instance->keeper, KEEPER_RESUME);
   }
-  engine->has_crashes = false;
   engine->resumed = clock_seconds();
   return true;
 }
@@ -167,28 +167,12 @@ Harvest engine_collect(Engine *engine) {
   return harvest;
 }
 
-void engine_collect_crashes(const char *folder, const char *prefix, Harvest *harvest) {
-  Strings names = {0};
-  Bytes input = {0};
-  Error ignored;
-  file_list(folder, &names, &ignored);
-  vec_each (name, &names) {
-    char *path = text_format("%s/%s", folder, *name);
-    if (text_starts_with(*name, prefix) && file_read(path, &input, &ignored) && input.count) {
-      input_list_add(&harvest->crashes, input.items, input.count);
-      strings_add(&harvest->crash_paths, path);
-    }
-    free(path);
-  }
-  vec_free(&input);
-  strings_free(&names);
-}
-
 void engine_discard(Harvest *harvest, bool is_saved) {
   for (size_t i = 0; is_saved && i < harvest->crash_paths.count; i++)
     unlink(harvest->crash_paths.items[i]);
   strings_free(&harvest->crash_paths);
   input_list_free(&harvest->inputs);
+  input_list_free(&harvest->hangs);
   input_list_free(&harvest->crashes);
   input_list_free(&harvest->sample);
 }

@@ -51,7 +51,8 @@ bool engine_has_died(const Engine *engine);
 bool engine_give(Engine *engine, const Bytes *input, Error *error);
 
 typedef struct {
-  InputList inputs;  /* that it kept, or that ran long */
+  InputList inputs;  /* that it kept */
+  InputList hangs;   /* and those that ran out of memory */
   InputList crashes; /* their files stay until engine_discard */
   InputList sample;  /* of all that it ran */
   Strings crash_paths;

@@ -4,12 +4,14 @@
 #include "base/file.h"
 #include "campaign/internal.h"
 
+#include <math.h>
+
 enum { BATCH_SIZE = 256 };
 
 static Provenance provenance_of(const Campaign *campaign, Finder finder) {
-  const double most = 3, least = 0.25;
-  double seconds = campaign_seconds(campaign), limit = campaign->budget.seconds;
-  return (Provenance){finder, seconds, limit ? MAX(least, MIN(most, limit - seconds)) : most};
+  double limit = campaign->budget.seconds;
+  return (Provenance){finder, campaign_seconds(campaign),
+                      limit ? campaign->started + limit : INFINITY};
 }
 
 /* With labels there are two searches, and either may write a seed that the other has. */
@@ -63,6 +65,8 @@ bool gather_searches(Campaign *campaign, Finder finder, Error *error) {
 
 static bool take_in(Campaign *campaign, InputList *inputs, Finder finder, Error *error) {
   Search *labelled = campaign->labels.party.search;
+  if (!inputs->count)
+    return true;
   return search_offer(campaign->own.search, inputs, SOURCE_SEARCH, error) &&
          gather_searches(campaign, finder, error) &&
          (!labelled || (search_offer(labelled, inputs, SOURCE_SEARCH, error) &&
@@ -76,6 +80,7 @@ bool gather_fuzzer(Campaign *campaign, Error *error) {
   Provenance provenance = provenance_of(campaign, FINDER_FUZZER);
   bool ok = triage_examine(campaign->triage, &harvest.crashes, provenance, error) &&
             take_in(campaign, &harvest.inputs, FINDER_FUZZER, error) &&
+            take_in(campaign, &harvest.hangs, FINDER_FUZZER, error) &&
             triage_screen(campaign->triage, &harvest.inputs, provenance, error) &&
             odds_observe(campaign->odds, campaign->own.search, &harvest.sample, error);
   engine_discard(&harvest, ok);

@@ -24,7 +24,9 @@ static void add_limits(const Engine *engine, Strings *command) {
 
 static bool prepare(Engine *engine, Instance *instance, Strings *command, Strings *environment,
                     Error *error) {
-  (void)environment;
+  /* Symbols for each crash would take longer than starting again does. */
+  strings_add_format(environment, "ASAN_OPTIONS=%s:symbolize=0", getenv("ASAN_OPTIONS") ?: "");
+  strings_add_format(environment, "UBSAN_OPTIONS=%s:symbolize=0", getenv("UBSAN_OPTIONS") ?: "");
   char *artifacts = artifact_folder(engine);
   strings_add(command, engine->executable);
   strings_add_split(command, "-print_final_stats=1 -detect_leaks=0 -close_fd_mask=3 -print_funcs=0",
@@ -51,10 +53,11 @@ static void collect_artifact(Engine *engine, const char *path, Harvest *harvest)
   if (hash && file_read(path, &input, &(Error){0}) &&
       strcmp(hash + 1, hash_sha1(input.items, input.count).hex) == 0) {
     char *copy = text_format("%s/%s", engine->corpus, hash + 1);
-    input_list_add(text_starts_with(name, "crash-") ? &harvest->crashes : &harvest->inputs,
+    input_list_add(text_starts_with(name, "crash-") ? &harvest->crashes : &harvest->hangs,
                    input.items, input.count);
     strings_add(&harvest->crash_paths, path);
-    engine->has_crashes = true;
+    vec_each (instance, &engine->instances)
+      instance->may_have_crashed = true;
     unlink(copy);
     free(copy);
   }

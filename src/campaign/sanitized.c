@@ -21,7 +21,7 @@ struct Sanitized {
 };
 
 /* The user's settings hold, but for those that would keep reports from the log. */
-static Strings make_environment(SanitizedMode mode) {
+static Strings make_environment(SanitizedMode mode, uint64_t memory_mb) {
   static const char *const variables[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"};
   Strings environment = {0};
   strings_add(&environment, REPLAY_VARIABLE "=1");
@@ -31,8 +31,10 @@ static Strings make_environment(SanitizedMode mode) {
                      getenv("LLVM_SYMBOLIZER_OPTS") ?: "--debug-file-directory=/dev/null");
   for (size_t i = 0; i < COUNT_OF(variables); i++)
     strings_add_format(&environment,
-                       "%s=%s:symbolize=%d:print_summary=1:color=never:detect_leaks=0%s",
-                       variables[i], getenv(variables[i]) ?: "", mode == SANITIZED_SYMBOLS,
+                       "%s=max_allocation_size_mb=%llu:%s:symbolize=%d:print_summary=1:color=never:"
+                       "detect_leaks=0%s",
+                       variables[i], (unsigned long long)memory_mb, getenv(variables[i]) ?: "",
+                       mode == SANITIZED_SYMBOLS,
                        *variables[i] == 'U' ? ":print_stacktrace=1:halt_on_error=0" : "");
   return environment;
 }
@@ -45,7 +47,7 @@ Sanitized *sanitized_new(const char *executable, const Launch *launch) {
     Runner *runner = &sanitized->runners[mode];
     Limits *limits = &runner->launch.limits;
     runner->launch = *launch;
-    runner->environment = make_environment(mode);
+    runner->environment = make_environment(mode, limits->memory_mb);
     limits->memory_mb = 0; /* sanitizers map terabytes */
     limits->timeout_ms =
         limits->timeout_ms * SLOWNESS + (mode == SANITIZED_SYMBOLS) * SYMBOLIZER_MS;

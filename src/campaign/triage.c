@@ -114,7 +114,10 @@ static Trial shows_the_same(void *context, const Bytes *candidate) {
 static Bytes shorten(Case *c) {
   Bytes input = {0};
   vec_append(&input, c->input.items, c->input.count);
-  c->deadline = clock_seconds() + c->provenance.allowance;
+  /* Some programs have undefined behaviour in dozens of places. */
+  const double least = 0.1, most = c->symptom && !c->symptom->is_fatal ? 1 : 3;
+  double now = clock_seconds();
+  c->deadline = MAX(now + least, MIN(now + most, c->provenance.deadline));
   minimise(&input, shows_the_same, c);
   return input;
 }

@@ -18,8 +18,8 @@ typedef struct {
 /* Where inputs come from. */
 typedef struct {
   Finder finder;
-  double seconds;   /* into the campaign */
-  double allowance; /* seconds for shortening each new crash */
+  double seconds;  /* into the campaign */
+  double deadline; /* by the clock; after it, crashes are hardly shortened */
 } Provenance;
 
 typedef struct Triage Triage;

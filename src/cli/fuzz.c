@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "cli/cov_replay.h"
+#include "cli/progress.h"
 
 #include <math.h>
 
@@ -104,10 +105,9 @@ static bool between_rounds(void *context, Error *error) {
   return ok;
 }
 
-static Status open_campaign(Fuzz *fuzz, const Invocation *invocation, Error *error) {
+static Status open_session(Fuzz *fuzz, const Invocation *invocation, Error *error) {
   const FuzzArguments *arguments = fuzz->arguments;
   CampaignOptions *wanted = &fuzz->plan.campaign;
-  Session *session = &fuzz->session;
   Status status = fuzz_plan(&fuzz->plan, arguments, invocation, error);
   if (status != STATUS_DONE)
     return status;
@@ -116,24 +116,29 @@ static Status open_campaign(Fuzz *fuzz, const Invocation *invocation, Error *err
        !(wanted->peers = peers_join(arguments->attach, arguments->search.output,
                                     fuzz->plan.search.limits.max_size, error))))
     return STATUS_FAILED;
-  if ((status = session_open(session, &fuzz->plan.search, invocation, error)) != STATUS_DONE)
-    return status;
-  if (!session->model &&
-      !(session->model = subject_model(session->program, invocation, NULL, error)))
-    return STATUS_FAILED;
+  return session_open(&fuzz->session, &fuzz->plan.search, invocation, error);
+}
+
+static bool open_campaign(Fuzz *fuzz, const Invocation *invocation, Error *error) {
+  CampaignOptions *wanted = &fuzz->plan.campaign;
+  Session *session = &fuzz->session;
+  /* The builds are long, and leave nothing to put in order, so a signal may end them. */
+  signal(SIGINT, SIG_DFL);
+  signal(SIGTERM, SIG_DFL);
+  if (*session->interrupted)
+    raise(*session->interrupted);
+  session->model = session->model ?: subject_model(session->program, invocation, NULL, error);
   wanted->model = session->model;
   wanted->search = session->search;
   wanted->given = &session->inputs;
-  if (!(fuzz->campaign = campaign_new(wanted, error)))
-    return STATUS_FAILED;
+  if (!wanted->model || !(fuzz->campaign = campaign_new(wanted, error)))
+    return false;
   conventions_forget_corpus(&fuzz->plan.conventions);
-  fuzz->screen = fuzz_screen_new(fuzz->campaign, &fuzz->survey, invocation->operands.items[0],
-                                 arguments->engine);
-  return (arguments->no_report && !fuzz->screen.is_live) ||
-                 survey_init(&fuzz->survey, search_options(session->search), session->model,
-                             campaign_finds(fuzz->campaign), error)
-             ? STATUS_DONE
-             : STATUS_FAILED;
+  fuzz->screen =
+      fuzz_screen_new(fuzz->campaign, &fuzz->survey, invocation->operands.items[0], wanted->engine);
+  return (fuzz->arguments->no_report && !fuzz->screen.is_live) ||
+         survey_init(&fuzz->survey, search_options(session->search), session->model,
+                     campaign_finds(fuzz->campaign), error);
 }
 
 static bool write_report(Fuzz *fuzz, Error *error) {
@@ -165,6 +170,7 @@ static bool run_campaign(Fuzz *fuzz, Error *error) {
                            .interval = between_rounds,
                            .context = fuzz};
   budget.ends_at_crash = arguments->fails_on_crash && !budget.seconds && !budget.runs;
+  progress_catch_interrupts();
   bool ok = campaign_run(fuzz->campaign, budget, error);
   fuzz_screen_clear(&fuzz->screen);
 
@@ -188,8 +194,9 @@ static bool holds_checks(const Fuzz *fuzz) {
 
 static Status run(const void *raw, const Invocation *invocation, Error *error) {
   Fuzz fuzz = {.arguments = raw};
-  Status status = open_campaign(&fuzz, invocation, error);
-  if (status == STATUS_DONE && !run_campaign(&fuzz, error))
+  Status status = open_session(&fuzz, invocation, error);
+  if (status == STATUS_DONE &&
+      !(open_campaign(&fuzz, invocation, error) && run_campaign(&fuzz, error)))
     status = STATUS_FAILED;
   if (status == STATUS_DONE && !holds_checks(&fuzz))
     status = STATUS_CHECK_FAILED;

@@ -112,7 +112,7 @@ const char *fuzzer_build(Program *program, const FuzzerBuild *build, Error *erro
     return NULL;
   }
   /* A replay runs few inputs. Unoptimised it builds several times as fast, and no fault is
-   * optimised away; but text that was preprocessed for -O2 may need its inlining to link. */
+   * optimised away; but some code links only once dead calls are gone. */
   const char *path =
       build->kind == FUZZER_REPLAY ? find_or_build(program, build, false, error) : NULL;
   return path ?: find_or_build(program, build, true, error);

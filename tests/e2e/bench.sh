@@ -31,4 +31,15 @@ test_tables_give_medians_and_ratios() {
   expect_text report "| t | 4.00 | 6.00 | 1.50 | 0.05 |"
 }
 
+test_tables_of_campaigns() {
+  { race afl 1010 && race byway-fuzz 1035; } |
+    jq -rs -L "$root/bench" 'include "campaigns"; additions(1000)' | tr -s ' ' >report
+  expect_text report "| t | byway-fuzz | 1 | 1000 | 35 | 35 to 35 | 3.50 |"
+  printf '{"target": "t", "part": "all", "index": 0, "covered": 9, "faults": %s}' \
+    '{"a": 1, "b": 5}' '{"a": 2.04}' '{}' |
+    jq -rs -L "$root/bench" 'include "campaigns"; parts' | tr -s ' ' >report
+  expect_text report "| all | 9 |"
+  expect_text report "| all | 1 | 2 | - |"
+}
+
 run_tests

@@ -84,27 +84,28 @@ TEST(counts_refine_the_model) {
 }
 
 TEST(reports_are_read_with_and_without_symbols) {
-  Symptoms named = symptoms_parse(
-      "a.c:3:9: runtime error: shift exponent 40 is too large\n"
-      "    #0 0x401000 in shift /my src/a.c:3:9\n"
-      "    #1 0x402000 in main /my src/a.c:9:3\n"
-      "SUMMARY: UndefinedBehaviorSanitizer: invalid-shift-exponent a.c:3:9\n"
-      "==1==ERROR: AddressSanitizer: heap-use-after-free on address 0x5020\n"
-      "    #0 0x300000 in __asan_memcpy (/p+0x300000) (BuildId: 12ab)\n"
-      "    #1 0x403000 in inlined /src/b.h:5\n"
-      "    #2 0x403000 in Box::copy(char const*, int) const /src/b.cc:7:1\n"
-      "    #3 0x7ffff7a45249 in qsort stdlib/qsort.c:58:16\n"
-      "    #4 0x402010 in main /src/a.c:10:3\n"
-      "freed by thread T0 here:\n"
-      "    #0 0x300100 in free (/p+0x300100)\n"
-      "    #1 0x404000 in release /src/a.c:20:3\n"
-      "SUMMARY: AddressSanitizer: heap-use-after-free /src/b.h:5 in inlined\n");
-  Symptoms bare = symptoms_parse("==1==ERROR: AddressSanitizer: heap-use-after-free on address 0x8\n"
-                                 "    #0 0x300000  (/p+0x300000)\n"
-                                 "    #1 0x403000  (/p+0x403000)\n"
-                                 "    #2 0x7ffff7a45249  (/lib/libc.so.6+0x27249)\n"
-                                 "    #3 0x402010  (/p+0x402010)\n"
-                                 "SUMMARY: AddressSanitizer: heap-use-after-free (/p+0x300000)\n");
+  Symptoms named =
+      symptoms_parse("a.c:3:9: runtime error: shift exponent 40 is too large\n"
+                     "    #0 0x401000 in shift /my src/a.c:3:9\n"
+                     "    #1 0x402000 in main /my src/a.c:9:3\n"
+                     "SUMMARY: UndefinedBehaviorSanitizer: invalid-shift-exponent a.c:3:9\n"
+                     "==1==ERROR: AddressSanitizer: heap-use-after-free on address 0x5020\n"
+                     "    #0 0x300000 in __asan_memcpy (/p+0x300000) (BuildId: 12ab)\n"
+                     "    #1 0x403000 in inlined /src/b.h:5\n"
+                     "    #2 0x403000 in Box::copy(char const*, int) const /src/b.cc:7:1\n"
+                     "    #3 0x7ffff7a45249 in qsort stdlib/qsort.c:58:16\n"
+                     "    #4 0x402010 in main /src/a.c:10:3\n"
+                     "freed by thread T0 here:\n"
+                     "    #0 0x300100 in free (/p+0x300100)\n"
+                     "    #1 0x404000 in release /src/a.c:20:3\n"
+                     "SUMMARY: AddressSanitizer: heap-use-after-free /src/b.h:5 in inlined\n");
+  Symptoms bare =
+      symptoms_parse("==1==ERROR: AddressSanitizer: heap-use-after-free on address 0x8\n"
+                     "    #0 0x300000  (/p+0x300000)\n"
+                     "    #1 0x403000  (/p+0x403000)\n"
+                     "    #2 0x7ffff7a45249  (/lib/libc.so.6+0x27249)\n"
+                     "    #3 0x402010  (/p+0x402010)\n"
+                     "SUMMARY: AddressSanitizer: heap-use-after-free (/p+0x300000)\n");
   assert_int_equal(named.count, 2);
   assert_false(named.items[0].is_fatal);
   assert_string_equal(named.items[0].cause, "invalid-shift-exponent in shift at a.c:3");
