@@ -14,11 +14,15 @@ bool expansion_may_try(Expansion *expansion, uint64_t key, Urgency urgency, uint
   Worker *worker = expansion->worker;
   key = hash_mix(key, expansion->is_clean + (KNOB(KVALID, 1) && expansion->entry->is_valid));
   *tries = tally_get(&worker->search->tries, key);
-  double odds = 1 + *tries / patience[urgency];
+  double boldness = expansion->manner == MANNER_FIRST ? 1 : worker->boldness;
+  double odds = 1 + *tries / (boldness * patience[urgency]);
+  if (expansion->manner == MANNER_PASSING)
+    odds = expansion->is_at_front && expansion->is_clean ? 1 : 1 + *tries / patience[urgency];
   if (KNOB(POW, 2) == 2) odds *= odds; else odds = pow(odds, KNOB(POW, 2));
   if ((double)(random_next(&worker->random) >> 32) * odds > UINT32_MAX || worker_should_stop(worker))
     return false;
   tally_add(&worker->search->tries, key);
+  expansion->attempts++;
   return true;
 }
 
@@ -58,6 +62,13 @@ void expansion_offer(Expansion *expansion, Origin origin) {
   Worker *worker = expansion->worker;
   if (worker->spans.count && !random_one_in(&worker->random, 8))
     lengths_adjust(&worker->spans, &expansion->trace->input, &worker->draft);
+  if (worker->is_strolling && expansion->is_clean && origin.technique <= TECHNIQUE_TOKEN) {
+    uint32_t weight = origin.focus >= expansion->entry->origin.focus ? 8 : 1;
+    if (random_below(&worker->random, worker->step_weight += weight) < weight) {
+      draft_set(&worker->step.input, worker->draft.items, worker->draft.count);
+      worker->step.origin = origin;
+    }
+  }
   batch_offer(worker, origin);
 }
 
@@ -140,6 +151,10 @@ static void walk(Expansion *expansion, size_t first) {
     const Event *event = &trace->events.items[i];
     expansion->is_clean = i < trace->clean_count;
     if (worker->is_chosen.items[i]) {
+      uint32_t focus = expansion->entry->origin.focus;
+      expansion->is_at_front = event->kind == EVENT_TOKEN
+                                   ? event->offset + 1 - focus <= 1 || (event->offset < focus && event->offset + event->size >= focus && event->is_whole)
+                                   : reach_of(trace, event) == focus + 1;
       if (event->kind == EVENT_BRANCH)
         flips_try(expansion, event);
       else if (event->kind == EVENT_TOKEN)
@@ -194,6 +209,14 @@ static uint32_t where_more_is_wanted(const Worker *worker) {
   return furthest >= trace->input.count ? (uint32_t)trace->input.count : TRACE_NOWHERE;
 }
 
+/* Some programs take their first values from the end, so that more must go in at the start. */
+static bool is_read_backwards(const Trace *trace) {
+  vec_each (event, &trace->events)
+    if (event->kind == EVENT_BRANCH && reach_of(trace, event))
+      return reach_of(trace, event) == trace->input.count && trace->input.count > 1;
+  return false;
+}
+
 /* Letters keep a text parser going where spaces do not; zeros are the mildest binary numbers. */
 static uint8_t choose_filler(Worker *worker, const Bytes *input) {
   enum { SAMPLE = 6 };
@@ -206,7 +229,7 @@ static uint8_t choose_filler(Worker *worker, const Bytes *input) {
 }
 
 /* Past the end nothing can be solved for, so the entry is traced again with filler there. */
-static void expand_beyond(Expansion *expansion, uint32_t end, bool is_first) {
+static void expand_beyond(Expansion *expansion, uint32_t end) {
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->entry->input;
   const Trace *trace = expansion->trace;
@@ -214,7 +237,7 @@ static void expand_beyond(Expansion *expansion, uint32_t end, bool is_first) {
   size_t added = MIN(FILLER_SIZE, worker->search->options.launch->limits.max_size - input->count);
   draft_set(draft, input->items, input->count);
   draft_fill(draft, end, expansion->filler, added);
-  if (!is_first && random_one_in(&worker->random, 4))
+  if (expansion->manner == MANNER_AGAIN && random_one_in(&worker->random, 4))
     for (size_t i = 0; i < added; i++)
       draft->items[end + i] = (uint8_t)random_next(&worker->random);
   lengths_adjust(&worker->spans, input, draft);
@@ -226,37 +249,75 @@ static void expand_beyond(Expansion *expansion, uint32_t end, bool is_first) {
   while (first < trace->events.count && reach_of(trace, &trace->events.items[first]) <= end)
     first++;
   walk(expansion, first);
-  splice_complete(expansion, end);
+  if (end || !input->count)
+    splice_complete(expansion, end);
 }
 
-void expand_entry(Worker *worker, Entry *entry, bool is_first) {
+/* Where every key has been tried often, a trace would otherwise be made for nothing. */
+static void adapt_boldness(Worker *worker, uint32_t attempts) {
+  const double step = 1.05, limit = 1e4;
+  worker->boldness *= attempts < KNOB(ATTEMPTS, 16) ? step : 1 / step;
+  worker->boldness = MIN(MAX(worker->boldness, 1), limit);
+}
+
+static void expand(Worker *worker, Entry *entry, Manner manner) {
   Expansion expansion = {.worker = worker,
                          .entry = entry,
                          .trace = &worker->trace,
+                         .manner = manner,
                          .filler = choose_filler(worker, &entry->input)};
-  if (!(is_first ? checksums_trace_repaired(worker, &entry->input)
-                 : expand_trace(worker, &entry->input)))
+  if (!(manner == MANNER_AGAIN ? expand_trace(worker, &entry->input)
+                               : checksums_trace_repaired(worker, &entry->input)))
     return;
   checksums_learn(worker);
   lengths_find(&worker->trace, &worker->spans);
   if (worker->spans.count)
     worker->search->has_lengths = true;
   fragments_find_places(&worker->trace, &worker->places, &worker->slots);
-  if (is_first && entry->rank <= KNOB(HRANK, RANK_CONTEXT))
+  if (manner == MANNER_FIRST && entry->rank <= KNOB(HRANK, RANK_CONTEXT))
     splice_harvest(&expansion);
-  if (is_first && entry->rank == RANK_POINT)
+  if (manner == MANNER_FIRST && entry->rank == RANK_POINT)
     tokens_collect(&expansion);
   walk(&expansion, 0);
-  if (KNOB(NAMES, 1))
-  tokens_rename(&expansion, is_first);
-  splice_try(&expansion, (unsigned)(is_first ? KNOB(SPLICE1, 8) : KNOB(SPLICE2, 48)));
+  if (!worker->is_strolling) {
+    tokens_rename(&expansion);
+    splice_try(&expansion, (unsigned)(manner == MANNER_FIRST ? KNOB(SPLICE1, 8) : KNOB(SPLICE2, 64)));
+  }
   uint32_t end = where_more_is_wanted(worker);
   /* What a library function read leaves no event if it matched. */
   if (end == TRACE_NOWHERE &&
-      (is_first ? entry->origin.focus >= entry->input.count && !worker->trace.job.complained : random_one_in(&worker->random, 8)))
+      (manner == MANNER_AGAIN
+           ? random_one_in(&worker->random, 8)
+           : entry->origin.focus >= entry->input.count && !worker->trace.job.complained))
     end = (uint32_t)entry->input.count;
+  bool backwards = is_read_backwards(&worker->trace) && !worker->spans.count;
   if (end != TRACE_NOWHERE)
-    expand_beyond(&expansion, end, is_first);
+    expand_beyond(&expansion, end);
+  if (backwards)
+    expand_beyond(&expansion, 0);
+  if (manner == MANNER_AGAIN)
+    adapt_boldness(worker, expansion.attempts);
+}
+
+void expand_entry(Worker *worker, Entry *entry, bool is_first) {
+  expand(worker, entry, is_first ? MANNER_FIRST : MANNER_AGAIN);
+}
+
+void expand_stroll(Worker *worker, Entry *entry) {
+  enum { STEP_LIMIT = 4 };
+  Entry passed = {0};
+  worker->is_strolling = true;
+  worker->step_weight = 0;
+  expand(worker, entry, MANNER_AGAIN);
+  for (int i = 0; i < STEP_LIMIT && worker->step_weight && !worker_should_stop(worker); i++) {
+    draft_set(&passed.input, worker->step.input.items, worker->step.input.count);
+    passed.origin = worker->step.origin;
+    worker->step_weight = 0;
+    if (passed.input.count <= worker->search->options.launch->limits.max_size)
+      expand(worker, &passed, MANNER_PASSING);
+  }
+  worker->is_strolling = false;
+  vec_free(&passed.input);
 }
 
 void expand_rich_entry(Worker *worker, const Entry *entry) {

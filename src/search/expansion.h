@@ -4,11 +4,20 @@
 #include "search/draft.h"
 #include "search/internal.h"
 
+typedef enum {
+  MANNER_FIRST,   /* the entry's first visit */
+  MANNER_AGAIN,   /* a later one */
+  MANNER_PASSING, /* it is no entry, only a step of a stroll */
+} Manner;
+
 typedef struct {
   Worker *worker;
   const Entry *entry;
   const Trace *trace; /* of the entry, perhaps with filler added */
+  Manner manner;
   uint8_t filler;
+  uint32_t attempts; /* so far */
+  bool is_at_front;  /* the event is about the first bytes after the change that made the entry */
   bool is_clean;   /* no message of failure has come yet */
   uint32_t cursor;    /* how far into the input the program has looked */
   uint32_t last_byte; /* the offset of the one that it looked at last */
@@ -37,7 +46,7 @@ void flips_assume(Worker *worker, const Event *event);
 
 /* tokens.c */
 void tokens_try(Expansion *expansion, const Event *event);
-void tokens_rename(Expansion *expansion, bool is_first);
+void tokens_rename(Expansion *expansion);
 /* Adds to the dictionary the keywords that the trace matches a byte at a time. */
 void tokens_collect(Expansion *expansion);
 

@@ -12,17 +12,22 @@ uint64_t fragments_label(const Event *event) {
   return hash_mix(event->site, event->context);
 }
 
+static uint32_t offset_of(const Trace *trace, const Event *event) {
+  if (event->kind == EVENT_TOKEN)
+    return event->offset;
+  const Node *node = event->kind == EVENT_BRANCH ? trace_node(trace, event->node) : NULL;
+  return node && node->last - node->first < sizeof(uint64_t) ? node->first : TRACE_NOWHERE;
+}
+
 void fragments_find_places(const Trace *trace, Places *places, Map *scratch) {
   places->count = 0;
   map_clear(scratch);
   for (size_t i = 0; i < trace->clean_count; i++) {
     const Event *event = &trace->events.items[i];
-    if (event->kind != EVENT_BRANCH)
+    uint32_t offset = offset_of(trace, event);
+    if (offset >= trace->input.count)
       continue;
-    const Node *node = trace_node(trace, event->node);
-    if (node->first > node->last || node->last - node->first >= sizeof(uint64_t))
-      continue;
-    Place place = {fragments_label(event), node->first, node->first};
+    Place place = {fragments_label(event), offset, offset};
     uint32_t *number = map_at(scratch, hash_mix(place.label, event->stack));
     Place *last = *number ? &places->items[*number - 1] : NULL;
     if (last && last->offset == place.offset)

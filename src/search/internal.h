@@ -89,7 +89,7 @@ typedef struct {
 } Fault;
 
 /* The kinds of work that share the time left over by the two best ranks. */
-typedef enum { ARM_CONTEXT, ARM_TABLE, ARM_REST, ARM_HEAVY, ARM_REVISIT, ARM_HAVOC, ARM_RICH, ARM_COUNT, ARM_NONE = ARM_COUNT } Arm;
+typedef enum { ARM_CONTEXT, ARM_TABLE, ARM_REST, ARM_HEAVY, ARM_REVISIT, ARM_HAVOC, ARM_RICH, ARM_STROLL, ARM_COUNT, ARM_NONE = ARM_COUNT } Arm;
 
 typedef struct {
   double reward, cost; /* both fade */
@@ -195,7 +195,10 @@ struct Worker {
   Vec(Waiver) waivers; /* as its probe has them */
 
   double typical_run; /* in seconds */
-  bool is_importing;
+  Entry step;           /* a stroll's next, so far */
+  uint32_t step_weight; /* of the candidates that it was drawn from */
+  double boldness;      /* in trying things again */
+  bool is_importing, is_strolling;
   double own_work, counted_work, z3_work, hang_work;
   double visit_ends; /* by worker_clock */
   double reward;     /* of the current visit */
@@ -271,6 +274,8 @@ void faults_recall(Search *search);
 
 /* expand.c: traces the entry, and offers all candidates that come of that. */
 void expand_entry(Worker *worker, Entry *entry, bool is_first);
+/* Goes on from one of the candidates for a few steps, though the probe saw nothing new in them. */
+void expand_stroll(Worker *worker, Entry *entry);
 void expand_rich_entry(Worker *worker, const Entry *entry);
 /* Records the worker's trace. Returns false if the search has ended. */
 bool expand_trace(Worker *worker, const Bytes *input);

@@ -180,7 +180,8 @@ void splice_complete(Expansion *expansion, uint32_t end) {
   size_t count = 0;
   pthread_mutex_lock(&worker->search->lock);
   vec_each (place, places) {
-    if (place->end == end && place->offset + 1 < end) /* a turn that only now is seen to be over */
+    /* A turn that only now is seen to be over. */
+    if (expansion->manner == MANNER_FIRST && place->end == end && place->offset + 1 < end)
       file_fragment(worker, place->label, FRAGMENT_TURN,
                     (Fragment){expansion->entry->input.items + place->offset, end - place->offset});
     if (place->offset == end)

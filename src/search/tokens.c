@@ -118,7 +118,7 @@ void tokens_try(Expansion *expansion, const Event *event) {
 
 /* A name is declared in one place and used in another, and programs find the one by a hash of the
  * other, which no solver inverts. So one name is simply given the text of each other one. */
-void tokens_rename(Expansion *expansion, bool is_first) {
+void tokens_rename(Expansion *expansion) {
   enum { PAIR_LIMIT = 6 };
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
@@ -127,7 +127,7 @@ void tokens_rename(Expansion *expansion, bool is_first) {
   if (names.count < 2)
     return;
   const Name *old = &names.items[random_below(&worker->random, names.count)];
-  for (size_t i = 0; is_first && i < names.count; i++)
+  for (size_t i = 0; expansion->manner != MANNER_AGAIN && i < names.count; i++)
     if (names.items[i].offset <= expansion->entry->origin.focus)
       old = &names.items[i];
   size_t first = random_below(&worker->random, names.count);

@@ -22,6 +22,7 @@ static Executor *start(Search *search, size_t variant, bool fresh, Error *error)
 Worker *worker_new(Search *search, unsigned number, Error *error) {
   Worker *worker = memory_new(1, sizeof *worker);
   worker->search = search;
+  worker->boldness = 1;
   worker->random.state = hash_mix(search->options.seed, number);
   worker->solver = solver_new((uint32_t)MIN(search->options.launch->limits.max_size, GROWTH_LIMIT),
                               random_next(&worker->random));
@@ -45,6 +46,7 @@ void worker_free(Worker *worker) {
   executor_stop(worker->tracer);
   solver_free(worker->solver);
   vec_free(&worker->draft);
+  vec_free(&worker->step.input);
   vec_free(&worker->arrivals);
   vec_free(&worker->suspects);
   trace_free(&worker->trace);
@@ -93,6 +95,8 @@ static void visit_entry(Worker *worker, Visit visit) {
   }
   if (visit.arm == ARM_HAVOC)
     havoc_entry(worker, visit.entry);
+  else if (visit.arm == ARM_STROLL)
+    expand_stroll(worker, visit.entry);
   else if (visit.arm == ARM_RICH)
     expand_rich_entry(worker, visit.entry);
   else

@@ -92,8 +92,8 @@ test_one_input_for_each_cause_of_a_fault() {
     "$(printf '%s\n' 'SIGABRT in LLVMFuzzerTestOneInput' 'SIGSEGV in LLVMFuzzerTestOneInput' \
       'hang in spin' 'stack overflow in' | sort)"
   expect_equal "$(head -qc 4 out/hangs/*)" spin
-  expect_equal "$(for seed in out/seeds/*; do head -c 4 "$seed" | tr -d '\0' && echo; done |
-    grep -xE 'null|fail|dive|spin|exit|leak|talk|nope|last' | sort | xargs)" 'exit last leak talk'
+  expect_equal "$(for seed in out/seeds/*; do head -c 5 "$seed" | tr '\0\n' . && echo; done |
+    grep -aoP '^(null|fail|dive|spin|exit|leak|talk|nope|last)(?=.)' | sort | xargs)" 'exit last leak talk'
   local crash
   crash=$(jq -r '.crashes[] | select(.cause | startswith("SIGSEGV")).name' out/run.json)
   expect_text "out/reports/$crash.txt" 'faulty.c:27'

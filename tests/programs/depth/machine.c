@@ -9,10 +9,7 @@ static const uint8_t next[9][128] = {
 int main(int argc, char **argv) {
   read_input(argv);
   unsigned state = 0;
-  for (size_t i = 0; i < size && i < 7; i++)
+  for (size_t i = 0; i < size && state != 8; i++)
     state = next[state][input[i] & 127];
-  static volatile int lost; /* so that the last state is not solved for directly */
-  __asm__("" : "+r"(state));
-  lost = state;
-  return lost == 8 ? 42 : 0;
+  return state == 8 ? 42 : 0;
 }
