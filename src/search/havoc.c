@@ -20,7 +20,8 @@ bool havoc_pick_word(Worker *worker, Word *word) {
 }
 
 static size_t any_size(Random *random, size_t limit) {
-  return MIN(limit, 1 + (size_t)random_below(random, 2U << random_below(random, 6)));
+  size_t size = 1 + (size_t)random_below(random, 2U << random_below(random, 6));
+  return MIN(limit, size);
 }
 
 /* Each of these edits the draft at `offset`, and returns how many bytes it left there. */

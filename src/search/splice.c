@@ -71,7 +71,8 @@ static size_t repeat_turn(Worker *worker) {
   if (size < 2 && !(size && random_one_in(&worker->random, 16)))
     return 0;
   if (size == 1 || random_one_in(&worker->random, 8))
-    times = MIN((size_t)2 << random_below(&worker->random, 9), GROWTH_LIMIT / size + 1);
+    times = (size_t)2 << random_below(&worker->random, 9);
+  times = MIN(times, GROWTH_LIMIT / size + 1);
   worker->draft.count = place->end;
   for (size_t i = 0; i < times; i++)
     vec_append(&worker->draft, input->items + place->offset, size);
