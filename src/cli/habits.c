@@ -140,11 +140,12 @@ typedef struct {
   size_t distance;
 } Nearest;
 
-/* A name counts if it is at most two slips away, or if one of the two words begins the other. */
+/* A name counts if it is at most two slips away. Cutting a word short, or running on, is one. */
 static void consider(Nearest *nearest, const char *name) {
   const char *typed = nearest->typed;
-  size_t distance = edit_distance(typed, name), shorter = MIN(strlen(typed), strlen(name));
-  bool is_near = shorter >= 3 && (distance <= 1 + (shorter > 3) || !strncmp(typed, name, shorter));
+  size_t shorter = MIN(strlen(typed), strlen(name));
+  size_t distance = strncmp(typed, name, shorter) == 0 ? 1 : edit_distance(typed, name);
+  bool is_near = shorter >= 3 && distance <= 1 + (shorter > 3);
   if (is_near && (!nearest->name || distance < nearest->distance))
     *nearest = (Nearest){typed, name, distance};
 }

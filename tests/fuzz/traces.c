@@ -5,7 +5,7 @@
 
 enum { NODES = 12, EVENTS = 4, TABLES = 1, TEXT_SIZE = 16 };
 
-static const uint8_t input[] = "input";
+static const uint8_t sample[] = "input";
 static Channel *channel;
 static const uint8_t *noise;
 static size_t noise_left;
@@ -23,9 +23,9 @@ Channel *executor_channel(Executor *executor) {
   return channel = channel ?: memory_new(1, sizeof *channel);
 }
 
-const Job *executor_run_one(Executor *executor, const uint8_t *bytes, size_t size,
+const Job *executor_run_one(Executor *executor, const uint8_t *input, size_t size,
                             uint32_t cpu_limit_ms, Error *error) {
-  (void)bytes, (void)size, (void)cpu_limit_ms, (void)error;
+  (void)input, (void)size, (void)cpu_limit_ms, (void)error;
   TraceArea *area = &executor_channel(executor)->trace;
   area->node_count = NODES;
   area->event_count = EVENTS;
@@ -39,7 +39,7 @@ const Job *executor_run_one(Executor *executor, const uint8_t *bytes, size_t siz
 
 const uint8_t *executor_input(const Executor *executor, const Job *job) {
   (void)executor, (void)job;
-  return input;
+  return sample;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -49,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Trace trace = {0};
   noise = data;
   noise_left = size;
-  trace_record(&trace, NULL, &sites, input, sizeof input, 0, &(Error){0});
+  trace_record(&trace, NULL, &sites, sample, sizeof sample, 0, &(Error){0});
   vec_each (event, &trace.events) {
     if (event->kind == EVENT_BRANCH)
       trace_side(&trace, &sites, event);

@@ -22,13 +22,16 @@ typedef int Start(Main *main, int argc, char **argv, void *init, void *fini, voi
 static Main *clang_main;
 
 static _Noreturn void run_job(int job, int text) {
-  size_t size = (size_t)lseek(job, 0, SEEK_END);
+  off_t end = lseek(job, 0, SEEK_END);
+  if (end <= 0)
+    _exit(EXIT_FAILURE);
+  size_t size = (size_t)end;
   char *words = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, job, 0);
   char **argv = calloc(size + 1, sizeof *argv);
   int argc = 0, null = open("/dev/null", O_RDWR);
-  if (words == MAP_FAILED || !argv || ftruncate(text, 0) != 0 || lseek(text, 0, SEEK_SET) != 0 ||
-      dup2(null, STDIN_FILENO) < 0 || dup2(text, STDOUT_FILENO) < 0 ||
-      dup2(null, STDERR_FILENO) < 0)
+  if (words == MAP_FAILED || !argv || null < 0 || ftruncate(text, 0) != 0 ||
+      lseek(text, 0, SEEK_SET) != 0 || dup2(null, STDIN_FILENO) < 0 ||
+      dup2(text, STDOUT_FILENO) < 0 || dup2(null, STDERR_FILENO) < 0)
     _exit(EXIT_FAILURE);
   for (size_t at = 0; at < size; at += strlen(words + at) + 1)
     argv[argc++] = words + at;

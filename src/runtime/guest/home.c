@@ -38,7 +38,7 @@ int __byway_open(const char *path, int flags, ...) {
   int descriptor = open(path, flags, mode);
   if (descriptor < 0 && !(flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC | O_DIRECTORY)) &&
       locate_at_home(path, located))
-    descriptor = open(located, flags);
+    descriptor = open(located, flags, mode);
   if (descriptor >= 0 && __byway_file_opened)
     __byway_file_opened(descriptor);
   return descriptor;
