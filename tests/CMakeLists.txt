@@ -28,6 +28,6 @@ file(GLOB harnesses CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz_harnesses OBJECT ${harnesses})
 target_link_libraries(fuzz_harnesses PRIVATE byway_search)
 
-# For bench/model and e2e/dependence.sh. It finds the runtime from its own path, as byway does.
+# For bench/model. It finds the runtime from its own path, as byway does.
 add_executable(dependence ../bench/dependence.c)
 target_link_libraries(dependence PRIVATE byway_model byway_run)
