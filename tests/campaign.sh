@@ -24,12 +24,12 @@ await() {
   done
 }
 
-# finish [STATUS]: interrupts the campaign, which must end in good order.
+# finish STATUS: interrupts the campaign, which must end in good order.
 finish() {
   local status=0
   kill -INT "$campaign"
   wait "$campaign" || status=$?
-  ((status == ${1:-0})) || fail "the campaign exited with $status: $(cat stdout stderr)"
+  ((status == $1)) || fail "the campaign exited with $status: $(cat stdout stderr)"
 }
 
 # has_files COUNT PATTERN

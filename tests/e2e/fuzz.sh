@@ -7,6 +7,7 @@ source "$(dirname "$0")/../campaign.sh"
 expect_fault() {
   local report
   report=out/reports/$(printf %s "$1" | sha1sum | cut -c 1-40).txt
+  # shellcheck disable=SC2053 # a pattern
   [[ $(head -n 1 "$report") == $2 ]] || fail "no report of $2: $(head -qn 1 out/reports/*)"
   bash -c "$(tail -n 1 "$report")" >repeated 2>&1 || true
   expect_text repeated "SUMMARY: "
@@ -49,14 +50,14 @@ test_a_running_fuzzer_gets_the_solvers_answers() {
   start byway fuzz -o out -j 2 --seed-time 0 --no-cmplog "${quick[@]}" -- "$programs/locked.c" @@
   await has_files 1 'out/fuzzer/afl/1/queue/*byway*'
   await has_files 1 'out/fuzzer/afl/2/queue/*'
-  finish
+  finish 0
   expect_json out/run.json '.campaign.found_by.search.branches > 0'
 }
 
 test_the_fuzzers_counts_rank_blockers() {
   start byway fuzz -o out --seed-time 0 --odds measured "${quick[@]}" -- "$programs/sealed.c"
   await jq -e '.campaign.ranked_paths > 0' out/run.json
-  finish
+  finish 0
 }
 
 test_libfuzzer_keeps_the_harnesss_mutator_and_its_rejections() {
@@ -82,7 +83,7 @@ test_the_fuzzer_gets_the_labels_that_are_left() {
   local plain
   plain=$(grep command_line out/fuzzer/afl/1/fuzzer_stats)
   await runs_another_build "$plain"
-  finish
+  finish 0
   expect_json out/run.json '.labels | .covered > 0 and .covered < .total'
   expect_text stdout " labels"
 }
@@ -110,7 +111,7 @@ test_oss_fuzzs_files_are_used() {
   start byway fuzz -o out --engine libfuzzer --seed-time 0 "${quick[@]}" -- ./target
   await grep -q INITED out/fuzzer/1.log
   tr '\0' ' ' <"/proc/$(pgrep -P "$(pgrep -P "$campaign" -x keeper)")/cmdline" >arguments
-  finish
+  finish 0
   expect_text arguments "-max_len=40 "
   expect_text arguments -use_value_profile=1
   expect_text out/fuzzer/dictionary zebra

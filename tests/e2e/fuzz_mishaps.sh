@@ -36,7 +36,7 @@ test_a_killed_campaign_leaves_no_process_and_resumes() {
   rm out/fuzzer/afl/1/fuzzer_stats
   start "${command[@]}"
   await fuzzer_id
-  finish
+  finish 0
   sha1sum --quiet -c saved
   expect_json out/run.json '.counts.crashes == 1 and .campaign.found_by.given.branches > 0'
   none_is_marked
@@ -61,7 +61,7 @@ test_a_fuzzer_that_dies_is_started_again() {
   first=$(fuzzer_id)
   kill -9 "$first"
   await has_another_fuzzer "$first"
-  finish
+  finish 0
   expect_text stderr "AFL++ ended with status 137; starting it again"
   expect_json out/run.json '.campaign.restarts == 1'
   none_is_marked
