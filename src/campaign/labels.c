@@ -58,7 +58,8 @@ static bool start_search(Campaign *campaign, Error *error) {
   ModelOptions modelling = {.fixed_arguments = options.launch->delivery != DELIVERY_ARGUMENT};
   options.program = labels->program;
   options.executables = &labels->executables;
-  options.target_count = 0;
+  options.target_count = 0; /* these two speak of the plain program's outcomes */
+  options.pursuit = NULL;
   options.model = labels->model =
       model_new(program_module(labels->program), program_sites(labels->program), &modelling, error);
   return labels->model && gather_minimise(campaign, error) &&

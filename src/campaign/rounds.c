@@ -18,6 +18,7 @@ static bool is_over(const Campaign *campaign) {
   return time_left(campaign) <= 0 || (setting->interrupted && *setting->interrupted) ||
          (budget->runs && campaign_status(campaign).runs >= budget->runs) ||
          (budget->ends_at_crash && triage_crashes(campaign->triage)->count) ||
+         (!campaign->engine && search_status(campaign->own.search).is_exhausted) ||
          (setting->target_count &&
           search_status(campaign->own.search).targets_reached == setting->target_count);
 }
@@ -145,6 +146,8 @@ static bool start_fuzzer(Campaign *campaign, Error *error) {
 static bool run_round(Campaign *campaign, Error *error) {
   double seconds = MIN(MAX(campaign_seconds(campaign) / 4, 1), ROUND_SECONDS), shares[SIDE_COUNT];
   seconds = MIN(seconds, MAX(time_left(campaign), 0.3));
+  if (campaign->engine && search_status(campaign->own.search).is_exhausted)
+    campaign->balance.accounts[SIDE_SEARCH].is_active = false;
   for (Side side = 0; side < SIDE_COUNT; side++)
     shares[side] = balance_share(&campaign->balance, side);
   for (Side side = 0; side < SIDE_COUNT; side++)

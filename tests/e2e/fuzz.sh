@@ -88,6 +88,11 @@ test_the_fuzzer_gets_the_labels_that_are_left() {
   expect_text stdout " labels"
 }
 
+test_the_fuzzer_goes_on_from_a_papers_strategy() {
+  expect_status 0 byway fuzz --strategy ip --engine libfuzzer --target unsealed "${quick[@]}" \
+    -- "$programs/sealed.c"
+}
+
 test_a_given_corpus_is_merged_and_replayed() {
   mkdir given
   printf 'one of two alike' >given/a
