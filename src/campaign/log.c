@@ -18,10 +18,11 @@ static const char *skip_sequence(const char *at, const char *end) {
 char *log_tail(const char *path) {
   char bytes[8192];
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  off_t start = MAX(lseek(descriptor, 0, SEEK_END) - (off_t)sizeof bytes, 0);
-  ssize_t size = pread(descriptor, bytes, sizeof bytes, start);
-  if (descriptor >= 0)
-    close(descriptor);
+  if (descriptor < 0)
+    return text_copy("");
+  off_t start = lseek(descriptor, 0, SEEK_END) - (off_t)sizeof bytes;
+  ssize_t size = pread(descriptor, bytes, sizeof bytes, MAX(start, 0));
+  close(descriptor);
   Text text = {0};
   for (const char *at = bytes, *end = bytes + MAX(size, 0); at < end; at++) {
     if (*at == '\033' && at + 1 < end)
