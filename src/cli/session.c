@@ -112,7 +112,7 @@ static bool start_search(Session *session, Error *error) {
                            .launch = &session->launch,
                            .output = session->output,
                            .words = &session->words,
-                           .model = session->model,
+                           .model = arguments->strategy.no_model ? NULL : session->model,
                            .targets = session->targets.items,
                            .target_count = session->targets.count,
                            .pursuit = session->pursuit,
@@ -146,7 +146,7 @@ Status session_open(Session *session, const SearchArguments *arguments,
   if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
                    error))
     return STATUS_USAGE;
-  if ((arguments->targets.count || arguments->strategy.strategy != STRATEGY_AUTO) &&
+  if ((arguments->targets.count || !arguments->strategy.no_model) &&
       !(session->model = subject_model(session->program, invocation, NULL, error)))
     return STATUS_FAILED;
   if (!find_targets(session, error))

@@ -10,7 +10,7 @@ typedef struct {
   Strategy strategy;
   const char *kind;
   uint64_t path_count, depth;
-  bool keep_infeasible;
+  bool keep_infeasible, no_model;
 } StrategyArguments;
 
 /* The rows of an OPTION_GROUP that fills a StrategyArguments. */
@@ -19,7 +19,7 @@ extern const Option strategy_options[];
 /* Fails on wrong usage. */
 bool strategy_check(const StrategyArguments *arguments, Error *error);
 
-/* Ranks the paths to pursue. NULL for STRATEGY_AUTO, which needs no model. */
+/* Ranks the paths to pursue. NULL for STRATEGY_AUTO. */
 Pursuit *strategy_pursuit(const StrategyArguments *arguments, const Model *model);
 
 /* Adds the strategy to run.json and, given a pursuit, each path's fate. */

@@ -15,7 +15,7 @@ bool expansion_may_try(Expansion *expansion, uint64_t key, Urgency urgency, uint
   key = hash_mix(key, expansion->is_clean + (KNOB(KVALID, 1) && expansion->entry->is_valid));
   *tries = tally_get(&worker->search->tries, key);
   double boldness = expansion->manner == MANNER_FIRST ? 1 : worker->boldness;
-  double odds = 1 + *tries / (boldness * patience[urgency]);
+  double odds = 1 + *tries / (expansion->keenness * boldness * patience[urgency]);
   if (expansion->manner == MANNER_PASSING)
     odds = expansion->is_at_front && expansion->is_clean ? 1 : 1 + *tries / patience[urgency];
   if (KNOB(POW, 2) == 2) odds *= odds; else odds = pow(odds, KNOB(POW, 2));
@@ -265,6 +265,7 @@ static void expand(Worker *worker, Entry *entry, Manner manner) {
                          .entry = entry,
                          .trace = &worker->trace,
                          .manner = manner,
+.keenness = 1,
                          .filler = choose_filler(worker, &entry->input)};
   if (!(manner == MANNER_AGAIN ? expand_trace(worker, &entry->input)
                                : checksums_trace_repaired(worker, &entry->input)))

@@ -16,6 +16,7 @@ typedef struct {
   const Trace *trace; /* of the entry, perhaps with filler added */
   Manner manner;
   uint8_t filler;
+  double keenness; /* on the flip being weighed; usually 1 */
   uint32_t attempts; /* so far */
   bool is_at_front;  /* the event is about the first bytes after the change that made the entry */
   bool is_clean;   /* no message of failure has come yet */

@@ -121,7 +121,11 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
   bool is_uncovered = !worker->search->covered[outcome];
   Change change;
   bool is_pressed = is_uncovered && expansion->entry->pressed == outcome + 1;
-  if ((!expansion_may_try(expansion, key, urgency, &tries) && !is_pressed) ||
+  if (is_uncovered && worker->search->options.model)
+    expansion->keenness = 1 + prospect_of(worker, outcome) * KNOB(FPROS, 0.125);
+  bool may_try = expansion_may_try(expansion, key, urgency, &tries);
+  expansion->keenness = 1;
+  if ((!may_try && !is_pressed) ||
       !expansion_solve(expansion, goal_of(site, event->node, side), is_uncovered, &change) ||
       (worker->draft.count > expansion->trace->input.count + LONG_GROWTH &&
        (!is_uncovered || tries > 1)))

@@ -58,6 +58,8 @@ typedef struct {
   bool is_rich; /* no valid input before it set as much of the program to work for its size */
   uint32_t nanoseconds; /* that a run takes */
   uint32_t distance;    /* to the nearest target */
+  uint32_t frontier;    /* the most promising of the outcomes beside its news */
+  float prospect;       /* of that, while it is not covered */
   uint32_t pressed;     /* an outcome to solve for in any case, plus one */
   uint32_t visits;      /* under the search's lock */
   Findings news;        /* what trimming must keep, the most telling first */
@@ -125,6 +127,12 @@ typedef struct {
   uint32_t repairs, failures;
 } WaiverRecord;
 
+typedef struct {
+  Scout *scout;
+  Indices behind; /* for each outcome; 0 until asked for */
+  size_t covered; /* when they were last forgotten */
+} Prospects;
+
 typedef struct Worker Worker;
 
 enum { VARIANT_PROBE, VARIANT_TRACER };
@@ -148,6 +156,7 @@ struct Search {
   _Atomic uint64_t runs_by[TECHNIQUE_COUNT], finds_by[TECHNIQUE_COUNT];
   uint64_t sub_runs[64], sub_finds[64];
   _Atomic int64_t richness; /* the record */
+  _Atomic size_t covered_count;
   uint64_t run_limit;
   Tally tries;
   Sieve tried;
@@ -192,6 +201,7 @@ struct Worker {
   Bytes is_chosen;
   Places places;
   Spans spans;
+  Prospects prospects;
   Vec(Waiver) waivers; /* as its probe has them */
 
   double typical_run; /* in seconds */
@@ -241,6 +251,13 @@ const Entry *schedule_sample(Worker *worker);
 /* Whether every entry has had its first visit. Under the lock. */
 bool schedule_is_drained(const Schedule *schedule);
 void schedule_free(Schedule *schedule);
+
+/* prospect.c. In bits: of the uncovered code behind the outcome, and a little for its rarity. It is 0
+ * for one that is covered, and without a model. */
+double prospect_of(Worker *worker, uint32_t outcome);
+/* Sets the entry's frontier. */
+void prospect_assess(Worker *worker, Entry *entry);
+void prospect_free(Prospects *prospects);
 
 /* batch.c */
 /* Has the draft run, unless it has run before. */

@@ -37,6 +37,7 @@ static double prioritise(Worker *worker, const Entry *entry) {
   double slowness = entry->nanoseconds / 1e9 / MAX(worker->typical_run, 1e-6);
   double priority = KNOB(PNEWS, 1) * log2(1 + (double)entry->news.count) - KNOB(PSIZE, 1) * log2(16 + (double)entry->input.count) -
                     log2(MAX(slowness, 2)) + KNOB(PVALID, 1) * entry->is_valid;
+  priority += entry->prospect * KNOB(PPROS, 1);
   priority += random_below(&worker->random, 1000) / 1000.0 * KNOB(PRAND, 1);
   return entry->distance == MODEL_NONE ? priority : priority + 1000.0 / (1 + entry->distance);
 }
@@ -50,6 +51,7 @@ static bool is_heavy(const Worker *worker, const Entry *entry) {
 
 void schedule_add(Worker *worker, Entry *entry) {
   Search *search = worker->search;
+  prospect_assess(worker, entry);
   Waiting waiting = {prioritise(worker, entry), entry};
   pthread_mutex_lock(&search->lock);
   vec_push(&search->schedule.all, entry);
@@ -80,23 +82,27 @@ static Arm choose_arm(Schedule *schedule) {
   return chosen;
 }
 
-static double staleness(const Entry *entry) {
+static double staleness(const Search *search, const Entry *entry) {
   const double nanoseconds_per_byte = 1000;
   double visits = (entry->visits + 1.0) * (entry->is_valid ? 1 : KNOB(RVALID, 2));
+  if (!search->covered[entry->frontier])
+    visits /= 1 + entry->prospect * KNOB(RPROS, 0.5);
   return visits * (64 + (double)entry->input.count + entry->nanoseconds / nanoseconds_per_byte) * MIN(entry->distance + 1.0, 1000);
 }
 
-static Entry *choose_revisit(Schedule *schedule, Random *random) {
+static Entry *choose_revisit(const Search *search, Random *random) {
+  const Schedule *schedule = &search->schedule;
   Entry *best = NULL;
   for (int i = 0; i < KNOB(TOURN, 3); i++) {
     Entry *entry = schedule->visited.items[random_below(random, schedule->visited.count)];
-    if (!best || staleness(entry) < staleness(best))
+    if (!best || staleness(search, entry) < staleness(search, best))
       best = entry;
   }
   return best;
 }
 
-static Visit choose(Schedule *schedule, Random *random) {
+static Visit choose(Search *search, Random *random) {
+  Schedule *schedule = &search->schedule;
   for (Rank rank = RANK_POINT; rank <= RANK_PROGRESS; rank++)
     if (schedule->queues[rank].count)
       return (Visit){queue_pop(&schedule->queues[rank]), ARM_NONE, true};
@@ -108,13 +114,13 @@ static Visit choose(Schedule *schedule, Random *random) {
     size_t back = random_below(random, MIN(schedule->rich.count, RICH_CHOICES));
     return (Visit){schedule->rich.items[schedule->rich.count - 1 - back], arm, false};
   }
-  return (Visit){queue ? queue_pop(queue) : choose_revisit(schedule, random), arm, queue};
+  return (Visit){queue ? queue_pop(queue) : choose_revisit(search, random), arm, queue};
 }
 
 bool schedule_next(Worker *worker, Visit *visit) {
   Search *search = worker->search;
   pthread_mutex_lock(&search->lock);
-  *visit = choose(&search->schedule, &worker->random);
+  *visit = choose(search, &worker->random);
   if (visit->entry) {
     visit->entry->visits++;
     search->schedule.busy += visit->is_first;

@@ -54,6 +54,7 @@ static bool keep(Search *search, Seed seed) {
     if (search->covered[*point])
       continue;
     is_new = search->covered[*point] = true;
+    search->covered_count++;
     search->status.outcomes_covered += labels_is_branch(search, *point);
     search->status.outcomes_given += labels_is_branch(search, *point) && seed.source == SOURCE_GIVEN;
   }

@@ -56,6 +56,7 @@ void worker_free(Worker *worker) {
   vec_free(&worker->is_chosen);
   vec_free(&worker->places);
   vec_free(&worker->spans);
+  prospect_free(&worker->prospects);
   vec_free(&worker->waivers);
   free(worker);
 }
