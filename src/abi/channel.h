@@ -37,7 +37,7 @@ typedef struct {
   uint8_t kept;             /* it has every feature in ProbeArea.wanted */
   uint8_t overflowed_stack; /* the reason for its crash */
   uint32_t nanoseconds;     /* saturating */
-  uint32_t breadth; /* how many regions of counters it touched */
+  uint32_t breadth;         /* how many regions of counters it touched */
   uint32_t first_finding, finding_count;
   /* Where it crashed or hung: addresses in the variant, innermost first, then zeros. */
   uint32_t frames[FRAME_LIMIT];

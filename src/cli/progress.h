@@ -1,4 +1,5 @@
-/* Shows how a search is going: one live line on a terminal, and otherwise a plain line now and then. */
+/* Shows how a search is going: one live line on a terminal, and otherwise a plain line now and
+ * then. */
 #pragma once
 
 #include "search/search.h"

@@ -20,8 +20,8 @@ static const Option options[] = {
     {0},
 };
 
-static void print_folder(const Session *session, const char *title, const char *folder, size_t count,
-                         const char *remark) {
+static void print_folder(const Session *session, const char *title, const char *folder,
+                         size_t count, const char *remark) {
   char *path = output_path(session->output, folder);
   printf("%-9s %s in %s%s\n", title, progress_grouped(count).text, path, remark);
   free(path);
@@ -34,14 +34,15 @@ static void print_counts(const Session *session, const SearchStatus *status) {
          *session->interrupted  ? "; interrupted"
          : status->is_exhausted ? "; nothing was left to try"
                                 : "");
-  printf("%-9s %s of %s branch outcomes", "Covered", progress_grouped(status->outcomes_covered).text,
+  printf("%-9s %s of %s branch outcomes", "Covered",
+         progress_grouped(status->outcomes_covered).text,
          progress_grouped(status->outcome_count).text);
   if (session->inputs.count)
     printf("; %s are beyond the corpus given",
            progress_grouped(status->outcomes_covered - status->outcomes_given).text);
   putchar('\n');
-  char *resumed = text_format(", %s of them new",
-                              progress_grouped(status->seeds - status->seeds_resumed).text);
+  char *resumed =
+      text_format(", %s of them new", progress_grouped(status->seeds - status->seeds_resumed).text);
   print_folder(session, "Seeds", OUTPUT_SEEDS, status->seeds, status->seeds_resumed ? resumed : "");
   free(resumed);
 }
@@ -166,7 +167,8 @@ static Status run(const void *raw, const Invocation *invocation, Error *error) {
   Status status = session_open(&session, search, invocation, error);
   if (status == STATUS_DONE && !search_and_report(&session, peers, error))
     status = STATUS_FAILED;
-  if (status == STATUS_DONE && search_status(session.search).targets_reached < session.targets.count)
+  if (status == STATUS_DONE &&
+      search_status(session.search).targets_reached < session.targets.count)
     status = STATUS_CHECK_FAILED;
   session_close(&session);
   peers_leave(peers);

@@ -140,7 +140,8 @@ Status session_open(Session *session, const SearchArguments *arguments,
   Status status = label_options_read(arguments->labels, &arguments->choice, &session->request,
                                      &session->choice, error);
   if (status == STATUS_DONE)
-    status = subject_open_labelled(invocation, NULL, 0, &session->request, &session->program, error);
+    status =
+        subject_open_labelled(invocation, NULL, 0, &session->request, &session->program, error);
   if (status != STATUS_DONE)
     return status;
   if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
@@ -176,8 +177,8 @@ void session_close(Session *session) {
 
 Budget session_budget(const Session *session) {
   const SearchArguments *arguments = session->arguments;
-  return (Budget){.seconds = arguments->seconds || arguments->runs ? arguments->seconds
-                                                                   : DEFAULT_SECONDS,
+  return (Budget){.seconds =
+                      arguments->seconds || arguments->runs ? arguments->seconds : DEFAULT_SECONDS,
                   .runs = arguments->runs,
                   .ends_when_idle = !arguments->seconds};
 }
@@ -194,16 +195,17 @@ static json_t *describe_targets(const Session *session) {
 }
 
 json_t *session_describe(const Session *session) {
-  json_t *record = json_pack(
-      "{si so s{ss ss} sI sI so}", "format", OUTPUT_FORMAT, "command",
-      json_texts(&session->invocation->words), "versions", "byway", BYWAY_VERSION, "llvm",
-      BYWAY_LLVM_VERSION, "seed", (json_int_t)MIN(session->arguments->seed, INT64_MAX), "jobs",
-      (json_int_t)session->arguments->jobs, "targets", describe_targets(session));
+  json_t *record =
+      json_pack("{si so s{ss ss} sI sI so}", "format", OUTPUT_FORMAT, "command",
+                json_texts(&session->invocation->words), "versions", "byway", BYWAY_VERSION, "llvm",
+                BYWAY_LLVM_VERSION, "seed", (json_int_t)MIN(session->arguments->seed, INT64_MAX),
+                "jobs", (json_int_t)session->arguments->jobs, "targets", describe_targets(session));
   json_object_update_new(record, search_describe(session->search));
   strategy_describe(&session->arguments->strategy, session->pursuit, record);
   if (program_labels(session->program)) {
     bool *covered = program_covered_labels(session->program, search_covered(session->search));
-    json_object_set_new(record, "labels", label_score_describe(program_labels(session->program), covered));
+    json_object_set_new(record, "labels",
+                        label_score_describe(program_labels(session->program), covered));
     free(covered);
   }
   return record;

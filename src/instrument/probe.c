@@ -124,13 +124,14 @@ LLVMValueRef probing_enter_region(Probe *probe, uint32_t function, uint32_t firs
   Editor *editor = &probe->editor;
   LLVMBuilderRef builder = editor->builder;
   LLVMValueRef start = editor_i64(editor, probe->layout->counters_offset + first);
-  LLVMValueRef region = probing_byte_at(editor, probing_byte_at(editor, probe->memory, start), offset);
+  LLVMValueRef region =
+      probing_byte_at(editor, probing_byte_at(editor, probe->memory, start), offset);
 
   /* regions[count] = this one; count += !region[0]; region[0] = 1; */
   LLVMValueRef entered =
       probing_tagged(probe, LLVMBuildLoad2(builder, editor->i8, region, ""), probe->counter_tag);
-  LLVMValueRef count =
-      probing_tagged(probe, LLVMBuildLoad2(builder, editor->i64, probe->memory, ""), probe->list_tag);
+  LLVMValueRef count = probing_tagged(
+      probe, LLVMBuildLoad2(builder, editor->i64, probe->memory, ""), probe->list_tag);
   LLVMValueRef entry =
       LLVMBuildAdd(builder, offset, editor_i64(editor, (uint64_t)function << 32 | first), "");
   LLVMValueRef next = LLVMBuildAdd(builder, count, editor_i64(editor, 1), "");
@@ -139,7 +140,7 @@ LLVMValueRef probing_enter_region(Probe *probe, uint32_t function, uint32_t firs
   count = LLVMBuildSub(builder, next, LLVMBuildZExt(builder, entered, editor->i64, ""), "");
   probing_tagged(probe, LLVMBuildStore(builder, count, probe->memory), probe->list_tag);
   probing_tagged(probe, LLVMBuildStore(builder, LLVMConstInt(editor->i8, 1, false), region),
-         probe->counter_tag);
+                 probe->counter_tag);
   return region;
 }
 
@@ -169,7 +170,7 @@ static void count(Probe *probe, LLVMValueRef region, uint32_t index) {
   LLVMValueRef sum = LLVMBuildAdd(builder, old, LLVMConstInt(editor->i8, 1, false), "");
   LLVMValueRef carry = LLVMBuildZExt(builder, LLVMBuildIsNull(builder, sum, ""), editor->i8, "");
   probing_tagged(probe, LLVMBuildStore(builder, LLVMBuildAdd(builder, sum, carry, ""), address),
-         probe->counter_tag);
+                 probe->counter_tag);
 }
 
 /* Only whether a label ever holds matters. Without the branch, the thousands of labels of a long
@@ -205,7 +206,8 @@ static void instrument_function(Probe *probe, uint32_t number) {
   for (uint32_t i = 0; i < function->site_count; i++) {
     const Site *site = &editor->sites->sites.items[function->first_site + i];
     if (site->is_label) {
-      mark_label(probe, region, 1 + site->first_outcome - function->first_outcome, site->terminator);
+      mark_label(probe, region, 1 + site->first_outcome - function->first_outcome,
+                 site->terminator);
       continue;
     }
     probing_visit_site(probe, function->first_site + i);

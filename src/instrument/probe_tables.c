@@ -1,8 +1,8 @@
 /* Marks the entries of constant tables that a run looks up.
  *
  * Generated scanners and parsers take the same few branches whatever they read; their state is the
- * place in a table. Such tables hold small numbers. Wider ones are for arithmetic, and those with an
- * entry per character say nothing that the branches on them do not. */
+ * place in a table. Such tables hold small numbers. Wider ones are for arithmetic, and those with
+ * an entry per character say nothing that the branches on them do not. */
 #include "instrument/probing.h"
 
 enum { FEWEST_ENTRIES = 32, MOST_ENTRIES = 1 << 16, ENTRIES_IN_ALL = 1 << 20 };
@@ -16,7 +16,8 @@ static Shape shape_of(const Editor *editor, LLVMValueRef global) {
   if (!LLVMIsAGlobalVariable(global) || !LLVMIsGlobalConstant(global) || LLVMIsDeclaration(global))
     return (Shape){0};
   LLVMTypeRef whole = LLVMGlobalGetValueType(global), entry = whole;
-  while (LLVMGetTypeKind(entry) == LLVMArrayTypeKind || LLVMGetTypeKind(entry) == LLVMStructTypeKind) {
+  while (LLVMGetTypeKind(entry) == LLVMArrayTypeKind ||
+         LLVMGetTypeKind(entry) == LLVMStructTypeKind) {
     if (LLVMGetTypeKind(entry) == LLVMStructTypeKind && !LLVMCountStructElementTypes(entry))
       return (Shape){0};
     entry = LLVMGetTypeKind(entry) == LLVMArrayTypeKind ? LLVMGetElementType(entry)

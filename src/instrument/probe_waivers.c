@@ -1,6 +1,6 @@
 /* Lets the tool force the sites that could be checking a checksum; see Waiver in abi/probe.h. */
-#include "instrument/probing.h"
 #include "instrument/instrument.h"
+#include "instrument/probing.h"
 
 static LLVMValueRef without_casts(LLVMValueRef value) {
   while (LLVMIsAZExtInst(value) || LLVMIsASExtInst(value) || LLVMIsATruncInst(value))
@@ -47,7 +47,8 @@ static bool returns_agreement(LLVMValueRef function, unsigned depth) {
 
 bool instrument_can_waive(const Site *site) {
   enum { DEPTH = 5 };
-  return !site->is_switch && !site->is_label && tells_agreement(LLVMGetCondition(site->terminator), DEPTH);
+  return !site->is_switch && !site->is_label &&
+         tells_agreement(LLVMGetCondition(site->terminator), DEPTH);
 }
 
 /* condition ^= waivers[site] >> condition & 1 */
@@ -64,6 +65,7 @@ void probing_visit_site(Probe *probe, uint32_t site) {
       probing_tagged(probe, LLVMBuildLoad2(builder, editor->i8, place, ""), probe->waiver_tag);
   LLVMValueRef bit =
       LLVMBuildLShr(builder, waiver, LLVMBuildZExt(builder, condition, editor->i8, ""), "");
-  LLVMSetCondition(branch, LLVMBuildXor(builder, condition,
-                                        LLVMBuildTrunc(builder, bit, LLVMTypeOf(condition), ""), ""));
+  LLVMSetCondition(branch,
+                   LLVMBuildXor(builder, condition,
+                                LLVMBuildTrunc(builder, bit, LLVMTypeOf(condition), ""), ""));
 }

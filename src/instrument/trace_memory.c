@@ -120,7 +120,8 @@ static void trace_transfer(Tracing *tracing, LLVMValueRef call, bool is_copy) {
   editor_call(editor, "__byway_shadow_copy", editor->nothing, to, LLVMGetOperand(call, 1),
               tracing_bits(tracing, size.value));
   if (size.shadow)
-    editor_call(editor, "__byway_amount_copied", editor->nothing, size.shadow, LLVMGetOperand(call, 1), tracing->context.own);
+    editor_call(editor, "__byway_amount_copied", editor->nothing, size.shadow,
+                LLVMGetOperand(call, 1), tracing->context.own);
 }
 
 static LLVMValueRef trace_arithmetic(Tracing *tracing, LLVMValueRef call, const char *name) {

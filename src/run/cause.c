@@ -39,12 +39,13 @@ static json_t *symbolize(const char *executable, const Job *job) {
 static void add_frame(Frames *frames, const json_t *symbol, bool is_outermost) {
   const char *function = json_string_value(json_object_get(symbol, "FunctionName")) ?: "";
   const char *file = json_string_value(json_object_get(symbol, "FileName")) ?: "";
-  if (!*file || !json_integer_value(json_object_get(symbol, "Line"))) /* byway's runtime has no lines */
+  if (!*file ||
+      !json_integer_value(json_object_get(symbol, "Line"))) /* byway's runtime has no lines */
     return;
-  vec_push(frames,
-           (Frame){text_copy(strcmp(function, "__byway_main") == 0 ? "main" : function),
-                   text_format("%s:%lld", file, json_integer_value(json_object_get(symbol, "Line"))),
-                   is_outermost});
+  vec_push(frames, (Frame){text_copy(strcmp(function, "__byway_main") == 0 ? "main" : function),
+                           text_format("%s:%lld", file,
+                                       json_integer_value(json_object_get(symbol, "Line"))),
+                           is_outermost});
 }
 
 static Frames find_frames(const char *executable, const Job *job) {
@@ -61,7 +62,8 @@ static Frames find_frames(const char *executable, const Job *job) {
   return frames;
 }
 
-/* Where a recursion ran out of stack is chance. Of the functions in it, the first by name is not. */
+/* Where a recursion ran out of stack is chance. Of the functions in it, the first by name is not.
+ */
 static const char *recursing_function(const Frames *frames) {
   const char *least = NULL;
   vec_each (frame, frames)

@@ -6,7 +6,7 @@
 #include <signal.h>
 
 enum {
-  TICK_MS = 20,     /* between looks at a batch in progress */
+  TICK_MS = 20,      /* between looks at a batch in progress */
   PATIENCE_MS = 3000 /* beyond the time limit, which the server should have enforced */
 };
 
@@ -28,7 +28,8 @@ Executor *executor_start(ExecutorOptions options, Error *error) {
       (Server){.launch = options.launch,
                .executable = options.executable,
                .environment = options.environment,
-               .fresh = options.fresh || (options.launch->delivery != DELIVERY_HARNESS && !options.reruns_main),
+               .fresh = options.fresh ||
+                        (options.launch->delivery != DELIVERY_HARNESS && !options.reruns_main),
                .seen = options.seen ?: executor->own_seen.descriptor};
   if (ok && server_open(&executor->server, error) && server_start(&executor->server, error))
     return executor;

@@ -15,7 +15,7 @@ typedef struct {
   const Launch *launch;    /* these pointers must outlive the executor */
   const char *executable;  /* from program_build */
   bool fresh;              /* fork for each input; a program with a `main` does anyway, */
-  bool reruns_main; /* unless this is set; see runtime/guest/rerun.c */
+  bool reruns_main;        /* unless this is set; see runtime/guest/rerun.c */
   int seen;                /* a memory file that probes share, to report news once; 0 for its own */
   const atomic_bool *halt; /* cuts a batch short, leaving ENDING_NONE; may be NULL */
   const Strings *environment; /* NAME=VALUE to add; may be NULL */

@@ -1,5 +1,6 @@
 /* A private copy of one run's trace. The program could have scribbled over the original, so all of
- * it is checked: nodes are well formed and hold their true values, and events refer to what exists. */
+ * it is checked: nodes are well formed and hold their true values, and events refer to what exists.
+ */
 #pragma once
 
 #include "expr/formula.h"

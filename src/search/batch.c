@@ -15,7 +15,6 @@ static bool add(Worker *worker, Origin origin, bool is_new) {
     return false;
   worker->origins[index] = origin;
   search->runs_by[origin.technique] += is_new;
-  search->sub_runs[origin.sub]++;
   search->runs += is_new;
   return true;
 }

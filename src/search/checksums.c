@@ -5,9 +5,9 @@
 
 enum {
   FIELD_SIZE_LIMIT = 16, /* bytes; in a text format, of digits */
-  EVIDENCE = 8, /* how many different sums a site must have seen, if they were not traced */
-  SMALL_SUM = 4096, /* up to this, one is more likely a size */
-  REPAIR_LIMIT = 24,     /* of checksums in one input */
+  EVIDENCE = 8,      /* how many different sums a site must have seen, if they were not traced */
+  SMALL_SUM = 4096,  /* up to this, one is more likely a size */
+  REPAIR_LIMIT = 24, /* of checksums in one input */
   FAILURE_ALLOWANCE = 8
 };
 
@@ -65,9 +65,11 @@ static bool read_check(const Trace *trace, const Event *event, bool is_known, Ch
   if (!equality)
     return false;
   const Node *a = trace_node(trace, equality->a), *b = trace_node(trace, equality->b);
-  bool a_is_field = is_field(trace, a) && could_be_sum(b, a), b_is_field = is_field(trace, b) && could_be_sum(a, b);
+  bool a_is_field = is_field(trace, a) && could_be_sum(b, a),
+       b_is_field = is_field(trace, b) && could_be_sum(a, b);
   if (is_known && !a_is_field && !b_is_field) {
-    a_is_field = is_field(trace, a) && (!is_field(trace, b) || a->last - a->first >= b->last - b->first);
+    a_is_field =
+        is_field(trace, a) && (!is_field(trace, b) || a->last - a->first >= b->last - b->first);
     b_is_field = is_field(trace, b);
   }
   *check = (Check){a_is_field ? equality->a : equality->b, a_is_field ? equality->b : equality->a,
@@ -83,13 +85,15 @@ static void add_waiver(Search *search, Waiver waiver) {
   pthread_mutex_unlock(&search->lock);
 }
 
-/* Whether the site also fails where tracing does not see it, as no repair could then undo a waiver. */
+/* Whether the site also fails where tracing does not see it, as no repair could then undo a waiver.
+ */
 static bool fails_unseen(Worker *worker, Waiver waiver) {
   Search *search = worker->search;
   const Trace *trace = &worker->trace;
   uint32_t passing = search->sites->sites.items[waiver.site].first_outcome + waiver.side;
   Error error;
-  const Job *job = executor_run_one(worker->fresh, trace->input.items, trace->input.count, 0, &error);
+  const Job *job =
+      executor_run_one(worker->fresh, trace->input.items, trace->input.count, 0, &error);
   if (!job)
     return true;
   vec_each (event, &trace->events)

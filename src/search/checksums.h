@@ -15,7 +15,8 @@ void checksums_waive(Worker *worker);
 
 bool checksums_is_waived(const Worker *worker, uint32_t site);
 
-/* Notes that a fresh process did not confirm what the probe saw, for which a waiver may be to blame. */
+/* Notes that a fresh process did not confirm what the probe saw, for which a waiver may be to
+ * blame. */
 void checksums_doubt(Worker *worker);
 
 /* Traces `input`, storing the right value for each checksum that fails, and tracing it again.

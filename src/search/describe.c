@@ -5,9 +5,9 @@
 #include <math.h>
 
 static const char *const technique_names[TECHNIQUE_COUNT] = {
-    [TECHNIQUE_START] = "start",   [TECHNIQUE_BRANCH] = "branch", [TECHNIQUE_TOKEN] = "token",
-    [TECHNIQUE_VALUE] = "value",   [TECHNIQUE_SPLICE] = "splice", [TECHNIQUE_HAVOC] = "havoc",
-    [TECHNIQUE_TRIM] = "trim", [TECHNIQUE_NAME] = "name",
+    [TECHNIQUE_START] = "start", [TECHNIQUE_BRANCH] = "branch", [TECHNIQUE_TOKEN] = "token",
+    [TECHNIQUE_VALUE] = "value", [TECHNIQUE_SPLICE] = "splice", [TECHNIQUE_HAVOC] = "havoc",
+    [TECHNIQUE_TRIM] = "trim",   [TECHNIQUE_NAME] = "name",
 };
 
 static json_t *seconds(double value) {
@@ -56,8 +56,9 @@ static json_t *describe_seed(const Search *search, const Seed *seed, uint8_t *re
 static json_t *describe_seeds(const Search *search) {
   json_t *seeds = json_array(), *earlier = json_object(), *record;
   size_t index;
-  json_array_foreach(json_object_get(output_earlier(search->options.output), "seeds"), index, record)
-      json_object_set(earlier, json_string_value(json_object_get(record, "name")), record);
+  json_array_foreach (json_object_get(output_earlier(search->options.output), "seeds"), index,
+                      record)
+    json_object_set(earlier, json_string_value(json_object_get(record, "name")), record);
   uint8_t *reached = memory_new(search->point_count, 1);
   vec_each (seed, &search->seeds) {
     if (seed->is_dropped)
@@ -92,15 +93,17 @@ static json_t *describe_techniques(const Search *search) {
 
 json_t *search_describe(Search *search) {
   SearchStatus status = search_status(search);
-  json_t *counts = json_pack("{sI sI sI sI sI}", "runs", (json_int_t)status.runs, "traces",
-                             (json_int_t)status.traces, "seeds", (json_int_t)status.seeds, "crashes",
-                             (json_int_t)status.crashes, "hangs", (json_int_t)status.hangs);
+  json_t *counts =
+      json_pack("{sI sI sI sI sI}", "runs", (json_int_t)status.runs, "traces",
+                (json_int_t)status.traces, "seeds", (json_int_t)status.seeds, "crashes",
+                (json_int_t)status.crashes, "hangs", (json_int_t)status.hangs);
   json_t *branches =
       json_pack("{sI sI sI}", "covered", (json_int_t)status.outcomes_covered, "given",
                 (json_int_t)status.outcomes_given, "total", (json_int_t)status.outcome_count);
-  return json_pack("{sb so so so so so so so so so}", "forked", (int)search->must_fork, "seconds", seconds(status.seconds), "last_find",
-                   seconds(status.last_find), "counts", counts, "branches", branches, "techniques",
-                   describe_techniques(search), "unmodelled", json_texts(&search->unmodelled),
-                   "crashes", describe_faults(search, false), "hangs", describe_faults(search, true),
-                   "seeds", describe_seeds(search));
+  return json_pack("{sb so so so so so so so so so}", "forked", (int)search->must_fork, "seconds",
+                   seconds(status.seconds), "last_find", seconds(status.last_find), "counts",
+                   counts, "branches", branches, "techniques", describe_techniques(search),
+                   "unmodelled", json_texts(&search->unmodelled), "crashes",
+                   describe_faults(search, false), "hangs", describe_faults(search, true), "seeds",
+                   describe_seeds(search));
 }

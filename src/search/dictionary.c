@@ -68,8 +68,8 @@ static bool read_file(Dictionary *dictionary, const char *path, Error *error) {
   for (size_t i = 0; ok && i < lines.count; i++) {
     const char *fault = read_line(dictionary, lines.items[i]);
     if (fault)
-      ok = error_set(error, "%s:%zu: %s\nA dictionary's lines read \"word\" or name=\"word\".", path,
-                     i + 1, fault);
+      ok = error_set(error, "%s:%zu: %s\nA dictionary's lines read \"word\" or name=\"word\".",
+                     path, i + 1, fault);
   }
   strings_free(&lines);
   return ok;

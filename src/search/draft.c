@@ -115,7 +115,8 @@ static Change assign(Bytes *draft, const Node *variable, uint64_t value, uint8_t
   else if (is_whole)
     draft_fill(draft, end, filler, start + value - end);
   else /* by a byte that does not end the stretch */
-    draft_fill(draft, end, end > start && end <= draft->count ? draft->items[end - 1] : FILLER_LETTER,
+    draft_fill(draft, end,
+               end > start && end <= draft->count ? draft->items[end - 1] : FILLER_LETTER,
                start + value - end);
   return (Change){(uint32_t)MIN(start + value, end), (uint32_t)(start + value), true};
 }

@@ -16,10 +16,10 @@ typedef struct {
   const Trace *trace; /* of the entry, perhaps with filler added */
   Manner manner;
   uint8_t filler;
-  double keenness; /* on the flip being weighed; usually 1 */
-  uint32_t attempts; /* so far */
-  bool is_at_front;  /* the event is about the first bytes after the change that made the entry */
-  bool is_clean;   /* no message of failure has come yet */
+  double keenness;    /* on the flip being weighed; usually 1 */
+  uint32_t attempts;  /* so far */
+  bool is_at_front;   /* the event is about the first bytes after the change that made the entry */
+  bool is_clean;      /* no message of failure has come yet */
   uint32_t cursor;    /* how far into the input the program has looked */
   uint32_t last_byte; /* the offset of the one that it looked at last */
 } Expansion;
@@ -39,6 +39,12 @@ bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *
 
 /* Offers the draft, with the lengths in it brought up to date. */
 void expansion_offer(Expansion *expansion, Origin origin);
+
+/* walk.c */
+/* Tries events from number `first` on. */
+void walk_trace(Expansion *expansion, size_t first);
+/* One past the last byte that an event is about; 0 if it is about none. */
+uint32_t walk_reach(const Trace *trace, const Event *event);
 
 /* flips.c. Events with one slot ask the same, so only one of them is tried. */
 uint64_t flips_slot(const Trace *trace, const Sites *sites, const Event *event);

@@ -50,7 +50,8 @@ static bool write_fault(const Search *search, const Fault *fault, const Cause *c
   char *name = text_format("%s/%s", folder, fault->name.hex), *path = output_path(output, name);
   char *report_name = text_format("%s/%s.txt", OUTPUT_REPORTS, fault->name.hex);
   char *command = launch_command(search->options.launch, NULL, path);
-  char *report = text_format("%s\n%s\nTo repeat it:\n  %s\n", cause->summary, cause->stack, command);
+  char *report =
+      text_format("%s\n%s\nTo repeat it:\n  %s\n", cause->summary, cause->stack, command);
   bool ok = output_add_input(output, folder, input, error) &&
             output_write(output, report_name, report, strlen(report), error);
   free(report);

@@ -78,7 +78,6 @@ static void offer_answer(Expansion *expansion, const Event *event, Change change
                          bool every_way) {
   Worker *worker = expansion->worker;
   origin.focus = change.end;
-  origin.sub = worker->answer.layer == LAYER_Z3 ? 40 : change.is_resized ? 41 : !node_is_of_one_byte(trace_node(expansion->trace, event->node)) ? 42 : 0;
   if (change.is_resized || change.end - change.start != 1 ||
       !node_is_of_one_byte(trace_node(expansion->trace, event->node))) {
     batch_offer(worker, origin);
@@ -87,14 +86,14 @@ static void offer_answer(Expansion *expansion, const Event *event, Change change
   uint8_t byte = worker->draft.items[change.start];
   Tail only = (Tail)random_below(&worker->random, TAIL_COUNT);
   for (Tail tail = 0; tail < TAIL_COUNT; tail++) {
-    if (origin.sub < 40) origin.sub = 20 + tail + 4 * !expansion->is_clean;
     if ((every_way || tail == only) && vary_tail(expansion, event, change.start, byte, tail))
       expansion_offer(expansion, origin);
     origin.follow = false;
   }
 }
 
-/* A number that the input must hold as it is, in either byte order, is a word for the dictionary. */
+/* A number that the input must hold as it is, in either byte order, is a word for the dictionary.
+ */
 static void note_magic(const Node *node, uint64_t value, const Bytes *draft, Change *change,
                        Origin *origin) {
   uint32_t size = node->last - node->first + 1;
@@ -106,7 +105,7 @@ static void note_magic(const Node *node, uint64_t value, const Bytes *draft, Cha
 }
 
 static void try_side(Expansion *expansion, const Event *event, uint32_t side, uint32_t taken) {
-  enum { LONG_GROWTH = 1024 };
+  enum { LONG_GROWTH = 1024, DOUBLING_PROSPECT = 8 };
   Worker *worker = expansion->worker;
   const Site *site = &worker->search->sites->sites.items[event->site];
   const Node *node = trace_node(expansion->trace, event->node);
@@ -116,13 +115,12 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
   Origin origin = {.technique = TECHNIQUE_BRANCH};
   if (constant) /* a look-up in a table: each entry leads on, though all take one branch */
     key = expansion_vary_key(expansion, key, constant->value, &origin.follow);
-  origin.follow &= expansion->is_clean && KNOB(FOLLOW, 1);
+  origin.follow &= expansion->is_clean;
   Urgency urgency = urgency_of(expansion, outcome, site->first_outcome + taken);
   bool is_uncovered = !worker->search->covered[outcome];
   Change change;
   bool is_pressed = is_uncovered && expansion->entry->pressed == outcome + 1;
-  if (is_uncovered && worker->search->options.model)
-    expansion->keenness = 1 + prospect_of(worker, outcome) * KNOB(FPROS, 0.125);
+  expansion->keenness = 1 + prospect_of(worker, outcome) / DOUBLING_PROSPECT;
   bool may_try = expansion_may_try(expansion, key, urgency, &tries);
   expansion->keenness = 1;
   if ((!may_try && !is_pressed) ||
@@ -132,8 +130,7 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
     return;
   if (constant && !change.is_resized)
     note_magic(node, constant->value, &worker->draft, &change, &origin);
-  offer_answer(expansion, event, change, origin,
-               expansion->is_clean && (tries < KNOB(EVERY, 1) || (urgency == URGENCY_HIGH && KNOB(EVERYH, 0))));
+  offer_answer(expansion, event, change, origin, expansion->is_clean && !tries);
 }
 
 void flips_try(Expansion *expansion, const Event *event) {

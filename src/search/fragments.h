@@ -3,8 +3,8 @@
  * A *label* is a branch on the input in one calling context. What a parser consumed between two
  * visits of a label is one turn of its loop (an attribute, a statement, a chunk), and will fit
  * wherever that label is visited again. What followed a label in a valid input is a way to finish.
- * What followed it in any input that reached a new point is a detour, which may go differently after
- * another beginning. This is a grammar of sorts, learnt from traces. */
+ * What followed it in any input that reached a new point is a detour, which may go differently
+ * after another beginning. This is a grammar of sorts, learnt from traces. */
 #pragma once
 
 #include "base/map.h"

@@ -29,10 +29,9 @@ static size_t any_size(Random *random, size_t limit) {
 static size_t change_byte(Worker *worker, size_t offset) {
   Random *random = &worker->random;
   uint8_t old = offset < worker->draft.count ? worker->draft.items[offset] : 0;
-  const uint8_t choices[] = {(uint8_t)random_next(random),
-                             (uint8_t)(' ' + random_below(random, '~' - ' ' + 1)),
-                             (uint8_t)(old ^ 1 << random_below(random, 8)),
-                             (uint8_t)(old + random_below(random, 17) - 8)};
+  const uint8_t choices[] = {
+      (uint8_t)random_next(random), (uint8_t)(' ' + random_below(random, '~' - ' ' + 1)),
+      (uint8_t)(old ^ 1 << random_below(random, 8)), (uint8_t)(old + random_below(random, 17) - 8)};
   draft_replace(&worker->draft, offset, !random_one_in(random, 4),
                 &choices[random_below(random, COUNT_OF(choices))], 1);
   return 1;

@@ -13,9 +13,6 @@
 
 #include <pthread.h>
 
-double knob(const char *name, double fallback);
-#define KNOB(name, fallback) ({ static double v = -1; if (v < 0) v = knob(#name, fallback); v; })
-
 /* What an input showed first, from the most telling to the least. */
 typedef enum {
   RANK_POINT,    /* a point, or one before any message of failure */
@@ -45,7 +42,6 @@ typedef struct {
   uint32_t word;  /* so many bytes before that belong in the dictionary, if they lead anywhere */
   bool follow;    /* schedule it even if the probe sees nothing new */
   Source source;
-  uint8_t sub;
 } Origin;
 
 /* An input to go on from. It belongs to one worker until its first visit, and is constant after. */
@@ -91,11 +87,21 @@ typedef struct {
 } Fault;
 
 /* The kinds of work that share the time left over by the two best ranks. */
-typedef enum { ARM_CONTEXT, ARM_TABLE, ARM_REST, ARM_HEAVY, ARM_REVISIT, ARM_HAVOC, ARM_RICH, ARM_STROLL, ARM_COUNT, ARM_NONE = ARM_COUNT } Arm;
+typedef enum {
+  ARM_CONTEXT, /* these four are first visits, from the queues in their order */
+  ARM_TABLE,
+  ARM_REST,
+  ARM_HEAVY,
+  ARM_REVISIT,
+  ARM_HAVOC,
+  ARM_RICH,
+  ARM_STROLL,
+  ARM_COUNT,
+  ARM_NONE = ARM_COUNT
+} Arm;
 
 typedef struct {
   double reward, cost; /* both fade */
-  double total, total_reward;
   double pass;         /* cost so far, over its share */
 } ArmRecord;
 
@@ -113,8 +119,8 @@ typedef struct {
   Entries all;
   Queue queues[QUEUE_COUNT];
   double typical_size; /* of the entries of the best rank */
-  Entries visited; /* those worth another visit */
-  Entries rich;    /* each the richest of its day */
+  Entries visited;     /* those worth another visit */
+  Entries rich;        /* each the richest of its day */
   ArmRecord arms[ARM_COUNT];
   unsigned busy; /* workers that may yet add entries */
 } Schedule;
@@ -133,6 +139,11 @@ typedef struct {
   size_t covered; /* when they were last forgotten */
 } Prospects;
 
+/* The event that was drawn from those of one slot so far, and their weight in all. */
+typedef struct {
+  uint32_t event, weight;
+} Draw;
+
 typedef struct Worker Worker;
 
 enum { VARIANT_PROBE, VARIANT_TRACER };
@@ -141,7 +152,7 @@ struct Search {
   SearchOptions options;
   const Sites *sites;
   uint32_t outcome_count, point_count; /* the point of tables' entries comes after these */
-  MemoryFile seen;     /* the probes' shared map */
+  MemoryFile seen;                     /* the probes' shared map */
   Vec(Worker *) workers;
   Dictionary literals; /* the program's own */
 
@@ -149,12 +160,11 @@ struct Search {
   atomic_bool halt;
   atomic_bool input_was_read;
   atomic_bool has_lengths; /* some trace had a span */
-  atomic_bool must_fork;  /* runs of `main` in one process differ from fresh ones */
+  atomic_bool must_fork;   /* runs of `main` in one process differ from fresh ones */
   _Atomic uint32_t reruns_checked, reruns_differing;
   atomic_bool is_drained; /* every entry has had its first visit */
   _Atomic uint64_t runs, traces;
   _Atomic uint64_t runs_by[TECHNIQUE_COUNT], finds_by[TECHNIQUE_COUNT];
-  uint64_t sub_runs[64], sub_finds[64];
   _Atomic int64_t richness; /* the record */
   _Atomic size_t covered_count;
   uint64_t run_limit;
@@ -170,14 +180,14 @@ struct Search {
   Dictionary solved;
   Vec(WaiverRecord) waivers;
   Vec(Seed) seeds;
-  uint8_t *doubts; /* for each point, how often a fresh process did not confirm it */
+  uint8_t *doubts;      /* for each point, how often a fresh process did not confirm it */
   Indices target_seeds; /* for each target, a seed's index plus one */
   Map faults;           /* the ways of crashing and hanging that were looked into */
   Vec(Fault) causes;
   InputList withheld; /* crashes */
   Strings unmodelled;
   SearchStatus status;
-  double started;                /* the clock, less the time of earlier calls of search_run */
+  double started;                 /* the clock, less the time of earlier calls of search_run */
   double work, work_to_last_find; /* in seconds; see worker_clock */
   bool is_running, has_begun, ends_when_idle, has_failed;
   Error error;
@@ -197,14 +207,14 @@ struct Worker {
   Trace trace;
   Answer answer;
   Map slots; /* scratch, for one pass over a trace */
-  Indices chosen;
-  Bytes is_chosen;
+  Vec(Draw) draws;
+  Bytes is_chosen; /* for each event */
   Places places;
   Spans spans;
   Prospects prospects;
   Vec(Waiver) waivers; /* as its probe has them */
 
-  double typical_run; /* in seconds */
+  double typical_run;   /* in seconds */
   Entry step;           /* a stroll's next, so far */
   uint32_t step_weight; /* of the candidates that it was drawn from */
   double boldness;      /* in trying things again */
@@ -252,8 +262,8 @@ const Entry *schedule_sample(Worker *worker);
 bool schedule_is_drained(const Schedule *schedule);
 void schedule_free(Schedule *schedule);
 
-/* prospect.c. In bits: of the uncovered code behind the outcome, and a little for its rarity. It is 0
- * for one that is covered, and without a model. */
+/* prospect.c. In bits: of the uncovered code behind the outcome, and a little for its rarity. It is
+ * 0 for one that is covered, and without a model. */
 double prospect_of(Worker *worker, uint32_t outcome);
 /* Sets the entry's frontier. */
 void prospect_assess(Worker *worker, Entry *entry);

@@ -15,7 +15,8 @@ typedef struct {
   size_t count;
 } Names;
 
-/* Those that the program came to before any message of failure; the last ones, if there are many. */
+/* Those that the program came to before any message of failure; the last ones, if there are many.
+ */
 void names_find(const Trace *trace, const Sites *sites, Names *names);
 
 /* The offset of the byte that an event found equal to a constant, or TRACE_NOWHERE. */

@@ -27,7 +27,8 @@ static bool lock(Output *output, Error *error) {
     return error_system(error, "cannot open '%s'", output->path);
   /* Some network file systems have no locks; that is no reason to refuse. */
   if (flock(output->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-    return error_set(error, "another byway is writing to '%s'\nWait for it, or name another with -o.",
+    return error_set(error,
+                     "another byway is writing to '%s'\nWait for it, or name another with -o.",
                      output->path);
   return true;
 }
@@ -103,8 +104,8 @@ bool output_write(const Output *output, const char *name, const void *data, size
 }
 
 bool output_write_record(const Output *output, json_t *record, Error *error) {
-  json_t *whole = json_pack("{si ss ss}", "format", OUTPUT_FORMAT, "tool", "byway", "version",
-                            BYWAY_VERSION);
+  json_t *whole =
+      json_pack("{si ss ss}", "format", OUTPUT_FORMAT, "tool", "byway", "version", BYWAY_VERSION);
   json_object_update_missing(whole, record);
   json_decref(record);
   char *path = output_path(output, OUTPUT_RECORD);

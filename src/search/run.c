@@ -51,9 +51,10 @@ static bool explain_deafness(const Search *search, const char *name, Error *erro
             : delivery == DELIVERY_FILE     ? "as the file in place of @@"
             : delivery == DELIVERY_ARGUMENT ? "as the text in place of @arg"
                                             : "through LLVMFuzzerTestOneInput");
-  return error_hint(error, "Among its arguments, @@ stands for a file that holds the input, and @arg "
-                           "for the input itself.\nWith neither, the input is standard input. A "
-                           "harness defines LLVMFuzzerTestOneInput, and no main.");
+  return error_hint(error,
+                    "Among its arguments, @@ stands for a file that holds the input, and @arg "
+                    "for the input itself.\nWith neither, the input is standard input. A "
+                    "harness defines LLVMFuzzerTestOneInput, and no main.");
 }
 
 /* Once all that the first inputs led to has been tried: whether there is any point in going on. */
@@ -62,7 +63,8 @@ static bool check_health(const Search *search, Error *error) {
   if (!search->seeds.count && search->causes.count)
     return explain_faults(search, name, error);
   if (!search->seeds.count && !search->schedule.visited.count)
-    return error_set(error, "no run of '%s' came to an end in time\nIf it is slow, raise -t.", name);
+    return error_set(error, "no run of '%s' came to an end in time\nIf it is slow, raise -t.",
+                     name);
   if (!search->input_was_read && search->seeds.count <= 1)
     return explain_deafness(search, name, error);
   return true;

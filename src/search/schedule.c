@@ -1,13 +1,13 @@
 /* Chooses the next entry to work on.
  *
  * Entries of the two best ranks always go first. Which of the other kinds of work pays differs from
- * program to program and from minute to minute, so each gets time in proportion to what it has
+ * program to program and from minute to minute, so each gets time by the square of what it has
  * lately found per second. */
 #include "search/internal.h"
 
 #include <math.h>
 
-enum { RICH_CHOICES = 4 };
+enum { RICH_CHOICES = 4, CONTESTANTS = 3 };
 
 static void queue_push(Queue *queue, Waiting waiting) {
   vec_push(queue, waiting);
@@ -22,8 +22,8 @@ static Entry *queue_pop(Queue *queue) {
   Waiting last = vec_pop(queue);
   size_t at = 0;
   for (size_t child; (child = 2 * at + 1) < queue->count; at = child) {
-    child += child + 1 < queue->count &&
-             queue->items[child + 1].priority > queue->items[child].priority;
+    child +=
+        child + 1 < queue->count && queue->items[child + 1].priority > queue->items[child].priority;
     if (queue->items[child].priority <= last.priority)
       break;
     queue->items[at] = queue->items[child];
@@ -34,18 +34,20 @@ static Entry *queue_pop(Queue *queue) {
 
 /* In bits: more news is better, and so are fewer bytes and a quicker run. */
 static double prioritise(Worker *worker, const Entry *entry) {
+  const double per_prospect = 0.25;
   double slowness = entry->nanoseconds / 1e9 / MAX(worker->typical_run, 1e-6);
-  double priority = KNOB(PNEWS, 1) * log2(1 + (double)entry->news.count) - KNOB(PSIZE, 1) * log2(16 + (double)entry->input.count) -
-                    log2(MAX(slowness, 2)) + KNOB(PVALID, 1) * entry->is_valid;
-  priority += entry->prospect * KNOB(PPROS, 1);
-  priority += random_below(&worker->random, 1000) / 1000.0 * KNOB(PRAND, 1);
+  double priority =
+      log2((1 + (double)entry->news.count) / (16 + (double)entry->input.count) / MAX(slowness, 2)) +
+      entry->is_valid + per_prospect * entry->prospect +
+      random_below(&worker->random, 1000) / 1000.0;
   return entry->distance == MODEL_NONE ? priority : priority + 1000.0 / (1 + entry->distance);
 }
 
 /* One long input can take the time of a thousand, and so can each of its offspring. */
 static bool is_heavy(const Worker *worker, const Entry *entry) {
   const double light_size = 512, times_typical = 4, light_run = 1e-3, times_typical_run = 20;
-  return (double)entry->input.count > light_size + times_typical * worker->search->schedule.typical_size ||
+  return (double)entry->input.count >
+             light_size + times_typical * worker->search->schedule.typical_size ||
          entry->nanoseconds / 1e9 > light_run + times_typical_run * worker->typical_run;
 }
 
@@ -73,7 +75,9 @@ static Arm choose_arm(Schedule *schedule) {
   Arm chosen = ARM_NONE;
   for (Arm arm = 0; arm < ARM_COUNT; arm++) {
     const Queue *queue = queue_of(schedule, arm);
-    if ((queue ? queue->count : arm == ARM_RICH ? schedule->rich.count : schedule->visited.count) &&
+    if ((queue             ? queue->count
+         : arm == ARM_RICH ? schedule->rich.count
+                           : schedule->visited.count) &&
         (chosen == ARM_NONE || schedule->arms[arm].pass < schedule->arms[chosen].pass))
       chosen = arm;
   }
@@ -84,16 +88,17 @@ static Arm choose_arm(Schedule *schedule) {
 
 static double staleness(const Search *search, const Entry *entry) {
   const double nanoseconds_per_byte = 1000;
-  double visits = (entry->visits + 1.0) * (entry->is_valid ? 1 : KNOB(RVALID, 2));
+  double visits = (entry->visits + 1.0) * (entry->is_valid ? 1 : 2);
   if (!search->covered[entry->frontier])
-    visits /= 1 + entry->prospect * KNOB(RPROS, 0.5);
-  return visits * (64 + (double)entry->input.count + entry->nanoseconds / nanoseconds_per_byte) * MIN(entry->distance + 1.0, 1000);
+    visits /= 1 + entry->prospect / 2;
+  return visits * (64 + (double)entry->input.count + entry->nanoseconds / nanoseconds_per_byte) *
+         MIN(entry->distance + 1.0, 1000);
 }
 
 static Entry *choose_revisit(const Search *search, Random *random) {
   const Schedule *schedule = &search->schedule;
   Entry *best = NULL;
-  for (int i = 0; i < KNOB(TOURN, 3); i++) {
+  for (int i = 0; i < CONTESTANTS; i++) {
     Entry *entry = schedule->visited.items[random_below(random, schedule->visited.count)];
     if (!best || staleness(search, entry) < staleness(search, best))
       best = entry;
@@ -139,10 +144,9 @@ static void credit(Schedule *schedule, Arm arm, double reward, double cost) {
   double fading = exp(-cost / memory), best = 0;
   record->reward = record->reward * fading + reward;
   record->cost = record->cost * fading + cost;
-  record->total += cost; record->total_reward += reward;
   for (Arm other = 0; other < ARM_COUNT; other++)
     best = MAX(best, schedule->arms[other].cost ? yield_of(&schedule->arms[other]) : 0);
-  record->pass += cost / MAX(pow(yield_of(record) / best, KNOB(GREED, 2)), least_share);
+  record->pass += cost / MAX(pow(yield_of(record) / best, 2), least_share);
 }
 
 void schedule_done(Worker *worker, Visit visit, double cost) {
@@ -156,7 +160,7 @@ void schedule_done(Worker *worker, Visit visit, double cost) {
   if (visit.is_first && visit.entry->is_rich)
     vec_push(&schedule->rich, visit.entry);
   if (visit.is_first && !visit.entry->faults &&
-      (visit.entry->rank <= KNOB(VRANK, RANK_PROGRESS) || !schedule->visited.count))
+      (visit.entry->rank <= RANK_PROGRESS || !schedule->visited.count))
     vec_push(&schedule->visited, visit.entry);
   pthread_mutex_unlock(&search->lock);
 }

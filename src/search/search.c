@@ -1,21 +1,10 @@
 /* Sets a search up and takes it down. */
-#include "base/clock.h"
 #include "base/file.h"
 #include "instrument/literals.h"
 #include "run/variants.h"
 #include "search/draft.h"
 #include "search/internal.h"
 #include "search/labels.h"
-
-#include <unistd.h>
-#include <stdio.h>
-
-double knob(const char *name, double fallback) {
-  char *key = text_format("K_%s", name);
-  double value = getenv(key) ? atof(getenv(key)) : fallback;
-  free(key);
-  return value;
-}
 
 static void collect_words(Dictionary *dictionary, const char *text) {
   enum { SHORTEST = 2 };
@@ -82,7 +71,8 @@ Search *search_new(const SearchOptions *options, Error *error) {
   search->options = *options;
   search->sites = sites;
   search->outcome_count = (uint32_t)sites->site_of_outcome.count;
-  search->point_count = search->outcome_count + (uint32_t)sites->functions.count + EXIT_STATUS_COUNT;
+  search->point_count =
+      search->outcome_count + (uint32_t)sites->functions.count + EXIT_STATUS_COUNT;
   search->status.outcome_count = labels_count_branches(search);
   search->tries = tally_new();
   search->tried = sieve_new();
@@ -105,22 +95,6 @@ Search *search_new(const SearchOptions *options, Error *error) {
 void search_free(Search *search) {
   if (!search)
     return;
-  if (KNOB(DEBUG, 0)) {
-    for (int a = 0; a < ARM_COUNT; a++) fprintf(stderr, "arm%d %.1fs/%.0f ", a, search->schedule.arms[a].total, search->schedule.arms[a].total_reward);
-    vec_each (w, &search->waivers) fprintf(stderr, "waiver %s:%u %u %u/%u\n", search->sites->sites.items[w->waiver.site].file, search->sites->sites.items[w->waiver.site].line, w->waiver.side, w->repairs, w->failures);
-    fprintf(stderr, "fork %d %u/%u ", (int)search->must_fork, search->reruns_differing, search->reruns_checked);
-    for (int t = 1; t < 64; t++) if (search->sub_runs[t]) fprintf(stderr, "s%d %lu/%lu ", t, search->sub_finds[t], search->sub_runs[t]);
-    FILE *dump = fopen("/tmp/entries", "w");
-    vec_each (e, &search->schedule.all) { Text t = {0}; text_add_escaped(&t, (*e)->input.items, MIN((*e)->input.count, 150)); fprintf(dump, "r%d v%d n%d t%d/%d %s\n", (*e)->rank, (*e)->is_valid, (*e)->visits, (*e)->origin.technique, (*e)->origin.sub, t.items ?: ""); vec_free(&t); }
-    fclose(dump);
-    if (search->schedule.rich.count) { Text t = {0}; Entry *e = vec_last(&search->schedule.rich); text_add_escaped(&t, e->input.items, MIN(e->input.count, 700)); fprintf(stderr, "rich %zu %zu %s\n", search->schedule.rich.count, e->input.count, t.items); }
-    size_t n[RANK_NONE] = {0}; double bytes = 0;
-    vec_each (e, &search->schedule.all) n[(*e)->rank]++, bytes += (*e)->input.count;
-    for (int r = 0; r < RANK_NONE; r++) fprintf(stderr, "q%d %zu/%zu ", r, search->schedule.queues[r].count, n[r]);
-    fprintf(stderr, "avg %.0f\n", bytes / search->schedule.all.count);
-    for (int t = 0; t < TECHNIQUE_COUNT; t++) fprintf(stderr, "t%d %lu/%lu ", t, (unsigned long)search->finds_by[t], (unsigned long)search->runs_by[t]);
-    fprintf(stderr, "traces %lu z3 %.1f hang %.1f typical %.0fus\n", (unsigned long)search->traces, search->workers.items[0]->z3_work, search->workers.items[0]->hang_work, search->workers.items[0]->typical_run * 1e6);
-  }
   vec_each (worker, &search->workers)
     worker_free(*worker);
   vec_free(&search->workers);

@@ -30,7 +30,7 @@ typedef struct {
   const volatile sig_atomic_t *interrupted; /* ends whatever is at work; may be NULL */
   unsigned jobs;
   uint64_t seed;
-  bool repeatable; /* let no decision depend on a clock */
+  bool repeatable;        /* let no decision depend on a clock */
   bool withholds_crashes; /* for search_take_crashes, and writes none */
 } SearchOptions;
 

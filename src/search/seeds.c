@@ -56,7 +56,8 @@ static bool keep(Search *search, Seed seed) {
     is_new = search->covered[*point] = true;
     search->covered_count++;
     search->status.outcomes_covered += labels_is_branch(search, *point);
-    search->status.outcomes_given += labels_is_branch(search, *point) && seed.source == SOURCE_GIVEN;
+    search->status.outcomes_given +=
+        labels_is_branch(search, *point) && seed.source == SOURCE_GIVEN;
   }
   if (!is_new)
     return false;
@@ -84,7 +85,8 @@ void seeds_confirm(Worker *worker, const Bytes *input, Source source) {
     return; /* AFL++ refuses an empty seed */
   Seed seed = {.name = hash_sha1(input->items, input->count),
                .size = (uint32_t)input->count,
-               .points = distinct_points(executor_findings(worker->fresh, job, search->point_count)),
+               .points =
+                   distinct_points(executor_findings(worker->fresh, job, search->point_count)),
                .source = source,
                .is_valid = job_is_valid(job)};
   pthread_mutex_lock(&search->lock);
@@ -116,9 +118,10 @@ static void forget_unconfirmed(Search *search, const Entry *entry) {
     if (!is_unconfirmed(search, finding) || search->doubts[finding->point] == DOUBT_LIMIT)
       continue;
     search->doubts[finding->point]++;
-    search->planes[finding->point] &= (uint8_t) ~(1 << PLANE_ANY);
+    search->planes[finding->point] &= (uint8_t)~(1 << PLANE_ANY);
     for (unsigned plane = 0; plane < PLANE_FAULT; plane++)
-      if (pwrite(search->seen.descriptor, "", 1, (off_t)probe_seen_index(finding->feature, plane)) != 1)
+      if (pwrite(search->seen.descriptor, "", 1,
+                 (off_t)probe_seen_index(finding->feature, plane)) != 1)
         break;
   }
   pthread_mutex_unlock(&search->lock);
@@ -141,9 +144,9 @@ static void check_reruns(Worker *worker, const Bytes *input) {
     area->list_all = false;
     const Job *again = executor_job(worker->probe, 1);
     search->reruns_checked++;
-    search->reruns_differing +=
-        again->ending != ENDING_NONE && (again->ending != fresh->ending || again->code != fresh->code ||
-                                         again->finding_count != fresh->finding_count);
+    search->reruns_differing += again->ending != ENDING_NONE &&
+                                (again->ending != fresh->ending || again->code != fresh->code ||
+                                 again->finding_count != fresh->finding_count);
   }
   executor_clear(worker->probe);
   search->must_fork |= search->reruns_differing * TOLERANCE > search->reruns_checked;

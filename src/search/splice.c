@@ -2,7 +2,8 @@
  * second attribute, a declaration before its use, the end of a deeply nested input. */
 #include "search/expansion.h"
 
-enum { FRAGMENT_LIMIT = 512 }; /* bytes */
+enum { FRAGMENT_LIMIT = 512 };                /* bytes */
+enum { ENRICHMENTS = 256, COMPLETIONS = 12 }; /* candidates in one visit */
 
 static void file_fragment(Worker *worker, uint64_t label, FragmentKind kind, Fragment fragment) {
   Search *search = worker->search;
@@ -20,7 +21,8 @@ void splice_harvest(Expansion *expansion) {
     const uint8_t *bytes = input->items + place->offset;
     Fragment tail = {bytes, (uint32_t)input->count - place->offset};
     if (place->end > place->offset + 1)
-      file_fragment(worker, place->label, FRAGMENT_TURN, (Fragment){bytes, place->end - place->offset});
+      file_fragment(worker, place->label, FRAGMENT_TURN,
+                    (Fragment){bytes, place->end - place->offset});
     if (expansion->entry->rank == RANK_POINT && place->offset < expansion->entry->origin.focus)
       file_fragment(worker, place->label, FRAGMENT_DETOUR, tail);
     if (is_valid) {
@@ -145,31 +147,31 @@ static size_t insert_word(Worker *worker) {
 
 void splice_try(Expansion *expansion, unsigned count) {
   enum { ATTEMPTS = 12 };
-  static size_t (*const edits[])(Worker *) = {insert_turn, insert_turn, insert_turn,  insert_turn,
-                                              borrow_tail, borrow_tail, replace_word, repeat_turn,
-                                              remove_turn, insert_word, borrow_detour, borrow_detour, borrow_detour};
+  static size_t (*const edits[])(Worker *) = {
+      insert_turn,   insert_turn,   insert_turn,  insert_turn, borrow_tail,
+      borrow_tail,   replace_word,  repeat_turn,  remove_turn, insert_word,
+      borrow_detour, borrow_detour, borrow_detour};
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
   for (unsigned i = 0; i < count && worker->places.count && !worker_should_stop(worker); i++) {
-    unsigned which = random_below(&worker->random, COUNT_OF(edits));
-    size_t (*edit)(Worker *) = edits[which];
+    size_t (*edit)(Worker *) = edits[random_below(&worker->random, COUNT_OF(edits))];
     size_t focus = 0;
     draft_set(&worker->draft, input->items, input->count);
     for (int attempt = 0; attempt < ATTEMPTS && !focus; attempt++)
       focus = edit(worker);
     if (focus)
-      expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .sub = 1 + which, .focus = (uint32_t)focus});
+      expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .focus = (uint32_t)focus});
   }
 }
 
 void splice_enrich(Expansion *expansion) {
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
-  for (int i = 0; i < KNOB(ENRICH, 256) && worker->places.count && !worker_should_stop(worker); i++) {
+  for (int i = 0; i < ENRICHMENTS && worker->places.count && !worker_should_stop(worker); i++) {
     draft_set(&worker->draft, input->items, input->count);
     size_t focus = i % 2 ? insert_turn(worker) : borrow_detour(worker);
     if (focus)
-      expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .sub = 32 + i % 2, .focus = (uint32_t)focus});
+      expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .focus = (uint32_t)focus});
   }
 }
 
@@ -190,13 +192,14 @@ void splice_complete(Expansion *expansion, uint32_t end) {
   }
   pthread_mutex_unlock(&worker->search->lock);
   places->count = count;
-  for (int i = 0; count && i < KNOB(COMPLETE, 12); i++) {
+  for (int i = 0; count && i < COMPLETIONS; i++) {
     const Place *place = any_place(worker);
     Fragment fragment;
     if (!pick(worker, place->label, i % 3 == 2 ? FRAGMENT_DETOUR : FRAGMENT_TAIL, &fragment))
       continue;
     draft_set(&worker->draft, input->items, end);
     vec_append(&worker->draft, fragment.bytes, fragment.size);
-    expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .sub = 30 + (i % 3 == 2), .focus = end + fragment.size});
+    expansion_offer(expansion,
+                    (Origin){.technique = TECHNIQUE_SPLICE, .focus = end + fragment.size});
   }
 }

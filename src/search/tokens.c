@@ -31,7 +31,8 @@ static size_t replace_everywhere(Bytes *draft, const Bytes *input, const Event *
   return count;
 }
 
-static void offer_in_place(Expansion *expansion, const Event *event, size_t removed, Origin origin) {
+static void offer_in_place(Expansion *expansion, const Event *event, size_t removed,
+                           Origin origin) {
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
   draft_set(&worker->draft, input->items, input->count);
@@ -104,9 +105,9 @@ void tokens_try(Expansion *expansion, const Event *event) {
     key = expansion_vary_key(expansion, key, hash_bytes(text, event->b), &origin.follow);
     origin.word = (uint32_t)event->b;
   }
-  origin.follow &= expansion->is_clean && event->b > 1 && event->offset != TRACE_NOWHERE && KNOB(FOLLOWT, 1);
+  origin.follow &= expansion->is_clean && event->b > 1 && event->offset != TRACE_NOWHERE;
   uint32_t tries;
-  if (!expansion_may_try(expansion, key, expansion->is_clean ? (Urgency)KNOB(UTOKEN, URGENCY_USUAL) : URGENCY_LOW, &tries))
+  if (!expansion_may_try(expansion, key, expansion->is_clean ? URGENCY_USUAL : URGENCY_LOW, &tries))
     return;
   if (event->offset == TRACE_NOWHERE)
     offer_absent(expansion, event, origin);

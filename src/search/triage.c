@@ -13,7 +13,7 @@ static Rank rank_finding(Search *search, const Finding *finding) {
                       !(atomic_fetch_or(&search->planes[finding->point], bit) & bit);
   switch (finding->plane) {
   case PLANE_ANY:
-    return is_new_point ? RANK_POINT : finding->before || KNOB(NOANY, 0) ? RANK_NONE : RANK_REST;
+    return is_new_point ? RANK_POINT : finding->before ? RANK_NONE : RANK_REST;
   case PLANE_FAULT:
     return is_new_point && !search->covered[finding->point] ? RANK_PROGRESS : RANK_NONE;
   default:
@@ -25,7 +25,7 @@ static Rank rank_finding(Search *search, const Finding *finding) {
 
 /* Keeps the findings that an entry of this rank is for, the most telling first. */
 static void choose_news(const Findings *findings, const uint8_t *ranks, Entry *entry) {
-  Rank least = entry->rank <= RANK_PROGRESS ? (Rank)KNOB(LEAST, RANK_PROGRESS) : entry->rank;
+  Rank least = MAX(entry->rank, RANK_PROGRESS);
   for (Rank rank = entry->rank; rank <= least; rank++)
     for (size_t i = 0; i < findings->count; i++)
       if (ranks[i] == rank)
@@ -64,10 +64,11 @@ static void admit(Worker *worker, Entry *entry) {
   bool is_seed = needs_confirming(search, entry);
   if (entry->news.count)
     worker->reward += is_seed ? 1 : rewards[entry->rank];
-  if ((entry->news.count || entry->origin.technique == TECHNIQUE_TOKEN) && (entry->rank <= RANK_PROGRESS || (entry->rank == RANK_TABLE && entry->origin.technique == TECHNIQUE_TOKEN)))
+  if (entry->origin.technique == TECHNIQUE_TOKEN
+          ? entry->rank <= RANK_PROGRESS || entry->rank == RANK_TABLE
+          : entry->rank <= RANK_PROGRESS && entry->news.count)
     keep_word(search, entry);
   search->finds_by[entry->origin.technique] += is_seed;
-  search->sub_finds[entry->origin.sub] += is_seed;
   if (is_seed)
     vec_push(&worker->arrivals, entry);
   else
@@ -77,10 +78,10 @@ static void admit(Worker *worker, Entry *entry) {
 /* Much of a program works only when an input has several things in it at once. No feature tells
  * of an input on its way there, so the one that keeps most functions busy is kept for that. */
 static void consider_richness(Worker *worker, const Job *job, Origin origin) {
-  const int64_t bytes_per_region = (int64_t)KNOB(BPR, 8);
+  const int64_t bytes_per_region = 8;
   Search *search = worker->search;
   int64_t richness = job->breadth * bytes_per_region - job->size;
-  if (!job_is_valid(job) || richness <= search->richness + bytes_per_region || !KNOB(RICH, 1))
+  if (!job_is_valid(job) || richness <= search->richness + bytes_per_region)
     return;
   search->richness = richness;
   Entry entry = {.origin = origin,
@@ -91,6 +92,14 @@ static void consider_richness(Worker *worker, const Job *job, Origin origin) {
                  .distance = MODEL_NONE};
   vec_append(&entry.input, executor_input(worker->probe, job), job->size);
   schedule_add(worker, memory_copy(&entry, sizeof entry));
+}
+
+static bool faults_at_new_point(const Search *search, const Findings *findings) {
+  vec_each (finding, findings)
+    if (finding->point < search->point_count &&
+        !(search->planes[finding->point] & 1 << PLANE_FAULT))
+      return true;
+  return false;
 }
 
 void triage_job(Worker *worker, const Job *job, Origin origin) {
@@ -108,19 +117,17 @@ void triage_job(Worker *worker, const Job *job, Origin origin) {
                  .is_trimmed = origin.source != SOURCE_SEARCH,
                  .nanoseconds = search->options.repeatable ? 0 : job->nanoseconds,
                  .distance = distance_to_targets(search, findings)};
-  bool faults_anew = false;
+  if (job_faulted(job))
+    faults_note(worker, job, input, faults_at_new_point(search, findings));
   for (size_t i = 0; i < findings->count; i++) {
-    faults_anew |= !(search->planes[findings->items[i].point] & 1 << PLANE_FAULT) && findings->items[i].point < search->point_count;
     ranks[i] = (uint8_t)rank_finding(search, &findings->items[i]);
     entry.rank = MIN(entry.rank, ranks[i]);
   }
-  if (job_faulted(job))
-    faults_note(worker, job, input, faults_anew);
   if (origin.follow && entry.rank > RANK_PROGRESS)
     entry.rank = RANK_PROGRESS;
   else if (entry.rank != RANK_NONE)
     choose_news(findings, ranks, &entry);
-  entry.is_trimmed |= origin.follow && !KNOB(TRIMFOLLOW, 0) && entry.rank != RANK_POINT;
+  entry.is_trimmed |= origin.follow && entry.rank != RANK_POINT;
   free(ranks);
 
   if (entry.rank == RANK_NONE || job->ending == ENDING_TIMED_OUT) {

@@ -7,7 +7,7 @@
 #include "search/draft.h"
 #include "search/names.h"
 
-enum { CUT_LIMIT = 24 };
+enum { CUT_LIMIT = 24, TURN_LIMIT = 6, BLOCK_COUNT = 4 };
 
 typedef struct {
   uint32_t offset, size;
@@ -166,7 +166,8 @@ static void add_blocks(size_t size, Cuts *cuts, size_t count) {
 static bool study(Worker *worker, const Entry *entry) {
   begin_draft(worker, entry);
   worker->spans.count = 0;
-  if (!checksums_trace_repaired(worker, &worker->draft) || worker->draft.count != entry->input.count)
+  if (!checksums_trace_repaired(worker, &worker->draft) ||
+      worker->draft.count != entry->input.count)
     return false;
   lengths_find(&worker->trace, &worker->spans);
   return true;
@@ -176,11 +177,10 @@ static void cut_parts(Worker *worker, Entry *entry, bool is_thorough) {
   Cuts cuts = {0};
   worker->spans.count = 0;
   if ((is_thorough || worker->search->has_lengths) && study(worker, entry)) {
-    add_turns(worker, &cuts, (size_t)KNOB(TURNS, 6));
-    if (KNOB(CANON, 1))
+    add_turns(worker, &cuts, TURN_LIMIT);
     add_names(worker, &cuts);
   }
-  add_blocks(entry->input.count, &cuts, (size_t)KNOB(PARTS, 4));
+  add_blocks(entry->input.count, &cuts, BLOCK_COUNT);
   vec_sort(&cuts, larger_first);
   cuts.count = MIN(cuts.count, CUT_LIMIT);
   make_cuts(worker, entry, &cuts);
@@ -201,7 +201,7 @@ void trim_entry(Worker *worker, Entry *entry) {
   size_t before;
   do {
     before = entry->input.count;
-    cut_parts(worker, entry, entry->rank <= KNOB(TRANK, RANK_PROGRESS));
+    cut_parts(worker, entry, entry->rank <= RANK_PROGRESS);
   } while (entry->input.count > SHORT_ENOUGH &&
            (double)entry->input.count < worth_another_round * (double)before);
   want(worker, &(Findings){0});

@@ -1,5 +1,6 @@
 /* Candidates from the events that are neither branches nor tokens: where the input gave a position,
- * an amount or a machine's next state, and where tracing lost a value on its way to a comparison. */
+ * an amount or a machine's next state, and where tracing lost a value on its way to a comparison.
+ */
 #include "search/expansion.h"
 
 static bool offer_value(Expansion *expansion, NodeId node, uint64_t value, bool follow) {
@@ -54,9 +55,9 @@ static void try_moving(Expansion *expansion, const Event *event, uint64_t key) {
     draft_fill(&worker->draft, SIZE_MAX, 0, place + MOVED - worker->draft.count);
   memcpy(worker->draft.items + place, input->items + event->offset,
          MIN(MOVED, input->count - event->offset));
-  batch_offer(worker, (Origin){.technique = TECHNIQUE_VALUE,
-                               .focus = (uint32_t)place,
-                               .follow = tries < 2});
+  batch_offer(
+      worker,
+      (Origin){.technique = TECHNIQUE_VALUE, .focus = (uint32_t)place, .follow = tries < 2});
 }
 
 /* A machine that runs on tables takes the same branches wherever it goes, so for each state that it
@@ -65,9 +66,9 @@ static void try_states(Expansion *expansion, const Event *event, uint64_t key) {
   enum { SUCCESSOR_LIMIT = 96 }; /* with more it is a hash */
   Worker *worker = expansion->worker;
   const Node *node = trace_node(expansion->trace, event->node);
-  uint32_t tries;
+  uint32_t tries, focus = expansion->entry->origin.focus;
   if (node->op != NODE_TABLE || !node_is_of_one_byte(node) || !expansion->is_clean ||
-      (node->first + 1 < expansion->entry->origin.focus && KNOB(SFOCUS, 1)) || (node->first > expansion->entry->origin.focus + 1 && KNOB(SFOCUS, 1)) ||
+      node->first + 1 < focus || node->first > focus + 1 ||
       !expansion_may_try(expansion, hash_mix(key, event->a), URGENCY_LOW, &tries))
     return;
   const uint64_t *next = expansion->trace->tables.items[node->b].entries;

@@ -13,7 +13,7 @@ static Executor *start(Search *search, size_t variant, bool fresh, Error *error)
   return executor_start((ExecutorOptions){.launch = search->options.launch,
                                           .executable = search->options.executables->items[variant],
                                           .fresh = fresh,
-.reruns_main = true,
+                                          .reruns_main = true,
                                           .seen = fresh ? 0 : search->seen.descriptor,
                                           .halt = fresh ? NULL : &search->halt},
                         error);
@@ -52,7 +52,7 @@ void worker_free(Worker *worker) {
   trace_free(&worker->trace);
   vec_free(&worker->answer.changes);
   map_free(&worker->slots);
-  vec_free(&worker->chosen);
+  vec_free(&worker->draws);
   vec_free(&worker->is_chosen);
   vec_free(&worker->places);
   vec_free(&worker->spans);

@@ -106,7 +106,8 @@ static _Noreturn void run_jobs(pid_t server) {
       close_job(job, result == -1 ? ENDING_REJECTED : ENDING_EXITED, 0, started);
 
     bool check = serial % JOBS_PER_LEAK_CHECK == 0 || job->nanoseconds > 1000000;
-    if (__byway_setup.fresh || __byway_observer_is_worn() || (reruns_main && !__byway_rerun_reset()) ||
+    if (__byway_setup.fresh || __byway_observer_is_worn() ||
+        (reruns_main && !__byway_rerun_reset()) ||
         (check && peak_memory_kb() - memory_at_start > LEAK_ALLOWANCE_KB))
       _exit(EXIT_SUCCESS);
   }

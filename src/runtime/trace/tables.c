@@ -155,8 +155,9 @@ static void tabulate(const Program *program, const char *known, unsigned size, N
   each_lane (lane) {
     uint64_t place = places[lane], distance = place - (uintptr_t)known;
     const char *address = known + (int64_t)distance;
-    bool is_readable = (place / PAGE == readable_page && (place + size - 1) / PAGE == readable_page) ||
-                       (distance + REACH < 2 * REACH && __byway_readable(address, size, known) == size);
+    bool is_readable =
+        (place / PAGE == readable_page && (place + size - 1) / PAGE == readable_page) ||
+        (distance + REACH < 2 * REACH && __byway_readable(address, size, known) == size);
     readable_page = is_readable ? place / PAGE : readable_page;
     table->entries[lane] = is_readable ? read_entry(address, size) : 0;
   }

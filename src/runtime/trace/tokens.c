@@ -20,7 +20,8 @@ static size_t measure_stretch(const uint8_t *text, const Comparison *comparison,
 static void note_absent(const uint8_t *wanted, uint64_t context) {
   size_t size = strnlen((const char *)wanted, __byway_readable(wanted, TOKEN_LIMIT, wanted));
   if (size > 1)
-    __byway_record_text((Event){.kind = EVENT_TOKEN, .offset = TRACE_NOWHERE}, wanted, size, context);
+    __byway_record_text((Event){.kind = EVENT_TOKEN, .offset = TRACE_NOWHERE}, wanted, size,
+                        context);
 }
 
 /* Notes that `text`, if it comes from the input, should have been `other`. */
