@@ -34,7 +34,7 @@ static void give_each_a_value(Sides *sides, double log2_total) {
     largest = side->log2_share > largest->log2_share ? side : largest;
     empty += side->is_possible && isinf(side->log2_share);
   }
-  if (!empty)
+  if (!largest || !empty)
     return;
   double given = empty * exp2(-log2_total), excess = 0;
   if (exp2(largest->log2_share + log2_total) > empty + 0.5)

@@ -3,6 +3,8 @@
 #include "model/ranking.h"
 #include "model/structure.h"
 
+#include <assert.h>
+
 /* An item's place in a larger stretch: a rule, with the lengths of its head and its left side. */
 typedef struct {
   double bits; /* of the whole path, or of all of it but the item */
@@ -87,6 +89,7 @@ static Setting rarest_setting(const Variety *variety, Symbol symbol, uint32_t le
         best = (Setting){bits, rule, whole, is_right ? beside : length, is_right};
     }
   }
+  assert(best.rule);
   return best;
 }
 

@@ -12,9 +12,10 @@ typedef struct Wording Wording;
 Wording *wording_new(const Model *model, SourceReader *read, void *context);
 void wording_free(Wording *wording);
 
-/* The atom that a site tests, as the source spells it; "" if that is unknown. For an atom inside a
- * macro that is the macro's use, followed by the comparison, as in `IS_BLANK(c) [== '\t']`. */
-char *wording_condition(Wording *wording, uint32_t site);
+/* The atom that site `number` tests, as the source spells it; "" if that is unknown. For an atom
+ * inside a macro that is the macro's use, followed by the comparison, as in `IS_BLANK(c) [==
+ * '\t']`. */
+char *wording_condition(Wording *wording, uint32_t number);
 
 /* "true", "false", "default" or "case 'a', 'b'". */
 char *wording_side(const Model *model, uint32_t outcome);

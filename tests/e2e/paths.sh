@@ -50,10 +50,10 @@ test_counts_by_eye() {
   sed -nE 's|^void (\w+).*all: (\w+), feasible: (\w+).*|\1 \2 \3|p' "$shapes" >cases
   expect_equal "$(wc -l <cases)" 8
   while read -r entry all feasible; do
-    byway paths --json --kind inter --entry "$entry" --keep-infeasible -- "$shapes" >"$entry"
-    expect_json "$entry" ".total == \"$all\""
-    byway paths --json --kind inter --entry "$entry" -- "$shapes" >"$entry"
-    expect_json "$entry" ".total == \"$feasible\""
+    byway paths --json --kind inter --entry "$entry" --keep-infeasible -- "$shapes" >"$entry.json"
+    expect_json "$entry.json" ".total == \"$all\""
+    byway paths --json --kind inter --entry "$entry" -- "$shapes" >"$entry.json"
+    expect_json "$entry.json" ".total == \"$feasible\""
   done <cases
 }
 

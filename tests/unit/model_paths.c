@@ -187,7 +187,8 @@ static void agrees_with_enumeration(void **state) {
     for (unsigned program = 0; program < PROGRAMS; program++) {
       modelled_enter(&made, program);
       for (PathKind kind = PATHS_II; kind <= PATHS_INTRA; kind++)
-        check_program(made.model, (PathOptions){kind, .depth = listable_depth(made.model, kind, 3 + program)});
+        check_program(made.model,
+                      (PathOptions){kind, .depth = listable_depth(made.model, kind, 3 + program)});
     }
     modelled_free(&made);
   }
