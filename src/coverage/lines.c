@@ -34,10 +34,12 @@ static void add_neighbours(Listing *source, const Sites *sites, const Points *po
 Sources lines_find(Program *program, const Points *points) {
   enum { LINE_LIMIT = 1 << 24 }; /* #line can name any number */
   Sources sources = {0};
-  vec_each (name, &points->files)
-    vec_push(&sources, (Listing){.name = *name,
-                                 .path = program_source_path(program, *name),
-                                 .text = program_source(program, *name)});
+  vec_resize(&sources, points->files.count);
+  for (size_t i = 0; i < sources.count; i++) {
+    const char *name = points->files.items[i];
+    sources.items[i] =
+        (Listing){name, program_source_path(program, name), .text = program_source(program, name)};
+  }
   for (uint32_t point = points->first_line; point < points->count; point++) {
     const CodeLine *line = points_line(points, point);
     if (line->number < LINE_LIMIT)

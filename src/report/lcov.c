@@ -36,11 +36,11 @@ static void add_functions(const Coverage *coverage, const Listing *source, Text 
         !coverage_counts_function(coverage, i))
       continue;
     uint32_t *number = map_at(&number_of_name, hash_bytes(function->name, strlen(function->name)));
-    if (!*number) {
-      vec_push(&functions, (Named){function, 0});
-      *number = (uint32_t)functions.count;
-    }
+    *number = *number ?: (uint32_t)functions.count + 1;
+    size_t wanted = MAX(functions.count, *number);
+    vec_resize(&functions, wanted);
     Named *named = &functions.items[*number - 1];
+    named->function = function;
     named->hits = MAX(named->hits, coverage_hits(coverage, coverage->points.first_function + i));
   }
   Totals totals = {0};
