@@ -22,7 +22,7 @@ function svg(tag, attributes, ...children) {
   return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 
-const count = number => Math.round(number).toLocaleString('en');
+const count = number => String(Math.round(number)).replace(/\B(?=(\d{3})+$)/g, ',');
 const plural = (number, one, many = one + 's') => `${count(number)} ${number === 1 ? one : many}`;
 const baseName = path => path.slice(path.lastIndexOf('/') + 1);
 

@@ -62,22 +62,32 @@ function sourceRow(number, pieces, figures, branches) {
   ]);
 }
 
-// Rows come in blocks, so that the browser lays out only those in sight.
+// Rows come in blocks. One is made when it is wanted or the browser is idle, and laid out only in sight.
 function drawFile(file) {
   const BLOCK = 100;
-  if (file.text === null) return {element: el('p.empty', 'This file’s text was not recorded.'), rows: []};
+  if (file.text === null) return {element: el('p.empty', 'This file’s text was not recorded.'), row: () => null};
   const figures = new Map(file.lines.map(line => [line[0], line]));
   const branches = groupBy(file.branches, branch => branch[0]);
   const notes = groupBy((report.notes ?? []).filter(note => note.file === file.name), note => note.line);
-  const rows = splitSyntax(file.text.replaceAll('\r', '')).map((pieces, index) =>
-    sourceRow(index + 1, pieces, figures.get(index + 1), branches.get(index + 1)));
-  const element = el('div');
-  for (let start = 0; start < rows.length; start += BLOCK)
-    element.append(el('div.block', rows.slice(start, start + BLOCK).map((row, index) => [
-      row,
-      notes.get(start + index + 1)?.map(note =>
-        el('div.detail', el(note.covered ? 'span.tag.good' : 'span.tag.bad', note.text)))])));
-  return {element, rows};
+  const lines = splitSyntax(file.text.replaceAll('\r', '')), rows = [];
+  const blocks = Array.from({length: Math.ceil(lines.length / BLOCK)}, () => el('div.block'));
+
+  function make(index) {
+    if (!blocks[index] || blocks[index].firstChild) return;
+    for (let line = index * BLOCK + 1; line <= Math.min((index + 1) * BLOCK, lines.length); line++) {
+      rows[line] = sourceRow(line, lines[line - 1], figures.get(line), branches.get(line));
+      fill(blocks[index], {}, [rows[line], notes.get(line)?.map(note =>
+        el('div.detail', el(note.covered ? 'span.tag.good' : 'span.tag.bad', note.text)))]);
+    }
+  }
+  function row(line) {
+    for (const step of [-1, 0, 1]) make(Math.floor((line - 1) / BLOCK) + step);
+    return rows[line];
+  }
+  const whenIdle = window.requestIdleCallback ?? setTimeout;
+  const makeFrom = index => index < blocks.length && whenIdle(() => { make(index); makeFrom(index + 1); });
+  makeFrom(0);
+  return {element: el('div', blocks), row};
 }
 
 function sourcePane() {
@@ -94,19 +104,19 @@ function sourcePane() {
     if (!drawn.has(name)) drawn.set(name, drawFile(file));
     if (code.firstChild !== drawn.get(name).element) code.replaceChildren(drawn.get(name).element);
     menu.value = name;
-    return drawn.get(name).rows;
+    return drawn.get(name).row;
   }
 
   // Goes to a place, with a remark under it, and marks the other places in `trail`.
   function show(place, remark = null, trail = []) {
     marked.forEach(undo => undo());
     marked = [];
-    const rows = open(place.file), row = rows[place.line - 1];
+    const rowAt = open(place.file), row = rowAt(place.line);
     const mark = (element, name) => {
       element?.classList.add(name);
       marked.push(() => element?.classList.remove(name));
     };
-    for (const other of trail) if (other.file === place.file) mark(rows[other.line - 1], 'trail');
+    for (const other of trail) if (other.file === place.file) mark(rowAt(other.line), 'trail');
     if (!row) return;
     mark(row, 'current');
     mark(row.parentNode, 'laid-out');
