@@ -103,7 +103,7 @@ static void match_operand(Expansion *expansion, uint64_t found, uint64_t wanted,
   enum { PLACE_LIMIT = 2 };
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
-  uint8_t old[sizeof found];
+  uint8_t old[sizeof found] = {0};
   size_t places[PLACE_LIMIT + 1], count = 0;
   encode(found, size, big_endian, old);
   for (size_t at = 0; at + size <= input->count && count <= PLACE_LIMIT; at++)
