@@ -29,7 +29,7 @@ static const Option options[] = {
      .help = "replay new inputs under these sanitizers, or 'none'"},
     {.name = "sanitize-fuzzer",
      FIELD(sanitizes_fuzzer),
-     .help = "build the fuzzer with them too, at a third of its speed"},
+     .help = "build the fuzzer with them too, which slows it"},
     {.name = "fail-on-crash",
      FIELD(fails_on_crash),
      .help = "exit with 3 if OUT holds a crash; without a limit, stop at the first"},

@@ -7,7 +7,7 @@
 
 #include <ctype.h>
 
-/* What pays most in bugs for the least slowing: see docs/fuzzing.md. */
+/* Boundaries and combinations, which branches cannot tell apart. Mutants are far more labels. */
 static const char default_labels[] = "limit,mcc";
 
 static bool read_seed_time(const char *text, double *seconds, Error *error) {

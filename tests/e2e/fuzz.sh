@@ -46,6 +46,15 @@ test_crashes_without_sanitizers_and_of_the_fuzzer() {
   done
 }
 
+test_a_fuzzer_with_sanitizers() {
+  echo '"HEAP"' >words
+  start byway fuzz -o out --sanitize address --sanitize-fuzzer -x words --seed-time 0 --no-solving \
+    --no-report --labels none -- "$programs/faults.c"
+  await grep -rq '^heap-buffer-overflow' out/reports
+  finish 0
+  expect_json out/run.json '.campaign.restarts == 0'
+}
+
 test_a_running_fuzzer_gets_the_solvers_answers() {
   start byway fuzz -o out -j 2 --seed-time 0 --no-cmplog "${quick[@]}" -- "$programs/locked.c" @@
   await has_files 1 'out/fuzzer/afl/1/queue/*byway*'
