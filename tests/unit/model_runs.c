@@ -88,7 +88,9 @@ static void check_path(void *paths, const Path *path) {
   }
 }
 
-static void run(int (*entry)(uint8_t *), int *fuel, unsigned input) {
+/* UBSan would look for a signature before the function, which compiled-in-memory code lacks. */
+__attribute__((no_sanitize("undefined"))) static void run(int (*entry)(uint8_t *), int *fuel,
+                                                          unsigned input) {
   uint8_t bytes[MADE_UP_BYTES] = {input % VALUES, input / VALUES % VALUES,
                                   input / VALUES / VALUES % VALUES};
   *fuel = (int)random_below(&stage.random, 12);
