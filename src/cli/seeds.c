@@ -95,6 +95,10 @@ static void print_next(const Session *session) {
   strings_add(&fuzz, "afl-fuzz");
   add_path(&fuzz, "-i", session->output, OUTPUT_SEEDS);
   add_path(&fuzz, "-x", session->output, OUTPUT_DICTIONARY);
+  vec_each (path, &session->arguments->dictionaries) {
+    strings_add(&fuzz, "-x");
+    strings_add(&fuzz, *path);
+  }
   add_path(&fuzz, "-o", session->output, "afl");
   if (limits->extension) {
     strings_add(&fuzz, "-e");

@@ -14,41 +14,6 @@ const char *reason_name(Reason reason) {
   return names[reason];
 }
 
-/* Looks through a block for a line that has not run. If it has none, `*stays` tells whether it is
- * still within the site's own line, as the next atom of a condition is. */
-static bool find_uncovered(const Coverage *coverage, LLVMBasicBlockRef block, const Site *site,
-                           Place *place, bool *stays) {
-  *stays = true;
-  each_instruction (instruction, block) {
-    Place own = coverage_place_of(coverage, instruction);
-    if (coverage_misses(coverage, instruction)) {
-      *place = own;
-      return true;
-    }
-    *stays &= !own.file || own.line == site->line;
-  }
-  return false;
-}
-
-static Place find_target(const Coverage *coverage, const Site *site, uint32_t side) {
-  Place place = {site->file, site->line};
-  Vec(LLVMBasicBlockRef) blocks = {0};
-  Map seen = {0};
-  map_add(&seen, map_pointer_key(LLVMGetInstructionParent(site->terminator)));
-  vec_push(&blocks, LLVMGetSuccessor(site->terminator, side - site->first_outcome));
-  bool stays;
-  for (size_t i = 0;
-       i < blocks.count && !find_uncovered(coverage, blocks.items[i], site, &place, &stays); i++) {
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(blocks.items[i]);
-    for (unsigned next = 0; stays && next < LLVMGetNumSuccessors(terminator); next++)
-      if (map_add(&seen, map_pointer_key(LLVMGetSuccessor(terminator, next))))
-        vec_push(&blocks, LLVMGetSuccessor(terminator, next));
-  }
-  vec_free(&blocks);
-  map_free(&seen);
-  return place;
-}
-
 static uint32_t count_arrivals(const Coverage *coverage, const Site *site) {
   uint32_t most = 0;
   for (uint32_t i = 0; i < site->outcome_count; i++)
@@ -97,8 +62,7 @@ Blockers blockers_find(const Coverage *coverage) {
                                   .behind = behind,
                                   .arrivals = count_arrivals(coverage, site),
                                   .closest = inputs[0],
-                                  .score = behind * log2(2 + coverage->outcomes[side].rarity),
-                                  .target = find_target(coverage, site, side)});
+                                  .score = behind * log2(2 + coverage->outcomes[side].rarity)});
   }
   vec_sort(&blockers, compare_blockers);
   scout_free(scout);

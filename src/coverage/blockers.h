@@ -19,7 +19,6 @@ typedef struct {
   uint32_t arrivals; /* inputs that take the branch's commonest side */
   uint32_t closest;  /* an input */
   double score;
-  Place target; /* the first uncovered line behind it; with none, its own */
 
   /* What blockers_explain adds. */
   Reason reason;

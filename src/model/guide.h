@@ -28,6 +28,9 @@ typedef struct {
   uint32_t entry_distance;    /* likewise from the entry: with 0, every run gets there */
 } Target;
 
-/* `place` is FUNCTION or FILE:LINE, where FILE may lack leading directories. */
+/* As FILE:LINE:COLUMN:SIDE, with @N after it for the Nth branch of a macro. The caller frees it. */
+char *target_name_outcome(const Sites *sites, uint32_t outcome);
+
+/* `place` is FUNCTION, FILE:LINE or such a name, where FILE may lack leading directories. */
 bool target_find(const Model *model, const char *place, Target *target, Error *error);
 void target_free(Target *target);

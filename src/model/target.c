@@ -4,6 +4,8 @@
 
 #include "model/structure.h"
 
+#include <stdio.h>
+
 typedef enum { ARC_WITHIN, ARC_ENTERS, ARC_RETURNS } ArcKind;
 
 typedef struct {
@@ -58,9 +60,7 @@ static void relax(Survey *survey, ArcKind barred) {
   vec_free(&queue);
 }
 
-static bool is_in_file(LLVMValueRef instruction, const char *file, size_t length) {
-  unsigned size = 0;
-  const char *name = LLVMGetDebugLocFilename(instruction, &size);
+static bool is_same_file(const char *name, size_t size, const char *file, size_t length) {
   for (; length > 2 && text_starts_with(file, "./"); length -= 2)
     file += 2;
   /* Either may be the one that lacks directories. */
@@ -68,6 +68,66 @@ static bool is_in_file(LLVMValueRef instruction, const char *file, size_t length
   return shared && memcmp(name + size - shared, file + length - shared, shared) == 0 &&
          (size == shared || name[size - shared - 1] == '/') &&
          (length == shared || file[length - shared - 1] == '/');
+}
+
+static bool is_in_file(LLVMValueRef instruction, const char *file, size_t length) {
+  unsigned size = 0;
+  const char *name = LLVMGetDebugLocFilename(instruction, &size);
+  return is_same_file(name, size, file, length);
+}
+
+char *target_name_outcome(const Sites *sites, uint32_t outcome) {
+  const Site *site = &sites->sites.items[sites->site_of_outcome.items[outcome]];
+  uint32_t side = outcome - site->first_outcome, rank = 1;
+  for (const Site *other = sites->sites.items; other < site; other++)
+    rank += other->line == site->line && other->column == site->column && !other->is_label &&
+            strcmp(other->file, site->file) == 0;
+  Text name = {0};
+  text_add(&name, "%s:%u:%u:", site->file, site->line, site->column);
+  if (site->is_switch && side)
+    text_add(&name, "case=%llu", (unsigned long long)site->cases[side - 1]);
+  else
+    text_add(&name, "%s", site->is_switch ? "default" : side ? "false" : "true");
+  if (rank > 1)
+    text_add(&name, "@%u", rank);
+  return text_take(&name);
+}
+
+/* Where ":LINE:COLUMN:SIDE" starts, or NULL. */
+static const char *side_within(const char *place) {
+  for (const char *colon = strchr(place, ':'); colon; colon = strchr(colon + 1, ':')) {
+    int used = 0;
+    if (sscanf(colon, ":%*[0-9]:%*[0-9]:%*[a-z]%n", &used) == 0 && used)
+      return colon;
+  }
+  return NULL;
+}
+
+/* Marks the outcome's site, at a distance of one, and returns the outcome or MODEL_NONE. */
+static uint32_t mark_side(Survey *survey, const Model *model, const char *place, Error *error) {
+  const char *side = side_within(place);
+  unsigned long line = strtoul(side + 1, NULL, 10);
+  for (uint32_t number = 0; number < model->steps.count; number++) {
+    const Step *step = model_step(model, number);
+    const Site *site = step->kind == STEP_SITE ? &model->sites->sites.items[step->index] : NULL;
+    if (!site || site->line != line || site->is_label ||
+        !is_same_file(site->file, strlen(site->file), place, (size_t)(side - place)))
+      continue;
+    for (uint32_t outcome = site->first_outcome;
+         outcome - site->first_outcome < site->outcome_count; outcome++) {
+      char *name = target_name_outcome(model->sites, outcome);
+      bool is_meant = text_ends_with(name, side);
+      free(name);
+      if (is_meant) {
+        survey->distances[number] = 1;
+        return outcome;
+      }
+    }
+  }
+  error_set(error,
+            "the program has no branch %s\nThe blockers of 'byway cov' show how to name one.",
+            place);
+  return MODEL_NONE;
 }
 
 static bool mark_line(Survey *survey, const Model *model, const char *place, const char *colon,
@@ -136,10 +196,15 @@ bool target_find(const Model *model, const char *place, Target *target, Error *e
   memset(survey.distances, 0xff, survey.count * sizeof *survey.distances);
   const char *colon = strrchr(place, ':');
   bool is_line = colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")];
-  bool found = is_line ? mark_line(&survey, model, place, colon, error)
-                       : mark_function(&survey, model, place, error);
+  uint32_t outcome = MODEL_NONE;
+  bool found = side_within(place)
+                   ? (outcome = mark_side(&survey, model, place, error)) != MODEL_NONE
+               : is_line ? mark_line(&survey, model, place, colon, error)
+                         : mark_function(&survey, model, place, error);
   if (found)
     measure(&survey, model, target);
+  if (outcome != MODEL_NONE)
+    target->distances.items[outcome] = 0;
   for (size_t i = 0; i < survey.count; i++)
     vec_free(&survey.arcs_into[i]);
   free(survey.arcs_into);

@@ -1,4 +1,5 @@
 /* Blockers, put into words. */
+#include "model/guide.h"
 #include "report/parts.h"
 
 #include "base/file.h"
@@ -82,7 +83,7 @@ static json_t *explanation(const Coverage *coverage, const Blocker *blocker) {
 }
 
 static json_t *attack_command(const Coverage *coverage, const ReportOptions *options,
-                              Place target) {
+                              uint32_t side) {
   Strings words = {0};
   strings_add_split(&words, "byway seeds", " ");
   vec_each (path, &coverage->options.corpora->paths) {
@@ -92,7 +93,9 @@ static json_t *attack_command(const Coverage *coverage, const ReportOptions *opt
   if (options->run_flags)
     strings_add_all(&words, options->run_flags);
   strings_add(&words, "--target");
-  strings_add_format(&words, "%s:%u", target.file, target.line);
+  char *target = target_name_outcome(coverage->sites, side);
+  strings_add(&words, target);
+  free(target);
   strings_add(&words, "--");
   strings_add_all(&words, options->command);
   char *line = strings_as_command(&words);
@@ -143,7 +146,7 @@ static json_t *describe(const Coverage *coverage, const ReportOptions *options,
     report_set(object, "set_at", report_place(blocker->setter));
   if (blocker->is_solved)
     report_set(object, "solution", describe_solution(blocker));
-  report_set(object, "command", attack_command(coverage, options, blocker->target));
+  report_set(object, "command", attack_command(coverage, options, blocker->side));
   return object;
 }
 

@@ -229,7 +229,7 @@ END
     .source == "  if (count == 100000)" and .side == "true" and .inputs == 6'
   local command
   command=$(jq -r '.blockers[] | select(.line == 8).command' report)
-  [[ $command == *'--timeout 5000 --target near.c:9 -- near.c' ]] || fail "$command"
+  [[ $command == *'--timeout 5000 --target near.c:8:'*':true -- near.c' ]] || fail "$command"
   expect_status 0 bash -c "$command"
 }
 

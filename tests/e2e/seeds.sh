@@ -67,6 +67,9 @@ test_input_on_standard_input_and_as_an_argument() {
   rm -r out
   byway seeds --runs 500 -o out -- ./word -q -- @arg
   expect_text "$(seed_reaching 'exit 42')" 'open sesame'
+  rm -r out
+  byway seeds --runs 500 -o out -- ./word -q 'open @arg'
+  expect_equal "$(head -c 6 "$(seed_reaching 'exit 42')")" sesame
   [[ ! -e left-behind ]]
 }
 
@@ -83,6 +86,23 @@ test_a_target() {
   expect_json out/run.json '.counts.runs < 50000'
   expect_status 3 byway seeds --runs 10 --target parse_time -o short -- "$work/jobfile" @@
   expect_status 2 byway seeds --target no_such_function -- "$work/jobfile" @@
+}
+
+test_one_side_of_a_branch_as_the_target() {
+  cat >sides.c <<'END'
+#include <stdio.h>
+#define BOTH (getchar() == 'o' && getchar() == 'k')
+int main(void) {
+  if (BOTH)
+    switch (getchar()) { case '!': case '?': return 1; }
+}
+END
+  byway seeds --runs 500 --target sides.c:4:7:true@2 -o out -- sides.c
+  expect_equal "$(head -c 2 "out/seeds/$(jq -r '.targets[0].seed' out/run.json)")" ok
+  byway seeds --runs 500 --target sides.c:5:13:case=63 -o out -- sides.c
+  expect_equal "$(head -c 3 "out/seeds/$(jq -r '.targets[0].seed' out/run.json)")" 'ok?'
+  expect_status 2 byway seeds --target sides.c:4:7:true@3 -o out -- sides.c
+  expect_text stderr 'has no branch sides.c:4:7:true@3'
 }
 
 test_one_input_for_each_cause_of_a_fault() {
@@ -126,7 +146,8 @@ int main(void) {
 END
   [[ $(uname -m) == x86_64 ]] || return 0
   echo 'name="wordy"' >words
-  byway seeds --runs 20000 -x words -o out -- hashed.c
+  expect_status 0 byway seeds --runs 20000 -x words -o out -- hashed.c
+  expect_text stdout '-x out/dictionary -x words -o'
   expect_text "$(seed_reaching 'exit 42')" wordy
 }
 
@@ -182,6 +203,20 @@ test_an_interrupt_leaves_a_valid_folder_and_no_process() {
   expect_equal "$(jq -r '.seeds[].name' out/run.json | sort)" "$(ls out/seeds)"
   [[ $processes && ! $(ls -A scratch) ]]
   ! ps -o stat= -p "$(paste -sd , <<<"$processes")" | grep -v Z
+}
+
+test_a_killed_search_leaves_no_scratch_folder() {
+  mkdir scratch
+  TMPDIR=$PWD/scratch byway seeds --time 10m -o out -- "$work/jobfile" @@ &
+  local tool=$!
+  until compgen -G 'out/seeds/*' >/dev/null; do sleep 0.1; done
+  kill -KILL $tool
+  for _ in {1..300}; do
+    [[ $(ls -A scratch) ]] || break
+    sleep 0.1
+  done
+  expect_equal "$(ls -A scratch)" ""
+  byway seeds --runs 100 -o out -- "$work/jobfile" @@
 }
 
 test_progress_is_one_live_line_on_a_terminal() {

@@ -46,6 +46,8 @@ void __byway_scratch_write_input(const uint8_t *input, size_t size);
 void __byway_scratch_clean(void);
 /* Cleans it, and makes it the working directory again. */
 void __byway_scratch_return(void);
+/* The tool does this too, unless it was killed. */
+void __byway_scratch_remove(void);
 
 /* rerun.c. `observed` is memory that is not the program's. Those that return false have failed. */
 bool __byway_rerun_start(char *observed, size_t observed_size);

@@ -82,3 +82,13 @@ void __byway_scratch_return(void) {
   if (fchdir(DESCRIPTOR_SCRATCH) != 0)
     __byway_give_up("returning to the scratch directory");
 }
+
+void __byway_scratch_remove(void) {
+  __byway_scratch_clean();
+  unlink(__byway_setup.input_path);
+  char *slash = strrchr(__byway_setup.input_path, '/');
+  if (slash) {
+    *slash = '\0';
+    rmdir(__byway_setup.input_path);
+  }
+}

@@ -14,6 +14,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -44,15 +45,20 @@ static uint64_t nanoseconds(clockid_t clock) {
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+static _Noreturn void leave(void) {
+  __byway_scratch_remove();
+  _exit(EXIT_SUCCESS);
+}
+
 /* If the batch is done, says so and waits for the next. */
 static void await_job(void) {
   Channel *channel = __byway_channel;
   char byte = 0;
   while (channel->cursor >= channel->job_count) {
     __byway_scratch_clean();
-    if (TEMP_FAILURE_RETRY(write(DESCRIPTOR_SOCKET, &byte, 1)) != 1 ||
+    if (TEMP_FAILURE_RETRY(send(DESCRIPTOR_SOCKET, &byte, 1, MSG_NOSIGNAL)) != 1 ||
         TEMP_FAILURE_RETRY(read(DESCRIPTOR_SOCKET, &byte, 1)) != 1)
-      _exit(EXIT_SUCCESS);
+      leave();
   }
 }
 
@@ -123,7 +129,9 @@ static bool watch(pid_t child) {
     int signal = sigtimedwait(&awaited_signals, NULL, &(struct timespec){0, TICK_MS * 1000000L});
     if (signal == SIGTERM) {
       kill(-child, SIGKILL);
-      _exit(EXIT_SUCCESS);
+      kill(child, SIGKILL);
+      waitpid(child, NULL, 0);
+      leave();
     }
     siginfo_t death = {0};
     if (waitid(P_PID, (id_t)child, &death, WEXITED | WNOHANG | WNOWAIT) != 0 || death.si_pid)

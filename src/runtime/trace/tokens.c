@@ -32,6 +32,10 @@ static void note_side(const uint8_t *text, const uint8_t *other, const Compariso
       note_absent(other, context);
     return;
   }
+  Comparison rest = *comparison;
+  comparison = &rest;
+  for (; !shadow_node(*shadow_at(text)); text++, other++, mismatch--)
+    rest.limit--; /* the program put something of its own first, and that agrees */
   Event event = {.kind = EVENT_TOKEN};
   event.size = (uint32_t)measure_stretch(text, comparison, &event.offset);
   size_t size = comparison->limit < TOKEN_LIMIT ? comparison->limit : TOKEN_LIMIT;
