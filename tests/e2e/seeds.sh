@@ -91,18 +91,19 @@ test_a_target() {
 test_one_side_of_a_branch_as_the_target() {
   cat >sides.c <<'END'
 #include <stdio.h>
-#define BOTH (getchar() == 'o' && getchar() == 'k')
 int main(void) {
-  if (BOTH)
+  if (getchar() == 'o')
+#line 3
+  if (getchar() == 'k')
     switch (getchar()) { case '!': case '?': return 1; }
 }
 END
-  byway seeds --runs 500 --target sides.c:4:7:true@2 -o out -- sides.c
+  byway seeds --runs 500 --target sides.c:3:7:true@2 -o out -- sides.c
   expect_equal "$(head -c 2 "out/seeds/$(jq -r '.targets[0].seed' out/run.json)")" ok
-  byway seeds --runs 500 --target sides.c:5:13:case=63 -o out -- sides.c
+  byway seeds --runs 500 --target sides.c:4:13:case=63 -o out -- sides.c
   expect_equal "$(head -c 3 "out/seeds/$(jq -r '.targets[0].seed' out/run.json)")" 'ok?'
-  expect_status 2 byway seeds --target sides.c:4:7:true@3 -o out -- sides.c
-  expect_text stderr 'has no branch sides.c:4:7:true@3'
+  expect_status 2 byway seeds --target sides.c:3:7:true@3 -o out -- sides.c
+  expect_text stderr 'has no branch sides.c:3:7:true@3'
 }
 
 test_one_input_for_each_cause_of_a_fault() {
