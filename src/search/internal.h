@@ -188,7 +188,7 @@ struct Search {
   Strings unmodelled;
   SearchStatus status;
   double started;                 /* the clock, less the time of earlier calls of search_run */
-  double work, work_to_last_find; /* in seconds; see worker_clock */
+  double work, work_to_last_find, work_to_renewal; /* in seconds; see worker_clock */
   bool is_running, has_begun, ends_when_idle, has_failed;
   Error error;
 };
@@ -260,6 +260,8 @@ void schedule_done(Worker *worker, Visit visit, double cost);
 const Entry *schedule_sample(Worker *worker);
 /* Whether every entry has had its first visit. Under the lock. */
 bool schedule_is_drained(const Schedule *schedule);
+/* Gives up on the entries that wait in the lower ranks. Under the lock. */
+void schedule_renew(Schedule *schedule);
 void schedule_free(Schedule *schedule);
 
 /* prospect.c. In bits: of the uncovered code behind the outcome, and a little for its rarity. It is

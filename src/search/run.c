@@ -3,6 +3,8 @@
 #include "search/internal.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void fail_under_lock(Search *search, const Error *error) {
@@ -70,6 +72,26 @@ static bool check_health(const Search *search, Error *error) {
   return true;
 }
 
+/* The first input to show a feature is the only one kept for it, and may be a poor one to go on from.
+ * So after a long time without a find, all but what is covered counts as new again. */
+static void renew(Search *search) {
+  const double least_wait = 15, share_of_work = 0.25;
+  double idle = search->work - MAX(search->work_to_last_find, search->work_to_renewal);
+  struct stat seen;
+  if (idle < MIN(MAX(least_wait, share_of_work * search->work), 4 * least_wait) ||
+      fstat(search->seen.descriptor, &seen) != 0 ||
+      fallocate(search->seen.descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0,
+                seen.st_size) != 0)
+    return;
+  search->work_to_renewal = search->work;
+  search->richness = 0;
+  for (uint32_t point = 0; point < search->point_count; point++)
+    search->planes[point] &= 1 << PLANE_ANY | 1 << PLANE_FAULT;
+  tally_clear(&search->tries);
+  sieve_clear(&search->tried);
+  schedule_renew(&search->schedule);
+}
+
 void search_review(Search *search) {
   const double least_idle_work = 2;
   Error error;
@@ -77,6 +99,7 @@ void search_review(Search *search) {
   size_t target_count = search->options.target_count;
   if (target_count && search->status.targets_reached == target_count)
     search->halt = true;
+  renew(search);
   search->is_drained = schedule_is_drained(&search->schedule);
   if (!search->halt && search->is_drained) {
     double idle = search->work - search->work_to_last_find;

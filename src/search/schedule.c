@@ -182,6 +182,14 @@ const Entry *schedule_sample(Worker *worker) {
   return entry;
 }
 
+void schedule_renew(Schedule *schedule) {
+  for (int queue = RANK_CONTEXT; queue < QUEUE_COUNT; queue++) {
+    vec_each (waiting, &schedule->queues[queue])
+      vec_free(&waiting->entry->news);
+    schedule->queues[queue].count = 0;
+  }
+}
+
 void schedule_free(Schedule *schedule) {
   vec_each (entry, &schedule->all) {
     vec_free(&(*entry)->input);

@@ -61,6 +61,10 @@ void tally_add(Tally *tally, uint64_t key) {
                         memory_order_relaxed);
 }
 
+void tally_clear(Tally *tally) {
+  madvise((void *)tally->slots, TALLY_SLOTS * sizeof(uint32_t), MADV_DONTNEED);
+}
+
 Sieve sieve_new(void) {
   return (Sieve){map_table(SIEVE_MARKS * sizeof(uint16_t))};
 }
@@ -75,4 +79,8 @@ bool sieve_add(Sieve *sieve, uint64_t key) {
     return false;
   atomic_store_explicit(mark, (uint16_t)tag_of(key), memory_order_relaxed);
   return true;
+}
+
+void sieve_clear(Sieve *sieve) {
+  madvise((void *)sieve->marks, SIEVE_MARKS * sizeof(uint16_t), MADV_DONTNEED);
 }

@@ -18,6 +18,7 @@ Tally tally_new(void);
 void tally_free(Tally *tally);
 uint32_t tally_get(const Tally *tally, uint64_t key);
 void tally_add(Tally *tally, uint64_t key);
+void tally_clear(Tally *tally);
 
 /* Remembers the keys that came lately: some millions. */
 typedef struct {
@@ -29,3 +30,4 @@ void sieve_free(Sieve *sieve);
 
 /* Adds `key`, and tells whether it is new. */
 bool sieve_add(Sieve *sieve, uint64_t key);
+void sieve_clear(Sieve *sieve);

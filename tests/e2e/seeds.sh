@@ -95,12 +95,12 @@ int main(void) {
   if (getchar() == 'o')
 #line 3
   if (getchar() == 'k')
-    switch (getchar()) { case '!': case '?': return 1; }
+    switch (getchar()) { case 33: case 63: return 1; }
 }
 END
   byway seeds --runs 500 --target sides.c:3:7:true@2 -o out -- sides.c
   expect_equal "$(head -c 2 "out/seeds/$(jq -r '.targets[0].seed' out/run.json)")" ok
-  byway seeds --runs 500 --target sides.c:4:13:case=63 -o out -- sides.c
+  byway seeds --runs 500 --target sides.c:4:9:case=63 -o out -- sides.c
   expect_equal "$(head -c 3 "out/seeds/$(jq -r '.targets[0].seed' out/run.json)")" 'ok?'
   expect_status 2 byway seeds --target sides.c:3:7:true@3 -o out -- sides.c
   expect_text stderr 'has no branch sides.c:3:7:true@3'

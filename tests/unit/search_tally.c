@@ -18,6 +18,8 @@ TEST(a_tally_agrees_with_an_array) {
   for (int step = 0; step <= TALLY_LIMIT; step++)
     tally_add(&tally, hash_mix(0, 0));
   assert_int_equal(tally_get(&tally, hash_mix(0, 0)), TALLY_LIMIT);
+  tally_clear(&tally);
+  assert_int_equal(tally_get(&tally, hash_mix(0, 0)), 0);
   tally_free(&tally);
 }
 
@@ -29,6 +31,8 @@ TEST(a_sieve_forgets_little) {
   for (uint32_t key = 0; key < KEYS; key++)
     forgotten += sieve_add(&sieve, hash_mix(0, key));
   assert_true(forgotten < KEYS / 100);
+  sieve_clear(&sieve);
+  assert_true(sieve_add(&sieve, hash_mix(0, 0)));
   sieve_free(&sieve);
 }
 
