@@ -94,16 +94,6 @@ static uint32_t outcome_of(const Chase *chase, const Event *event) {
          trace_side(&chase->worker->trace, chase->sites, event);
 }
 
-static Goal goal_for(const Chase *chase, const Event *event, uint32_t outcome) {
-  const Site *site = &chase->sites->sites.items[event->site];
-  static const uint64_t truth = 1;
-  uint32_t index = outcome - site->first_outcome;
-  if (!site->is_switch)
-    return (Goal){event->node, &truth, 1, index != 0};
-  return index ? (Goal){event->node, &site->cases[index - 1], 1, false}
-               : (Goal){event->node, site->cases, site->outcome_count - 1, true};
-}
-
 /* Makes the draft an input that runs as the traced one up to the event, and then takes `side`. */
 static bool negate(Chase *chase, const Event *event, uint32_t side) {
   Worker *worker = chase->worker;
@@ -111,7 +101,8 @@ static bool negate(Chase *chase, const Event *event, uint32_t side) {
   bool is_on_path = map_find(&chase->wanted, side) != NULL;
   for (uint32_t outcome = side; outcome < site->first_outcome + site->outcome_count; outcome++) {
     if (chase->outcomes[outcome].side == side &&
-        solver_find(worker->solver, goal_for(chase, event, outcome), is_on_path, &worker->answer) &&
+        solver_find(worker->solver, flips_goal(site, event->node, outcome - site->first_outcome),
+                    is_on_path, &worker->answer) &&
         worker->answer.keeps_prefix && worker->answer.changes.count) {
       draft_apply(&worker->draft, &worker->trace.formula, &worker->answer, GROWTH_BYTE);
       return true;

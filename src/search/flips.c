@@ -5,7 +5,7 @@
 
 static const uint64_t truth_values[] = {1, 0};
 
-static Goal goal_of(const Site *site, NodeId node, uint32_t side) {
+Goal flips_goal(const Site *site, NodeId node, uint32_t side) {
   if (!site->is_switch)
     return (Goal){node, &truth_values[side], 1, false};
   if (side)
@@ -37,7 +37,7 @@ void flips_assume(Worker *worker, const Event *event) {
   const Sites *sites = worker->search->sites;
   uint32_t side = trace_side(&worker->trace, sites, event);
   if (!checksums_is_waived(worker, event->site))
-    solver_assume(worker->solver, goal_of(&sites->sites.items[event->site], event->node, side));
+    solver_assume(worker->solver, flips_goal(&sites->sites.items[event->site], event->node, side));
 }
 
 static bool is_nearer_a_target(const Search *search, uint32_t outcome, uint32_t taken) {
@@ -124,7 +124,7 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
   bool may_try = expansion_may_try(expansion, key, urgency, &tries);
   expansion->keenness = 1;
   if ((!may_try && !is_pressed) ||
-      !expansion_solve(expansion, goal_of(site, event->node, side), is_uncovered, &change) ||
+      !expansion_solve(expansion, flips_goal(site, event->node, side), is_uncovered, &change) ||
       (worker->draft.count > expansion->trace->input.count + LONG_GROWTH &&
        (!is_uncovered || tries > 1)))
     return;

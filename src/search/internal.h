@@ -187,7 +187,7 @@ struct Search {
   InputList withheld; /* crashes */
   Strings unmodelled;
   SearchStatus status;
-  double started;                 /* the clock, less the time of earlier calls of search_run */
+  double started; /* the clock, less the time of earlier calls of search_run */
   double work, work_to_last_find, work_to_renewal; /* in seconds; see worker_clock */
   bool is_running, has_begun, ends_when_idle, has_failed;
   Error error;

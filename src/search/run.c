@@ -72,8 +72,8 @@ static bool check_health(const Search *search, Error *error) {
   return true;
 }
 
-/* The first input to show a feature is the only one kept for it, and may be a poor one to go on from.
- * So after a long time without a find, all but what is covered counts as new again. */
+/* The first input to show a feature is the only one kept for it, and may be a poor one to go on
+ * from. So after a long time without a find, all but what is covered counts as new again. */
 static void renew(Search *search) {
   const double least_wait = 15, share_of_work = 0.25;
   double idle = search->work - MAX(search->work_to_last_find, search->work_to_renewal);
