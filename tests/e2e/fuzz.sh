@@ -57,7 +57,7 @@ test_a_fuzzer_with_sanitizers() {
 
 test_a_running_fuzzer_gets_the_solvers_answers() {
   start byway fuzz -o out -j 2 --seed-time 0 --no-cmplog "${quick[@]}" -- "$programs/locked.c" @@
-  await has_files 1 'out/fuzzer/afl/1/queue/*byway*'
+  await has_files 1 'out/fuzzer/afl/*/queue/*byway*' # the other may get it by syncing
   await has_files 1 'out/fuzzer/afl/2/queue/*'
   finish 0
   expect_json out/run.json '.campaign.found_by.search.branches > 0'
