@@ -55,7 +55,8 @@ static void become(const Command *command, char *const *environment, pid_t paren
     return;
   if (command->prepare)
     command->prepare(command->context);
-  execvpe(command->executable ?: command->arguments->items[0], command->arguments->items, environment);
+  execvpe(command->executable ?: command->arguments->items[0], command->arguments->items,
+          environment);
 }
 
 pid_t process_start(const Command *command, Error *error) {

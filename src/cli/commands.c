@@ -11,14 +11,6 @@ extern const CliCommand label_command;
 extern const CliCommand build_command;
 
 const CliCommand *const cli_commands[] = {
-    &seeds_command,
-    &fuzz_command,
-    &cov_command,
-    &paths_command,
-    &graph_command,
-    &faults_command,
-    &label_command,
-    &build_command,
-    &doctor_command,
-    NULL,
+    &seeds_command,  &fuzz_command,  &cov_command,   &paths_command,  &graph_command,
+    &faults_command, &label_command, &build_command, &doctor_command, NULL,
 };

@@ -28,7 +28,8 @@ typedef struct {
   uint32_t entry_distance;    /* likewise from the entry: with 0, every run gets there */
 } Target;
 
-/* As FILE:LINE:COLUMN:SIDE, with @N after it for the Nth branch at one place. The caller frees it. */
+/* As FILE:LINE:COLUMN:SIDE, with @N after it for the Nth branch at one place. The caller frees it.
+ */
 char *target_name_outcome(const Sites *sites, uint32_t outcome);
 
 /* `place` is FUNCTION, FILE:LINE or such a name, where FILE may lack leading directories. */
