@@ -115,6 +115,15 @@ test_a_given_corpus_is_merged_and_replayed() {
   expect_equal "$(ls given)" $'a\nb\nc\nd'
 }
 
+test_sanitizers_find_no_fault_in_the_arguments() {
+  mkdir given
+  printf 'sound' >given/a
+  printf '!' >given/b
+  expect_status 0 byway fuzz -i given -o out --runs 1 --no-report --json \
+    -- "$programs/arguments.c" @@
+  expect_json stdout '[.crashes[].cause] == ["heap-buffer-overflow in main at arguments.c:13"]'
+}
+
 test_oss_fuzzs_files_are_used() {
   byway-cc -fsanitize=fuzzer "$programs/sealed.c" -o target
   mkdir deep

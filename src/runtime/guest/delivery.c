@@ -47,7 +47,7 @@ static int call_harness(const uint8_t *input, size_t size) {
 static char *make_argument(const char *argument, const uint8_t *input, size_t size) {
   const char *placeholder = strstr(argument, PLACEHOLDER_ARGUMENT);
   if (!placeholder || __byway_setup.delivery != DELIVERY_ARGUMENT)
-    return memcpy(allocate_padded(strlen(argument)), argument, strlen(argument));
+    return memcpy(allocate_padded(strlen(argument) + 1), argument, strlen(argument) + 1);
   const char *rest = placeholder + strlen(PLACEHOLDER_ARGUMENT);
   size_t before = (size_t)(placeholder - argument), length = strnlen((const char *)input, size);
   char *result = allocate_padded(before + length + strlen(rest) + 1);
@@ -60,9 +60,10 @@ static char *make_argument(const char *argument, const uint8_t *input, size_t si
 int __byway_deliver(const uint8_t *input, size_t size) {
   if (__byway_setup.delivery == DELIVERY_HARNESS)
     return call_harness(input, size);
-  char **copies = allocate_padded((size_t)argument_count * sizeof *copies);
+  char **copies = allocate_padded(((size_t)argument_count + 1) * sizeof *copies);
   for (int i = 0; i < argument_count; i++)
     copies[i] = make_argument(arguments[i], input, size);
+  copies[argument_count] = NULL;
   errno = 0;
   exit(__byway_main(argument_count, copies, environ));
 }
