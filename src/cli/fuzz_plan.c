@@ -125,6 +125,7 @@ Status fuzz_plan(FuzzPlan *plan, const FuzzArguments *arguments, const Invocatio
   strings_add_all(&plan->search.inputs, &arguments->search.inputs);
   strings_add_all(&plan->search.dictionaries, &arguments->search.dictionaries);
   plan->search.withholds_crashes = true;
+  plan->search.reports_rarity = true;
   if (!read_options(plan, arguments, error))
     return STATUS_USAGE;
   plan->search.seed += (uint64_t)plan->campaign.portion.index << 32;

@@ -147,8 +147,10 @@ Status session_open(Session *session, const SearchArguments *arguments,
   if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
                    error))
     return STATUS_USAGE;
+  ModelArguments modelling = {.is_rough = arguments->strategy.strategy == STRATEGY_AUTO &&
+                                          !arguments->reports_rarity};
   if ((arguments->targets.count || !arguments->strategy.no_model) &&
-      !(session->model = subject_model(session->program, invocation, NULL, error)))
+      !(session->model = subject_model(session->program, invocation, &modelling, error)))
     return STATUS_FAILED;
   if (!find_targets(session, error))
     return STATUS_USAGE;

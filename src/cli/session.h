@@ -17,6 +17,7 @@ typedef struct {
   const char *labels;
   LabelChoiceArguments choice;
   bool withholds_crashes; /* no option: see SearchOptions */
+  bool reports_rarity;    /* nor this: the model must be exact */
 } SearchArguments;
 
 /* The rows of an OPTION_GROUP that fills a SearchArguments. */

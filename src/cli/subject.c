@@ -81,6 +81,7 @@ Model *subject_model(const Program *program, const Invocation *invocation,
   if (choices) {
     options.entry = choices->entry;
     options.sources = &choices->sources;
+    options.is_rough = choices->is_rough;
     options.domain_bits = (unsigned)choices->domain_bits;
   }
   return model_new(program_module(program), program_sites(program), &options, error);

@@ -10,6 +10,7 @@ typedef struct {
   const char *entry;
   Strings sources;
   uint64_t domain_bits;
+  bool is_rough; /* no option: for a command that reports no probability */
 } ModelArguments;
 
 /* The rows of an OPTION_GROUP that fills a ModelArguments. */

@@ -15,6 +15,7 @@ typedef struct {
   const char *entry;      /* where paths start; NULL for main, or else the harness */
   const Strings *sources; /* further functions that deliver input; may be NULL */
   unsigned domain_bits;   /* counts at most 2^this values of a variable; 0 for no cap */
+  bool is_rough;          /* estimates the counts that would take long */
   bool fixed_arguments;   /* argv is no input */
 } ModelOptions;
 

@@ -150,11 +150,13 @@ static void weigh_site(Scales *scales, const Step *step) {
   vec_free(&sides);
 }
 
-void selectivity_weigh(Model *model, unsigned domain_bits) {
+void selectivity_weigh(Model *model, const ModelOptions *options) {
   Scales scales = {.model = model,
                    .counter = counter_new(),
                    .prover = prover_new(),
-                   .domains = {.model = model, .cap = domain_bits}};
+                   .domains = {.model = model, .cap = options->domain_bits}};
+  if (options->is_rough)
+    counter_hurry(scales.counter);
   for (uint32_t function = 0; function < model->sites->functions.count; function++) {
     scales.terms = terms_of_function(model, function, TERMS_TO_COUNT);
     vec_each (number, &model->functions[function].order) {

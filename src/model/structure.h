@@ -128,7 +128,7 @@ void calls_search(Model *model);
 void dependence_mark(Model *model, const ModelOptions *options);
 
 /* selectivity.c */
-void selectivity_weigh(Model *model, unsigned domain_bits);
+void selectivity_weigh(Model *model, const ModelOptions *options);
 /* An outcome's figure for a path whose outcome before it was inside the call `entered`, in the same
  * function, or with MODEL_NONE was in no such call. */
 double model_log2_probability(const Model *model, uint32_t outcome, uint32_t entered);

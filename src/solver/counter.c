@@ -17,6 +17,7 @@ enum {
   FEW_DIAGRAM_NODES = 1 << 12,
   MANY_DIAGRAM_NODES = 1 << 18,
   SAMPLES = 1 << 14, /* which put a share near one half within 1% */
+  HURRIED_SAMPLES = 1 << 8,
 };
 
 struct Counter {
@@ -24,10 +25,15 @@ struct Counter {
   Space space;
   Vec(Share *) shares;
   Map by_shape; /* positions in `shares`, counted from 1 */
+  bool is_hurried;
 };
 
 Counter *counter_new(void) {
   return memory_new(1, sizeof(Counter));
+}
+
+void counter_hurry(Counter *counter) {
+  counter->is_hurried = true;
 }
 
 void counter_free(Counter *counter) {
@@ -76,7 +82,8 @@ static void guess_unseen_side(const Counter *counter, NodeId root, unsigned long
 
 static void sample(Counter *counter, NodeId root, Share *share) {
   Random random = {0};
-  unsigned long samples = MAX(MIN(SAMPLES, MANY_EVALUATIONS / root), 1), hits = 0;
+  unsigned long wanted = counter->is_hurried ? HURRIED_SAMPLES : SAMPLES;
+  unsigned long samples = MAX(MIN(wanted, MANY_EVALUATIONS / root), 1), hits = 0;
   for (unsigned long i = 0; i < samples; i++) {
     vec_each (axis, &counter->space.axes) {
       uint64_t index = axis->count ? random_below(&random, axis->count)
@@ -112,8 +119,9 @@ static Share *count_anew(Counter *counter, NodeId root) {
   if (!closed_form_count(cone, space, share->models) &&
       !enumerate(counter, root, MAX(FEW_EVALUATIONS, root), share) &&
       !diagram_count(cone, space, &root, 1, FEW_DIAGRAM_NODES, share->models) &&
-      !enumerate(counter, root, MANY_EVALUATIONS, share) &&
-      !diagram_count(cone, space, &root, 1, MANY_DIAGRAM_NODES, share->models))
+      (counter->is_hurried ||
+       (!enumerate(counter, root, MANY_EVALUATIONS, share) &&
+        !diagram_count(cone, space, &root, 1, MANY_DIAGRAM_NODES, share->models))))
     sample(counter, root, share);
   mpz_sub(others, share->total, share->models);
   share->log2_true = log2_of_ratio(share->models, share->total);

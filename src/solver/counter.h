@@ -33,6 +33,9 @@ typedef struct Counter Counter;
 Counter *counter_new(void);
 void counter_free(Counter *counter);
 
+/* From now on, estimates roughly what it cannot count at once. */
+void counter_hurry(Counter *counter);
+
 /* `condition` has one bit. A variable with no entry in `domains` has its full width, and entries
  * for other variables are ignored. The result belongs to the counter, and lasts as long as it. */
 const Share *counter_count(Counter *counter, const Formula *formula, NodeId condition,

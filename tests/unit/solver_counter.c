@@ -143,6 +143,9 @@ TEST(hard_counts_are_marked_as_estimates) {
   assert_true(half->is_estimate && fabs(half->log2_true + 1) < 0.05);
   const Share *rare = count(counter, p, test(p, NODE_UCMP, LESS | GREATER, product, 12345));
   assert_true(rare->is_estimate && rare->log2_false == -32);
+  counter_hurry(counter);
+  const Share *rough = count(counter, p, test(p, NODE_SCMP, GREATER, product, 7));
+  assert_true(rough->is_estimate && fabs(rough->log2_true + 1) < 0.4);
   pool_free(p);
   counter_free(counter);
 }
