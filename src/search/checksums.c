@@ -85,8 +85,7 @@ static void add_waiver(Search *search, Waiver waiver) {
   pthread_mutex_unlock(&search->lock);
 }
 
-/* Whether the site also fails where tracing does not see it, as no repair could then undo a waiver.
- */
+/* Whether the site also fails where tracing cannot see it. No repair could then undo a waiver. */
 static bool fails_unseen(Worker *worker, Waiver waiver) {
   Search *search = worker->search;
   const Trace *trace = &worker->trace;
@@ -111,7 +110,8 @@ static bool may_be_check(Search *search, uint32_t site) {
   if (search->checks[site] == CHECK_UNKNOWN) {
     pthread_mutex_lock(&search->lock);
     bool can_waive = instrument_can_waive(&search->sites->sites.items[site]);
-    search->checks[site] = can_waive ? CHECK_POSSIBLE : CHECK_DECIDED;
+    if (search->checks[site] == CHECK_UNKNOWN) /* another worker may have decided meanwhile */
+      search->checks[site] = can_waive ? CHECK_POSSIBLE : CHECK_DECIDED;
     pthread_mutex_unlock(&search->lock);
   }
   return search->checks[site] == CHECK_POSSIBLE;

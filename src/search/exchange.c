@@ -63,8 +63,9 @@ bool search_adopt(Search *search, const InputFiles *files, Error *error) {
     uint32_t *number = map_find(&numbers, key_of(&name));
     if (!ok || !input.count || !number || !*number)
       continue;
-    search->seeds.items[*number - 1].source = SOURCE_SEARCH;
-    search->status.seeds++;
+    bool is_there = output_has_input(search->options.output, OUTPUT_SEEDS, &name);
+    search->seeds.items[*number - 1].source = is_there ? SOURCE_OUTPUT : SOURCE_SEARCH;
+    search->status.seeds += !is_there;
     *number = 0;
     ok = output_add_input(search->options.output, OUTPUT_SEEDS, &input, error);
   }
@@ -84,7 +85,10 @@ SeedView search_seed(const Search *search, size_t number) {
 }
 
 bool search_read_seed(const Search *search, size_t number, Bytes *input, Error *error) {
-  char *name = text_format("%s/%s", OUTPUT_SEEDS, search->seeds.items[number].name.hex);
+  const Seed *seed = &search->seeds.items[number];
+  if (seed->path)
+    return file_read(seed->path, input, error);
+  char *name = text_format("%s/%s", OUTPUT_SEEDS, seed->name.hex);
   char *path = output_path(search->options.output, name);
   bool ok = file_read(path, input, error);
   free(path);

@@ -5,7 +5,7 @@
 
 enum { TRIES_PER_PLACE = 4 }; /* a crash that needed earlier runs may later come by itself */
 
-/* Cheaper than the cause, and finer. */
+/* A key for where a run failed: cheaper to find than the cause, and finer. */
 static uint64_t place_of(const Job *job) {
   uint64_t place = hash_mix(job->ending, job->code);
   if (!job->overflowed_stack)
@@ -16,7 +16,7 @@ static uint64_t place_of(const Job *job) {
   return hash_mix(place, least);
 }
 
-/* Counts a key, and returns how often it came before. */
+/* Adds `step` to a key's count, up to TRIES_PER_PLACE, and returns the count before. */
 static uint32_t count(Search *search, uint64_t key, uint32_t step) {
   pthread_mutex_lock(&search->lock);
   uint32_t *counter = map_at(&search->faults, key), before = *counter;
@@ -34,9 +34,21 @@ static bool has_time_for_hang(const Worker *worker) {
          search->options.repeatable;
 }
 
+/* The key that counts how often a fresh process failed at the job's place. */
+static uint64_t confirmed_key(const Job *job) {
+  return hash_mix(place_of(job), 1);
+}
+
+/* Tries that came to nothing must not hide a crash that gets to their place in a new way. */
+static bool is_worth_examining(Search *search, const Job *job, bool is_new) {
+  if (job->ending == ENDING_TIMED_OUT)
+    return is_new || !count(search, ENDING_TIMED_OUT, 1);
+  return !count(search, confirmed_key(job), 0) &&
+         (count(search, place_of(job), 1) < TRIES_PER_PLACE || is_new);
+}
+
 void faults_note(Worker *worker, const Job *job, const uint8_t *input, bool is_new) {
-  if (job->ending == ENDING_TIMED_OUT ? !is_new && count(worker->search, ENDING_TIMED_OUT, 1)
-                                      : count(worker->search, place_of(job), 1) == TRIES_PER_PLACE)
+  if (!is_worth_examining(worker->search, job, is_new))
     return;
   Suspect suspect = {.is_slow = job->ending == ENDING_TIMED_OUT};
   vec_append(&suspect.input, input, job->size);
@@ -102,8 +114,7 @@ static void examine(Worker *worker, Suspect suspect) {
   }
   worker->hang_work += suspect.is_slow ? job->nanoseconds / 1e9 : 0;
   if (job_faulted(job)) {
-    count(search, place_of(job), TRIES_PER_PLACE);
-    if (!count(search, hash_mix(place_of(job), 1), 1))
+    if (!count(search, confirmed_key(job), 1))
       report(search, job, &suspect.input);
   } else if (suspect.is_slow) {
     seeds_confirm(worker, &suspect.input, SOURCE_SEARCH);

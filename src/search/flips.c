@@ -92,8 +92,7 @@ static void offer_answer(Expansion *expansion, const Event *event, Change change
   }
 }
 
-/* A number that the input must hold as it is, in either byte order, is a word for the dictionary.
- */
+/* A number that the input must hold as it is, in either byte order, goes in the dictionary. */
 static void note_magic(const Node *node, uint64_t value, const Bytes *draft, Change *change,
                        Origin *origin) {
   uint32_t size = node->last - node->first + 1;

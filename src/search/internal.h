@@ -66,6 +66,7 @@ typedef Vec(Entry *) Entries;
 /* An input that was confirmed to reach a new point. */
 typedef struct {
   Sha1 name;
+  char *path; /* if it was read on resuming, as the user may add files of any name; or NULL */
   uint32_t size;
   Indices points;
   Source source;
@@ -224,7 +225,8 @@ struct Worker {
   double reward;     /* of the current visit */
 };
 
-/* run.c. Ends the search with an error; the first one counts. */
+/* run.c */
+/* Ends the search with an error; the first one counts. */
 void search_fail(Search *search, const Error *error);
 double search_seconds(const Search *search);
 /* Ends the search if it has done its job, or cannot. */
@@ -241,7 +243,7 @@ void worker_free(Worker *worker);
 void worker_work(Worker *worker);
 /* Seconds of work: measured, or reckoned from the work done if the search is to be repeatable. */
 double worker_clock(const Worker *worker);
-/* The time in which nearly every run ends. */
+/* The time in which nearly every run ends; 0 to give each run the whole time limit. */
 uint32_t worker_quick_limit_ms(const Worker *worker);
 bool worker_should_stop(const Worker *worker);
 
@@ -292,9 +294,12 @@ void trim_entry(Worker *worker, Entry *entry);
 void seeds_settle(Worker *worker);
 /* Runs an input in a fresh process, and keeps it if it reaches a new point. */
 void seeds_confirm(Worker *worker, const Bytes *input, Source source);
+/* Removes those of this run's seeds that others make redundant. */
 void seeds_minimise(Search *search);
 
 /* faults.c */
+/* Has a crash or a hang looked into, unless enough like it were. One that `is_new` reached a point
+ * that none before it did, or happened in a fresh process. */
 void faults_note(Worker *worker, const Job *job, const uint8_t *input, bool is_new);
 /* Looks into the inputs that were noted. */
 void faults_settle(Worker *worker);
@@ -306,7 +311,7 @@ void expand_entry(Worker *worker, Entry *entry, bool is_first);
 /* Goes on from one of the candidates for a few steps, though the probe saw nothing new in them. */
 void expand_stroll(Worker *worker, Entry *entry);
 void expand_rich_entry(Worker *worker, const Entry *entry);
-/* Records the worker's trace. Returns false if the search has ended. */
+/* Records the worker's trace. Returns false if the search was halted or has failed. */
 bool expand_trace(Worker *worker, const Bytes *input);
 
 /* havoc.c: offers random mutations. */

@@ -121,6 +121,13 @@ bool output_add_input(const Output *output, const char *folder, const Bytes *inp
   return ok;
 }
 
+bool output_has_input(const Output *output, const char *folder, const Sha1 *name) {
+  char *path = text_format("%s/%s/%s", output->path, folder, name->hex);
+  bool exists = file_exists(path);
+  free(path);
+  return exists;
+}
+
 void output_remove_input(const Output *output, const char *folder, const Sha1 *name) {
   char *path = text_format("%s/%s/%s", output->path, folder, name->hex);
   unlink(path);

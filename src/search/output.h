@@ -32,6 +32,7 @@ bool output_write(const Output *output, const char *name, const void *data, size
 /* Writes run.json with the fields of `record`, which is released, and what marks it as byway's. */
 bool output_write_record(const Output *output, json_t *record, Error *error);
 
-/* Writes an input into a subfolder, named by its SHA-1. */
+/* The inputs in a subfolder, each named by its SHA-1. */
 bool output_add_input(const Output *output, const char *folder, const Bytes *input, Error *error);
+bool output_has_input(const Output *output, const char *folder, const Sha1 *name);
 void output_remove_input(const Output *output, const char *folder, const Sha1 *name);

@@ -25,7 +25,7 @@ double prospect_of(Worker *worker, uint32_t outcome) {
   }
   uint32_t *behind = &prospects->behind.items[outcome];
   if (!*behind)
-    *behind = MAX(scout_behind(prospects->scout, search->covered, outcome), 1);
+    *behind = scout_behind(prospects->scout, search->covered, outcome) ?: 1;
   return log2(1.0 + *behind) + bits_per_rarity * MIN(modelled->rarity, rarity_limit);
 }
 

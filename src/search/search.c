@@ -110,8 +110,10 @@ void search_free(Search *search) {
   free(search->doubts);
   schedule_free(&search->schedule);
   fragments_free(&search->fragments);
-  vec_each (seed, &search->seeds)
+  vec_each (seed, &search->seeds) {
     vec_free(&seed->points);
+    free(seed->path);
+  }
   vec_free(&search->seeds);
   vec_free(&search->target_seeds);
   map_free(&search->faults);

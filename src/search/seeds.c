@@ -13,16 +13,20 @@ static int compare_points(const void *first, const void *second) {
   return (a > b) - (a < b);
 }
 
+static void sort_and_drop_repeats(Indices *points) {
+  vec_sort(points, compare_points);
+  size_t count = 0;
+  vec_each (point, points)
+    if (!count || *point != points->items[count - 1])
+      points->items[count++] = *point;
+  points->count = count;
+}
+
 static Indices distinct_points(const Findings *findings) {
   Indices points = {0};
   vec_each (finding, findings)
     vec_push(&points, finding->point);
-  vec_sort(&points, compare_points);
-  size_t count = 0;
-  vec_each (point, &points)
-    if (!count || *point != points.items[count - 1])
-      points.items[count++] = *point;
-  points.count = count;
+  sort_and_drop_repeats(&points);
   return points;
 }
 
@@ -41,30 +45,53 @@ static void note_targets(Search *search, const Seed *seed) {
     vec_each (point, &seed->points)
       is_reached |= is_at_target(search, target, *point);
     if (is_reached && !search->target_seeds.items[i]) {
-      search->target_seeds.items[i] = (uint32_t)search->seeds.count;
+      search->target_seeds.items[i] = (uint32_t)(seed - search->seeds.items) + 1;
       search->status.targets_reached++;
     }
   }
 }
 
-/* Under the lock. Returns whether the seed was taken. */
-static bool keep(Search *search, Seed seed) {
-  bool is_new = seed.source == SOURCE_OUTPUT;
-  vec_each (point, &seed.points) {
+/* Returns whether any of the seed's points was not covered before. */
+static bool cover_points(Search *search, const Seed *seed) {
+  bool is_new = false;
+  vec_each (point, &seed->points) {
     if (search->covered[*point])
       continue;
     is_new = search->covered[*point] = true;
     search->covered_count++;
     search->status.outcomes_covered += labels_is_branch(search, *point);
     search->status.outcomes_given +=
-        labels_is_branch(search, *point) && seed.source == SOURCE_GIVEN;
+        labels_is_branch(search, *point) && seed->source == SOURCE_GIVEN;
   }
-  if (!is_new)
+  return is_new;
+}
+
+/* One input comes twice if the program does not always take it the same way. It stays one seed, as
+ * it is one file. Returns false if there is none of that name. */
+static bool merge(Search *search, const Seed *seed) {
+  vec_each (twin, &search->seeds) {
+    if (twin->is_dropped || strcmp(twin->name.hex, seed->name.hex) != 0)
+      continue;
+    vec_append(&twin->points, seed->points.items, seed->points.count);
+    sort_and_drop_repeats(&twin->points);
+    note_targets(search, twin);
+    return true;
+  }
+  return false;
+}
+
+/* Under the lock. Returns whether the seed was taken. */
+static bool keep(Search *search, Seed *seed) {
+  if ((!cover_points(search, seed) && seed->source != SOURCE_OUTPUT) || merge(search, seed))
     return false;
-  vec_push(&search->seeds, seed);
-  note_targets(search, &seed);
-  search->status.seeds += seed.source == SOURCE_SEARCH;
-  search->status.last_find = seed.seconds;
+  /* An earlier run's seed that was not confirmed on resuming is still not this run's to remove. */
+  if (seed->source == SOURCE_SEARCH &&
+      output_has_input(search->options.output, OUTPUT_SEEDS, &seed->name))
+    seed->source = SOURCE_OUTPUT;
+  vec_push(&search->seeds, *seed);
+  note_targets(search, &vec_last(&search->seeds));
+  search->status.seeds += seed->source == SOURCE_SEARCH;
+  search->status.last_find = seed->seconds;
   search->work_to_last_find = search->work;
   return true;
 }
@@ -91,11 +118,11 @@ void seeds_confirm(Worker *worker, const Bytes *input, Source source) {
                .is_valid = job_is_valid(job)};
   pthread_mutex_lock(&search->lock);
   seed.seconds = search_seconds(search);
-  bool is_kept = keep(search, seed);
+  bool is_kept = keep(search, &seed);
   pthread_mutex_unlock(&search->lock);
   if (!is_kept)
     vec_free(&seed.points);
-  else if (source == SOURCE_SEARCH &&
+  else if (seed.source == SOURCE_SEARCH &&
            !output_add_input(search->options.output, OUTPUT_SEEDS, input, &error))
     search_fail(search, &error);
 }

@@ -51,11 +51,19 @@ void start_from_nothing(Worker *worker) {
 }
 
 /* An earlier run's seeds all count, whether or not another covers the same. */
+static void take_up_seed(Worker *worker, const char *path) {
+  Search *search = worker->search;
+  size_t number = search->seeds.count;
+  seeds_confirm(worker, &worker->draft, SOURCE_OUTPUT);
+  if (number < search->seeds.count)
+    search->seeds.items[number].path = text_copy(path);
+}
+
 static bool import_file(Worker *worker, const InputFile *file, Source source, Error *error) {
   if (!file_read(file->path, &worker->draft, error))
     return false;
   if (source == SOURCE_OUTPUT)
-    seeds_confirm(worker, &worker->draft, source);
+    take_up_seed(worker, file->path);
   batch_offer(worker, (Origin){.technique = TECHNIQUE_START, .source = source});
   if (!executor_count(worker->probe))
     seeds_settle(worker);

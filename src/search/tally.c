@@ -29,8 +29,7 @@ void tally_free(Tally *tally) {
   munmap((void *)tally->slots, TALLY_SLOTS * sizeof(uint32_t));
 }
 
-/* A slot holds a tag above a count. Returns the key's slot, or else the least used of its bucket.
- */
+/* A slot holds a tag above a count. Returns the key's, or else the least used in its bucket. */
 static _Atomic uint32_t *find(const Tally *tally, uint64_t key, uint32_t *count) {
   _Atomic uint32_t *bucket = tally->slots + key % (TALLY_SLOTS / BUCKET) * BUCKET, *least = bucket;
   uint32_t least_count = UINT32_MAX;

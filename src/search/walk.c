@@ -1,5 +1,4 @@
-/* Goes through a trace in order, and hands the events that are worth a candidate to their makers.
- */
+/* Goes through a trace in order, and hands each event that is worth a candidate to its maker. */
 #include "search/expansion.h"
 
 uint32_t walk_reach(const Trace *trace, const Event *event) {

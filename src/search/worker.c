@@ -7,7 +7,7 @@
 /* No answer makes an input longer: a test for more is a guard, not a part of the format. */
 enum { GROWTH_LIMIT = 70000 };
 
-enum { Z3_LIMIT_MS = 60 };
+enum { Z3_LIMIT_MS = 60 }; /* for one query; a repeatable search counts steps instead */
 
 static Executor *start(Search *search, size_t variant, bool fresh, Error *error) {
   return executor_start((ExecutorOptions){.launch = search->options.launch,

@@ -46,6 +46,54 @@ test_a_second_run_resumes() {
   expect_equal "$(jq .counts.seeds second)" "$(find out/seeds -type f | wc -l)"
 }
 
+test_a_seed_that_failed_on_resuming_is_not_removed() {
+  cat >cold.c <<END
+#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+  int size = 0;
+  while (getchar() != EOF)
+    if (++size == 100)
+      fclose(fopen("$PWD/warm", "w"));
+  if ((size == 1) & !fopen("$PWD/warm", "r"))
+    abort();
+}
+END
+  local seed
+  seed=out/seeds/$(printf a | sha1sum | cut -c 1-40)
+  byway seeds --runs 200 -o out -- cold.c
+  rm warm out/seeds/*
+  printf a >"$seed"
+  byway seeds --runs 200 -o out -- cold.c
+  expect_text "$seed" a
+}
+
+test_an_input_that_goes_two_ways_is_one_seed() {
+  cat >moody.c <<END
+#include <stdio.h>
+int main(void) {
+  FILE *runs = fopen("$PWD/runs", "a");
+  fputc(getchar(), runs);
+  fflush(runs);
+  if (ftell(runs) > 2)
+    puts("later");
+}
+END
+  byway seeds --runs 10 -o out -- moody.c
+  rm runs out/seeds/*
+  printf a >"out/seeds/$(printf a | sha1sum | cut -c 1-40)"
+  byway seeds --runs 10 -o out -- moody.c
+  expect_equal "$(jq -r '.seeds[].name' out/run.json | sort)" "$(ls out/seeds)"
+}
+
+test_a_file_that_the_user_put_among_the_seeds_is_handed_on() {
+  byway seeds --runs 10 -o out -- "$work/jobfile" @@
+  echo 'not named by its hash' >out/seeds/mine
+  mkdir corpus
+  expect_status 0 byway seeds --runs 10 --attach corpus -o out -- "$work/jobfile" @@
+  cmp out/seeds/mine "corpus/$(sha1sum <out/seeds/mine | cut -c 1-40)"
+}
+
 test_only_what_a_corpus_misses_is_written() {
   byway seeds --runs 400 -o given -- "$work/jobfile" @@
   byway seeds --runs 8000 -i given -o out --json -- "$work/jobfile" @@ >record
@@ -127,6 +175,23 @@ test_what_needs_earlier_runs_is_not_kept() {
   byway seeds --runs 2000 -o out -- "$programs/stateful.c"
   expect_json out/run.json '.counts.crashes == 0 and .branches.covered <= .branches.total - 2'
   expect_equal "$(head -c 1 "$(seed_reaching '12:19 LLVMFuzzerTestOneInput true')")" x
+}
+
+test_crashes_that_need_earlier_runs_hide_no_other() {
+  cat >shared.c <<'END'
+#include <stdint.h>
+#include <stdlib.h>
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  static int runs;
+  int depth = 0;
+  if (size > 3 && data[0] == 'd' && data[1] == 'e' && data[2] == 'e' && data[3] == 'p')
+    depth = 4;
+  volatile int *place = (volatile int *)((uintptr_t)&runs * ((++runs < 3) & (depth < 4)));
+  return *place * 0;
+}
+END
+  byway seeds --runs 600 -o out -- shared.c
+  expect_equal "$(head -qc 4 out/crashes/*)" deep
 }
 
 test_a_cxx_harness_with_a_data_provider() {
