@@ -146,7 +146,9 @@ static void credit(Schedule *schedule, Arm arm, double reward, double cost) {
   record->cost = record->cost * fading + cost;
   for (Arm other = 0; other < ARM_COUNT; other++)
     best = MAX(best, schedule->arms[other].cost ? yield_of(&schedule->arms[other]) : 0);
-  record->pass += cost / MAX(pow(yield_of(record) / best, 2), least_share);
+  /* The other arms all need a trace, and are blind together where that loses the input. */
+  double weight = arm == ARM_HAVOC ? 2 : 1;
+  record->pass += cost / weight / MAX(pow(yield_of(record) / best, 2), least_share);
 }
 
 void schedule_done(Worker *worker, Visit visit, double cost) {
