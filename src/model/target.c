@@ -165,10 +165,11 @@ static bool mark_function(Survey *survey, const Model *model, const char *name, 
       found = true;
     }
   }
-  return found || error_set(error,
-                            "the program has no function '%s' that can be called\n"
-                            "A target is FUNCTION or FILE:LINE. Check its spelling.",
-                            name);
+  return found ||
+         error_set(error,
+                   "the program has no function '%s' that can be called\n"
+                   "A target is FUNCTION, FILE:LINE or FILE:LINE:COLUMN:SIDE. Check its spelling.",
+                   name);
 }
 
 static void measure(Survey *survey, const Model *model, Target *target) {
