@@ -57,7 +57,9 @@ static json_t *explanation(const Coverage *coverage, const Blocker *blocker) {
     explain_length(coverage, blocker, &text);
     break;
   case REASON_HARNESS:
-    text_add(&text, "No input changes it: the harness, the arguments or the environment fix it.");
+    text_add(
+        &text,
+        "No input changes it: the code, the harness, the arguments or the environment fix it.");
     break;
   case REASON_CHECKSUM:
     explain_checksum(blocker, &text);
