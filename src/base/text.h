@@ -16,6 +16,9 @@ char *text_format_list(const char *format, va_list arguments);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 
+/* `prefixes` ends with NULL. */
+bool text_starts_with_any(const char *text, const char *const *prefixes);
+
 /* A string under construction. `items` is NUL-terminated once anything was added. */
 typedef Vec(char) Text;
 

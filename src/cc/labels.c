@@ -20,16 +20,9 @@ typedef struct {
   bool is_misused; /* `byway label` refused its options */
 } Relabelling;
 
-static bool starts_with_any(const char *word, const char *const *prefixes) {
-  for (; *prefixes; prefixes++)
-    if (text_starts_with(word, *prefixes))
-      return true;
-  return false;
-}
-
 /* The first run has written these files. */
 static bool lists_dependencies(const char *word) {
-  return starts_with_any(word, (const char *[]){"-M", "-Wp,-M", "--write-", NULL});
+  return text_starts_with_any(word, (const char *[]){"-M", "-Wp,-M", "--write-", NULL});
 }
 
 /* What these add is in the labelled text already. */
@@ -37,7 +30,7 @@ static bool adds_text(const char *word, const char *value) {
   static const char *const flags[] = {
       "-D",       "-U",         "-include", "-imacros",       "--include",
       "--define", "--undefine", "-Wp,",     "-Xpreprocessor", NULL};
-  return starts_with_any(word, flags) ||
+  return text_starts_with_any(word, flags) ||
          (!strcmp(word, "-Xclang") && (*value != '-' || text_starts_with(value, "-include")));
 }
 

@@ -16,7 +16,8 @@ static void add_rows(Options *flat, const Option *rows, size_t base) {
   }
 }
 
-Options options_flatten(const CliCommand *command) {
+/* With groups opened, and `field` counted from the start of the arguments. */
+static Options options_flatten(const CliCommand *command) {
   Options flat = {0};
   add_rows(&flat, command->options, 0);
   return flat;

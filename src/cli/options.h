@@ -13,11 +13,9 @@ ParseResult options_parse(const CliCommand *command, char *const *words, void *a
                           Invocation *invocation, Error *error);
 void options_free(const CliCommand *command, void *arguments);
 
-/* A command's options with groups opened, and `field` counted from the start of its arguments. */
 typedef Vec(Option) Options;
-Options options_flatten(const CliCommand *command);
 
-/* Those, and the two that every command has. */
+/* The options of a command, with groups opened, and the two that every command has. */
 Options options_documented(const CliCommand *command);
 
 void options_print_help(const CliCommand *command, FILE *stream);

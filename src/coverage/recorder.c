@@ -52,7 +52,7 @@ Recorder *recorder_start(const RecorderOptions *options, Error *error) {
   Recorder *recorder = memory_new(1, sizeof *recorder);
   const Sites *sites = model_sites(options->model);
   recorder->options = options;
-  recorder->reducer = reducer_for_model(options->model, options->depth, hear_path, recorder);
+  recorder->reducer = reducer_new(options->model, options->depth, hear_path, recorder);
   recorder->has_one_activation =
       !LLVMGetFirstUse(sites->functions.items[model_entry(options->model)].value);
   if (share_area(recorder, error))

@@ -10,7 +10,7 @@ enum {
   QUESTION_LIMIT = 400,
   /* How many kept labels with the same signature a label is compared with. */
   RIVAL_LIMIT = 4,
-  /* Of Z3, for one question: about 5 ms. On libxml2, nearly every proof takes less. */
+  /* Of Z3, for one question: about 5 ms. On a large library, nearly every proof takes less. */
   EFFORT = 20000,
 };
 

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/random.h"
 
-/* On libxml2, fewer trials leave the prover more than they save, and more gain nothing. */
+/* Measured: fewer trials leave the prover more than they save, and more gain nothing. */
 enum { BASE_TRIALS = 48, TRIALS_PER_FORMULA = 8, TRIAL_LIMIT = 4096 };
 
 typedef struct {

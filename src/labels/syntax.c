@@ -8,7 +8,7 @@ enum { DEPTH_LIMIT = 2000 };
 
 static const char not_understood[] = "libclang does not understand it";
 
-Scalar syntax_scalar(CXType type) {
+static Scalar syntax_scalar(CXType type) {
   type = clang_getCanonicalType(type);
   if (type.kind == CXType_Enum)
     type = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));

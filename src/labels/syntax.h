@@ -112,8 +112,6 @@ typedef struct {
 void syntax_read(Tree *tree, const Unit *unit, CXCursor function);
 void syntax_free(Tree *tree);
 
-Scalar syntax_scalar(CXType type);
-
 static inline const Syntax *syntax_bare(const Syntax *node) {
   while (node->kind == SYNTAX_PARENTHESES)
     node = node->last;
@@ -122,10 +120,6 @@ static inline const Syntax *syntax_bare(const Syntax *node) {
 
 static inline bool syntax_is_expression(const Syntax *node) {
   return clang_isExpression(node->cursor.kind);
-}
-
-static inline bool syntax_is_loop(const Syntax *node) {
-  return node->kind == SYNTAX_WHILE || node->kind == SYNTAX_DO || node->kind == SYNTAX_FOR;
 }
 
 static inline bool syntax_is_negation(const Syntax *node) {

@@ -4,7 +4,7 @@
 enum { ENDING_HALT, ENDING_NONZERO, ENDING_FIRST_CONSTANT };
 
 /* The states that all steps together may have, and the bounds on one step's share. A small program
- * keeps all its facts; one of libxml2's size keeps the fewest. */
+ * keeps all its facts; a large library keeps the fewest. */
 enum { STATE_BUDGET = 1 << 17, FEWEST_STATES = 4, MOST_STATES = 256 };
 
 void draft_nest(Draft *draft, Symbol head, Symbol left, uint32_t call, Symbol right) {
@@ -85,7 +85,7 @@ Grammar grammar_draft(const Model *model, PathOptions options, uint32_t *symbol_
                  .summaries = memory_new(model->sites->functions.count, sizeof(Summary)),
                  .symbol_count = SYMBOL_EMPTY + 1};
   if (draft.prover)
-    prover_limit(draft.prover, 0); /* on libxml2, Z3 took two thirds of all the time */
+    prover_limit(draft.prover, 0); /* on a large library, Z3 took two thirds of all the time */
   vec_each (function, &model->callees_first) {
     if (options.kind != PATHS_INTRA || *function == model->entry)
       stretches_add(&draft, *function);

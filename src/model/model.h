@@ -57,11 +57,3 @@ const CallSite *model_call_site(const Model *model, uint32_t call);
 
 /* Whether some chain of calls leads from the entry to the function. */
 bool model_reaches(const Model *model, uint32_t function);
-
-/* Rarity coverage is `covered` over `total`. */
-typedef struct {
-  double covered, total;
-} Rarity;
-
-/* Sums the weights in a function, or with MODEL_NONE in all. `covered` has a byte per outcome. */
-Rarity model_rarity(const Model *model, const uint8_t *covered, uint32_t function);

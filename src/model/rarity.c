@@ -28,21 +28,3 @@ void rarity_weigh(Model *model) {
     if (model->functions[i].is_reachable)
       weigh_function(model, &model->functions[i]);
 }
-
-Rarity model_rarity(const Model *model, const uint8_t *covered, uint32_t function) {
-  uint32_t first = 0, count = (uint32_t)model->sites->site_of_outcome.count;
-  if (function != MODEL_NONE) {
-    first = model->sites->functions.items[function].first_outcome;
-    count = model->sites->functions.items[function].outcome_count;
-  }
-  bool *side_is_covered = memory_new(count, sizeof(bool));
-  for (uint32_t i = 0; i < count; i++)
-    side_is_covered[model->outcomes[first + i].side - first] |= covered[first + i] != 0;
-  Rarity rarity = {0};
-  for (uint32_t i = 0; i < count; i++) {
-    rarity.total += model->outcomes[first + i].rarity;
-    rarity.covered += side_is_covered[i] ? model->outcomes[first + i].rarity : 0;
-  }
-  free(side_is_covered);
-  return rarity;
-}

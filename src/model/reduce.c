@@ -2,7 +2,6 @@
  * external code, so a short search finds the way that it went. */
 #include "model/reduce.h"
 
-#include "model/grammar.h"
 #include "model/structure.h"
 
 typedef struct {
@@ -30,12 +29,7 @@ struct Reducer {
   Vec(Position) positions;
 };
 
-Reducer *reducer_new(const Paths *paths, PathListener *listener, void *context) {
-  return reducer_for_model(paths->model, paths->grammar.depth, listener, context);
-}
-
-Reducer *reducer_for_model(const Model *model, uint32_t depth, PathListener *listener,
-                           void *context) {
+Reducer *reducer_new(const Model *model, uint32_t depth, PathListener *listener, void *context) {
   Reducer *reducer = memory_new(1, sizeof *reducer);
   *reducer = (Reducer){model, depth, listener, .context = context};
   return reducer;

@@ -14,11 +14,8 @@ typedef struct Reducer Reducer;
  * 2^(-log2_probability - paths_log2_weight) over paths with distinct keys. */
 typedef void PathListener(void *context, const Path *path);
 
-/* `paths` must be of the kind PATHS_INTER, and outlive the reducer. */
-Reducer *reducer_new(const Paths *paths, PathListener *listener, void *context);
-/* Likewise for the inter paths of a model, cut at `depth`, without the cost of making them. */
-Reducer *reducer_for_model(const Model *model, uint32_t depth, PathListener *listener,
-                           void *context);
+/* For the inter paths of `model`, cut at `depth`. The model must outlive the reducer. */
+Reducer *reducer_new(const Model *model, uint32_t depth, PathListener *listener, void *context);
 void reducer_free(Reducer *reducer);
 
 void reducer_enter(Reducer *reducer, uint32_t function);

@@ -13,19 +13,12 @@ typedef struct {
   OutsideFile file;
 } Scan;
 
-static bool starts_with_any(const char *name, const char *const *prefixes) {
-  for (; *prefixes; prefixes++)
-    if (text_starts_with(name, *prefixes))
-      return true;
-  return false;
-}
-
 /* A program may replace a shared library's variables, and its allocator, for the library too. */
 static bool may_be_replaced(const BinarySymbol *symbol) {
   static const char *const allocator[] = {"malloc",   "calloc",         "realloc",       "free",
                                           "memalign", "posix_memalign", "aligned_alloc", "_Znw",
                                           "_Zna",     "_Zdl",           "_Zda",          NULL};
-  return !symbol->is_function || starts_with_any(symbol->name, allocator);
+  return !symbol->is_function || text_starts_with_any(symbol->name, allocator);
 }
 
 static void add_needed(Outside *outside, const char *symbol) {
@@ -173,10 +166,11 @@ void outside_add_library(Program *program, const char *path, Binary library) {
   static const char *const standard[] = {"libstdc++.so", "libc++", "libunwind.so", NULL};
   Outside *outside = &program->outside;
   const char *name = file_name(path);
-  if (starts_with_any(name, sanitizers))
+  if (text_starts_with_any(name, sanitizers))
     return;
-  bool is_implied = starts_with_any(name, implied);
-  scan_file(outside, is_implied || starts_with_any(name, standard) ? NULL : path, path, library);
+  bool is_implied = text_starts_with_any(name, implied);
+  scan_file(outside, is_implied || text_starts_with_any(name, standard) ? NULL : path, path,
+            library);
   if (is_implied)
     return;
   char *absolute = file_absolute(path), *directory = file_directory(absolute);

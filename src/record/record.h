@@ -12,7 +12,7 @@
 
 enum {
   RECORD_VERSION = 1,
-  /* Of one record, unpacked. SQLite as a single unit takes 12 MB. */
+  /* Of one record, unpacked. A large amalgamation takes 12 MB. */
   RECORD_MAX_SIZE = 1 << 30,
 };
 

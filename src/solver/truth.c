@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 
-enum { CACHE_LIMIT = 1 << 17 }; /* tables, 8 MB with their index; libxml2 needs a few thousand */
+enum { CACHE_LIMIT = 1 << 17 }; /* tables, 8 MB with their index; a parser needs a few thousand */
 
 typedef unsigned __int128 HalfSet;
 

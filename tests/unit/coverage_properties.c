@@ -153,6 +153,10 @@ static double enumerate(Tree *tree, uint64_t choices, uint32_t fixed, uint64_t *
   return walk.weight;
 }
 
+typedef struct {
+  double covered, total;
+} Rarity;
+
 /* Adds up the tests' weights, and returns the bits of the likeliest way to the end. */
 static double weigh(const Tree *tree, uint32_t first, double bits, Rarity *sum, bool *is_called) {
   for (const Statement *at = &tree->statements.items[first]; at->kind != END;

@@ -101,8 +101,9 @@ __attribute__((no_sanitize("undefined"))) static void run(int (*entry)(uint8_t *
 
 static void run_program(Modelled *made, LLVMExecutionEngineRef engine, unsigned program) {
   modelled_enter(made, program);
-  Paths *paths = paths_new(made->model, (PathOptions){PATHS_INTER, .depth = program % 2 ? 6 : 60});
-  stage.reducer = reducer_new(paths, check_path, paths);
+  uint32_t depth = program % 2 ? 6 : 60;
+  Paths *paths = paths_new(made->model, (PathOptions){PATHS_INTER, .depth = depth});
+  stage.reducer = reducer_new(made->model, depth, check_path, paths);
   const char *name = made->sites->functions.items[model_entry(made->model)].name;
   /* NOLINTBEGIN(performance-no-int-to-ptr) */
   int (*entry)(uint8_t *) = (int (*)(uint8_t *))LLVMGetFunctionAddress(engine, name);
