@@ -1,5 +1,7 @@
 #include "cli/progress.h"
 
+#include "base/clock.h"
+
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -64,12 +66,21 @@ void progress_clear(Progress *progress) {
 
 static volatile sig_atomic_t interrupted;
 
+/* timeout(1) signals both the tool and its process group, which is one request, not two. */
 static void interrupt(int signal) {
-  interrupted = signal;
+  const double echo_seconds = 1;
+  static _Atomic double first;
+  if (!interrupted) {
+    first = clock_seconds();
+    interrupted = signal;
+  } else if (clock_seconds() - first > echo_seconds) {
+    sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    raise(signal);
+  }
 }
 
 const volatile sig_atomic_t *progress_catch_interrupts(void) {
-  struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)(SA_RESTART | SA_RESETHAND)};
+  struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
   return &interrupted;

@@ -25,5 +25,6 @@ typedef struct {
 
 Grouped progress_grouped(uint64_t number);
 
-/* From now on, Ctrl-C and SIGTERM set the flag that is returned. A second one ends the tool. */
+/* From now on, Ctrl-C and SIGTERM set the flag that is returned. Another one, over a second
+ * later, ends the tool. */
 const volatile sig_atomic_t *progress_catch_interrupts(void);
