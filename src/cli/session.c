@@ -104,6 +104,11 @@ static bool find_targets(Session *session, Error *error) {
   return true;
 }
 
+/* Labels are taken rarest first. */
+static bool weighs_by_model(const SearchArguments *arguments) {
+  return arguments->strategy.uses_model || arguments->labels;
+}
+
 static bool start_search(Session *session, Error *error) {
   const SearchArguments *arguments = session->arguments;
   session->pursuit = strategy_pursuit(&arguments->strategy, session->model);
@@ -112,7 +117,7 @@ static bool start_search(Session *session, Error *error) {
                            .launch = &session->launch,
                            .output = session->output,
                            .words = &session->words,
-                           .model = arguments->strategy.no_model ? NULL : session->model,
+                           .model = weighs_by_model(arguments) ? session->model : NULL,
                            .targets = session->targets.items,
                            .target_count = session->targets.count,
                            .pursuit = session->pursuit,
@@ -149,7 +154,8 @@ Status session_open(Session *session, const SearchArguments *arguments,
     return STATUS_USAGE;
   ModelArguments modelling = {.is_rough = arguments->strategy.strategy == STRATEGY_AUTO &&
                                           !arguments->reports_rarity};
-  if ((arguments->targets.count || !arguments->strategy.no_model) &&
+  if ((arguments->targets.count || weighs_by_model(arguments) ||
+       arguments->strategy.strategy != STRATEGY_AUTO) &&
       !(session->model = subject_model(session->program, invocation, &modelling, error)))
     return STATUS_FAILED;
   if (!find_targets(session, error))

@@ -13,9 +13,9 @@ const Option strategy_options[] = {
      .value = "auto|ip|iip",
      .fallback = "auto",
      .help = "look for coverage, or pursue the rarest paths in order or by overlap"},
-    {.name = "no-model",
-     FIELD(no_model),
-     .help = "with auto: do not weigh branches by the rarity model"},
+    {.name = "model",
+     FIELD(uses_model),
+     .help = "with auto: favour rare branches with much code behind them"},
     {.name = "paths",
      .kind = OPTION_NUMBER,
      FIELD(path_count),
@@ -59,8 +59,6 @@ bool strategy_check(const StrategyArguments *arguments, Error *error) {
     return error_set(error,
                      "--paths, --kind, --depth and --keep-infeasible choose paths to pursue\n"
                      "Add --strategy ip or --strategy iip, or leave them out.");
-  if (arguments->no_model && arguments->strategy != STRATEGY_AUTO)
-    return error_set(error, "ip and iip rank paths by the model\nLeave out --no-model.");
   if (kind_of(arguments) > PATHS_INTRA)
     return error_set(error, "--kind takes one of ii|inter|intra, not '%s'", arguments->kind);
   if (arguments->strategy == STRATEGY_IP && kind_of(arguments) != PATHS_INTER)

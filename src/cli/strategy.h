@@ -10,7 +10,7 @@ typedef struct {
   Strategy strategy;
   const char *kind;
   uint64_t path_count, depth;
-  bool keep_infeasible, no_model;
+  bool keep_infeasible, uses_model;
 } StrategyArguments;
 
 /* The rows of an OPTION_GROUP that fills a StrategyArguments. */

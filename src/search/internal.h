@@ -54,8 +54,6 @@ typedef struct {
   bool is_rich; /* no valid input before it set as much of the program to work for its size */
   uint32_t nanoseconds; /* that a run takes */
   uint32_t distance;    /* to the nearest target */
-  uint32_t frontier;    /* the most promising of the outcomes beside its news */
-  float prospect;       /* of that, while it is not covered */
   uint32_t pressed;     /* an outcome to solve for in any case, plus one */
   uint32_t visits;      /* under the search's lock */
   Findings news;        /* what trimming must keep, the most telling first */
@@ -269,8 +267,8 @@ void schedule_free(Schedule *schedule);
 /* prospect.c. In bits: of the uncovered code behind the outcome, and a little for its rarity. It is
  * 0 for one that is covered, and without a model. */
 double prospect_of(Worker *worker, uint32_t outcome);
-/* Sets the entry's frontier. */
-void prospect_assess(Worker *worker, Entry *entry);
+/* The best of the outcomes at the sites of these findings. */
+double prospect_beside(Worker *worker, const Findings *findings);
 void prospect_free(Prospects *prospects);
 
 /* batch.c */

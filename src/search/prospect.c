@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Each estimate walks the graph, so it stands until coverage has grown by this part. */
-enum { REFRESH_FRACTION = 16 };
+enum { REFRESH_FRACTION = 2 };
 
 double prospect_of(Worker *worker, uint32_t outcome) {
   const double rarity_limit = 32, bits_per_rarity = 0.125;
@@ -29,24 +29,19 @@ double prospect_of(Worker *worker, uint32_t outcome) {
   return log2(1.0 + *behind) + bits_per_rarity * MIN(modelled->rarity, rarity_limit);
 }
 
-void prospect_assess(Worker *worker, Entry *entry) {
+double prospect_beside(Worker *worker, const Findings *findings) {
   enum { LOOK_LIMIT = 64 };
   const Sites *sites = worker->search->sites;
+  double best = 0;
   size_t looks = 0;
-  if (!worker->search->options.model)
-    return;
-  vec_each (finding, &entry->news) {
+  vec_each (finding, findings) {
     if (finding->point >= worker->search->outcome_count)
       continue;
     const Site *site = &sites->sites.items[sites->site_of_outcome.items[finding->point]];
-    for (uint32_t side = 0; side < site->outcome_count && looks < LOOK_LIMIT; side++, looks++) {
-      double prospect = prospect_of(worker, site->first_outcome + side);
-      if (prospect > entry->prospect) {
-        entry->prospect = (float)prospect;
-        entry->frontier = site->first_outcome + side;
-      }
-    }
+    for (uint32_t side = 0; side < site->outcome_count && looks < LOOK_LIMIT; side++, looks++)
+      best = fmax(best, prospect_of(worker, site->first_outcome + side));
   }
+  return best;
 }
 
 void prospect_free(Prospects *prospects) {

@@ -38,7 +38,7 @@ static double prioritise(Worker *worker, const Entry *entry) {
   double slowness = entry->nanoseconds / 1e9 / MAX(worker->typical_run, 1e-6);
   double priority =
       log2((1 + (double)entry->news.count) / (16 + (double)entry->input.count) / MAX(slowness, 2)) +
-      entry->is_valid + per_prospect * entry->prospect +
+      entry->is_valid + per_prospect * prospect_beside(worker, &entry->news) +
       random_below(&worker->random, 1000) / 1000.0;
   return entry->distance == MODEL_NONE ? priority : priority + 1000.0 / (1 + entry->distance);
 }
@@ -53,7 +53,6 @@ static bool is_heavy(const Worker *worker, const Entry *entry) {
 
 void schedule_add(Worker *worker, Entry *entry) {
   Search *search = worker->search;
-  prospect_assess(worker, entry);
   Waiting waiting = {prioritise(worker, entry), entry};
   pthread_mutex_lock(&search->lock);
   vec_push(&search->schedule.all, entry);
@@ -86,28 +85,24 @@ static Arm choose_arm(Schedule *schedule) {
   return chosen;
 }
 
-static double staleness(const Search *search, const Entry *entry) {
+static double staleness(const Entry *entry) {
   const double nanoseconds_per_byte = 1000;
   double visits = (entry->visits + 1.0) * (entry->is_valid ? 1 : 2);
-  if (!search->covered[entry->frontier])
-    visits /= 1 + entry->prospect / 2;
   return visits * (64 + (double)entry->input.count + entry->nanoseconds / nanoseconds_per_byte) *
          MIN(entry->distance + 1.0, 1000);
 }
 
-static Entry *choose_revisit(const Search *search, Random *random) {
-  const Schedule *schedule = &search->schedule;
+static Entry *choose_revisit(const Schedule *schedule, Random *random) {
   Entry *best = NULL;
   for (int i = 0; i < CONTESTANTS; i++) {
     Entry *entry = schedule->visited.items[random_below(random, schedule->visited.count)];
-    if (!best || staleness(search, entry) < staleness(search, best))
+    if (!best || staleness(entry) < staleness(best))
       best = entry;
   }
   return best;
 }
 
-static Visit choose(Search *search, Random *random) {
-  Schedule *schedule = &search->schedule;
+static Visit choose(Schedule *schedule, Random *random) {
   for (Rank rank = RANK_POINT; rank <= RANK_PROGRESS; rank++)
     if (schedule->queues[rank].count)
       return (Visit){queue_pop(&schedule->queues[rank]), ARM_NONE, true};
@@ -119,13 +114,13 @@ static Visit choose(Search *search, Random *random) {
     size_t back = random_below(random, MIN(schedule->rich.count, RICH_CHOICES));
     return (Visit){schedule->rich.items[schedule->rich.count - 1 - back], arm, false};
   }
-  return (Visit){queue ? queue_pop(queue) : choose_revisit(search, random), arm, queue};
+  return (Visit){queue ? queue_pop(queue) : choose_revisit(schedule, random), arm, queue};
 }
 
 bool schedule_next(Worker *worker, Visit *visit) {
   Search *search = worker->search;
   pthread_mutex_lock(&search->lock);
-  *visit = choose(search, &worker->random);
+  *visit = choose(&search->schedule, &worker->random);
   if (visit->entry) {
     visit->entry->visits++;
     search->schedule.busy += visit->is_first;

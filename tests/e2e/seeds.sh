@@ -102,6 +102,13 @@ test_only_what_a_corpus_misses_is_written() {
   expect_equal "$(comm -12 <(ls given/seeds) <(ls out/seeds))" ""
 }
 
+test_the_model_changes_the_order_of_work() {
+  byway seeds --runs 8000 -o plain -- "$work/jobfile" @@
+  byway seeds --runs 8000 --model -o out --json -- "$work/jobfile" @@ >record
+  expect_json record '.branches.covered > 0.75 * .branches.total'
+  [[ $(ls plain/seeds) != "$(ls out/seeds)" ]]
+}
+
 test_cores_share_one_search() {
   byway seeds --runs 20000 -j 3 -o out --json -- "$work/jobfile" @@ >record
   expect_json record '.branches.covered > 0.8 * .branches.total and .counts.seeds < 60'
