@@ -5,8 +5,16 @@
 #include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Each argument is evaluated once, and in order. The serial number lets uses nest. */
+#define MIN(a, b) CHOOSE(a, <, b, __COUNTER__)
+#define MAX(a, b) CHOOSE(a, >, b, __COUNTER__)
+#define CHOOSE(a, beats, b, serial) CHOOSE_NUMBERED(a, beats, b, serial)
+#define CHOOSE_NUMBERED(a, beats, b, serial)                                                       \
+  ({                                                                                               \
+    __typeof__(1 ? (a) : (b)) first##serial = (a), second##serial = (b);                           \
+    first##serial beats second##serial ? first##serial : second##serial;                           \
+  })
 
 void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
 

@@ -1,5 +1,6 @@
 /* Growable arrays of any type. A zeroed one is empty. The macros take a pointer to the array and
- * may evaluate it more than once. Growing moves the items, so hold indices, not pointers. */
+ * may evaluate it more than once, unlike their other arguments. Growing moves the items, so hold
+ * indices, not pointers. */
 #pragma once
 
 #include "base/memory.h"
@@ -45,13 +46,19 @@ static inline void vec_zero_to(void *items, size_t *count, size_t wanted, size_t
    (void)(vec)->count++)
 
 #define vec_append(vec, source, added)                                                             \
-  (vec_reserve(vec, (vec)->count + (added)),                                                       \
-   vec_copy_in((vec)->items, &(vec)->count, (source), (added), sizeof *(vec)->items))
+  ({                                                                                               \
+    size_t vec_added = (added);                                                                    \
+    vec_reserve(vec, (vec)->count + vec_added);                                                    \
+    vec_copy_in((vec)->items, &(vec)->count, (source), vec_added, sizeof *(vec)->items);           \
+  })
 
 /* Sets the count. Added items are zeroed. */
 #define vec_resize(vec, wanted)                                                                    \
-  (vec_reserve(vec, wanted),                                                                       \
-   vec_zero_to((vec)->items, &(vec)->count, (wanted), sizeof *(vec)->items))
+  ({                                                                                               \
+    size_t vec_wanted = (wanted);                                                                  \
+    vec_reserve(vec, vec_wanted);                                                                  \
+    vec_zero_to((vec)->items, &(vec)->count, vec_wanted, sizeof *(vec)->items);                    \
+  })
 
 #define vec_pop(vec) ((vec)->items[--(vec)->count])
 #define vec_last(vec) ((vec)->items[(vec)->count - 1])

@@ -37,8 +37,7 @@ static void add_functions(const Coverage *coverage, const Listing *source, Text 
       continue;
     uint32_t *number = map_at(&number_of_name, hash_bytes(function->name, strlen(function->name)));
     *number = *number ?: (uint32_t)functions.count + 1;
-    size_t wanted = MAX(functions.count, *number);
-    vec_resize(&functions, wanted);
+    vec_resize(&functions, MAX(functions.count, *number));
     Named *named = &functions.items[*number - 1];
     named->function = function;
     named->hits = MAX(named->hits, coverage_hits(coverage, coverage->points.first_function + i));
