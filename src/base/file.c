@@ -9,6 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static bool is_same(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 bool file_read(const char *path, Bytes *content, Error *error) {
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
@@ -68,22 +72,22 @@ static bool write_and_close(int descriptor, const void *data, size_t size) {
   return close(descriptor) == 0 && written;
 }
 
-/* Creates a file that did not exist, with the permissions that the umask allows. */
-static int create_unfinished(const char *directory, char **path) {
+/* Creates a file that did not exist, with those of `mode` that the umask allows. */
+static int create_unfinished(const char *directory, mode_t mode, char **path) {
   static atomic_uint serial;
   for (;;) {
     *path = text_format("%s/.byway-%ld-%u", directory, (long)getpid(), serial++);
-    int descriptor = open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int descriptor = open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (descriptor >= 0 || errno != EEXIST)
       return descriptor;
     free(*path);
   }
 }
 
-bool file_write_via(const char *staging, const char *path, const void *data, size_t size,
-                    Error *error) {
+static bool replace(const char *staging, const char *path, mode_t mode, const void *data,
+                    size_t size, Error *error) {
   char *unfinished;
-  bool ok = write_and_close(create_unfinished(staging, &unfinished), data, size) &&
+  bool ok = write_and_close(create_unfinished(staging, mode, &unfinished), data, size) &&
             rename(unfinished, path) == 0;
   if (!ok) {
     error_system(error, "cannot write '%s'", path);
@@ -93,16 +97,57 @@ bool file_write_via(const char *staging, const char *path, const void *data, siz
   return ok;
 }
 
-bool file_write(const char *path, const void *data, size_t size, Error *error) {
+bool file_write_via(const char *staging, const char *path, const void *data, size_t size,
+                    Error *error) {
+  return replace(staging, path, 0666, data, size, error);
+}
+
+/* The standard stream that goes to this file, as when the path is /dev/stdout; or NULL. */
+static FILE *find_stream(const struct stat *file) {
+  FILE *const streams[] = {stdout, stderr};
   struct stat status;
-  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-    return write_and_close(open(path, O_WRONLY | O_CLOEXEC), data, size) ||
-           error_system(error, "cannot write '%s'", path);
+  for (size_t i = 0; i < COUNT_OF(streams); i++)
+    if (fstat(fileno(streams[i]), &status) == 0 && is_same(&status, file))
+      return streams[i];
+  return NULL;
+}
+
+static bool write_file(const char *path, bool is_executable, const void *data, size_t size,
+                       Error *error) {
+  struct stat status;
+  bool exists = stat(path, &status) == 0, ok;
+  FILE *stream = exists ? find_stream(&status) : NULL;
   char *resolved = realpath(path, NULL); /* a link stays a link */
-  char *directory = file_directory(resolved ? resolved : path);
-  bool ok = file_write_via(directory, resolved ? resolved : path, data, size, error);
-  free(directory);
+  if (stream) {
+    ok = (fflush(stream) == 0 && file_write_all(fileno(stream), data, size)) ||
+         error_system(error, "cannot write '%s'", path);
+  } else if (exists && !(S_ISREG(status.st_mode) && resolved)) {
+    ok = write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC), data, size) ||
+         error_system(error, "cannot write '%s'", path);
+  } else {
+    mode_t mode = exists ? status.st_mode & 0666 : 0666;
+    char *directory = file_directory(resolved ?: path);
+    ok = replace(directory, resolved ?: path, is_executable ? mode | (mode & 0444) >> 2 : mode,
+                 data, size, error);
+    free(directory);
+  }
   free(resolved);
+  return ok;
+}
+
+bool file_write(const char *path, const void *data, size_t size, Error *error) {
+  return write_file(path, false, data, size, error);
+}
+
+bool file_write_executable(const char *path, const void *data, size_t size, Error *error) {
+  return write_file(path, true, data, size, error);
+}
+
+bool file_copy_executable(const char *from, const char *to, Error *error) {
+  Bytes content = {0};
+  bool ok = file_read(from, &content, error) &&
+            file_write_executable(to, content.items, content.count, error);
+  vec_free(&content);
   return ok;
 }
 
@@ -123,7 +168,7 @@ bool file_is_regular(const char *path) {
 bool file_is_same(const char *a, const char *b) {
   struct stat first, second;
   return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+         is_same(&first, &second);
 }
 
 bool file_make_directories(const char *path, Error *error) {

@@ -9,10 +9,16 @@ bool file_read(const char *path, Bytes *content, Error *error);
 /* Reads a file that a person typed as lines, without a byte-order mark or line endings. */
 bool file_read_lines(const char *path, Strings *lines, Error *error);
 
-/* Writes a file whole or not at all. A device or a pipe is written to in place. */
+/* Writes a file whole or not at all, and opens it to no one who could not read the one before. A
+ * device, a pipe and this process's own output are written to in place. */
 bool file_write(const char *path, const void *data, size_t size, Error *error);
 
-/* As file_write, keeping the unfinished file in `staging`, a directory on the same file system. */
+/* Likewise. The file is executable from the moment that it appears. */
+bool file_write_executable(const char *path, const void *data, size_t size, Error *error);
+bool file_copy_executable(const char *from, const char *to, Error *error);
+
+/* Writes a file of byway's own whole or not at all, keeping it in `staging`, a directory on the
+ * same file system, until it is finished. */
 bool file_write_via(const char *staging, const char *path, const void *data, size_t size,
                     Error *error);
 

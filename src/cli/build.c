@@ -8,8 +8,6 @@
 #include "program/labelled.h"
 #include "search/label_plan.h"
 
-#include <sys/stat.h>
-
 typedef struct {
   const char *fuzzer, *output, *sanitizers, *list;
   uint64_t jobs;
@@ -69,13 +67,9 @@ static const Option options[] = {
 static const char *const fuzzer_names[] = {
     [FUZZER_AFL] = "afl", [FUZZER_CMPLOG] = "cmplog", [FUZZER_LIBFUZZER] = "libfuzzer"};
 
-static bool check_usage(const BuildArguments *arguments, const Invocation *invocation,
-                        FuzzerKind *kind, Error *error) {
+static bool check_usage(const BuildArguments *arguments, FuzzerKind *kind, Error *error) {
   if (!arguments->fuzzer || !arguments->output)
     return error_set(error, "say what to build with --for afl|cmplog|libfuzzer, and where with -o");
-  if (invocation->operands.count && file_is_same(invocation->operands.items[0], arguments->output))
-    return error_set(error, "the output would overwrite '%s'\nName another file.",
-                     arguments->output);
   if (!arguments->list && (arguments->only_dependent || arguments->inputs.count))
     return error_set(error,
                      "there are no labels to choose from\nAdd --labels LIST, such as mcc,wm.");
@@ -83,17 +77,6 @@ static bool check_usage(const BuildArguments *arguments, const Invocation *invoc
     if (strcmp(fuzzer_names[*kind], arguments->fuzzer) == 0)
       return true;
   return error_set(error, "--for takes one of afl|cmplog|libfuzzer, not '%s'", arguments->fuzzer);
-}
-
-static bool copy_executable(const char *from, const char *to, Error *error) {
-  Bytes content = {0};
-  bool ok = file_read(from, &content, error) && file_write(to, content.items, content.count, error);
-  vec_free(&content);
-  struct stat status;
-  if (ok && stat(to, &status) == 0 && S_ISREG(status.st_mode) &&
-      chmod(to, status.st_mode | (status.st_mode & 0444) >> 2) != 0)
-    return error_system(error, "cannot make '%s' executable", to);
-  return ok;
 }
 
 static bool drop_covered(Program *program, const BuildArguments *arguments,
@@ -144,7 +127,7 @@ static bool build_program(Program *program, const BuildArguments *arguments,
     return false;
   build.labels = wanted;
   const char *path = fuzzer_build(program, &build, error);
-  bool ok = path && copy_executable(path, arguments->output, error);
+  bool ok = path && file_copy_executable(path, arguments->output, error);
   if (ok)
     report(program, arguments, wanted, invocation->json);
   free(wanted);
@@ -154,7 +137,7 @@ static bool build_program(Program *program, const BuildArguments *arguments,
 static Status run(const void *raw, const Invocation *invocation, Error *error) {
   const BuildArguments *arguments = raw;
   FuzzerBuild build = {.sanitizers = arguments->sanitizers};
-  if (!check_usage(arguments, invocation, &build.kind, error))
+  if (!check_usage(arguments, &build.kind, error))
     return STATUS_USAGE;
   LabelRequest request;
   LabelChoice choice;
@@ -165,6 +148,8 @@ static Status run(const void *raw, const Invocation *invocation, Error *error) {
   if (status == STATUS_DONE)
     status = subject_open_labelled(invocation, NULL, (unsigned)arguments->jobs, &request, &program,
                                    error);
+  if (status == STATUS_DONE && !subject_check_output(program, invocation, arguments->output, error))
+    status = STATUS_USAGE;
   if (status == STATUS_DONE && !build_program(program, arguments, invocation, build, error))
     status = STATUS_FAILED;
   program_close(program);

@@ -191,15 +191,14 @@ static Status run(const void *untyped, const Invocation *invocation, Error *erro
   Format format;
   if (!choose_format(arguments, invocation->json, &format, error))
     return STATUS_USAGE;
-  if (invocation->operands.count &&
-      file_is_same(invocation->operands.items[0], arguments->output)) {
-    error_set(error, "the output would overwrite '%s'\nName another file.", arguments->output);
-    return STATUS_USAGE;
-  }
   Program *program;
   Status status = subject_open(invocation, &arguments->model, 0, &program, error);
   if (status != STATUS_DONE)
     return status;
+  if (!subject_check_output(program, invocation, arguments->output, error)) {
+    program_close(program);
+    return STATUS_USAGE;
+  }
   Model *model = subject_model(program, invocation, &arguments->model, error);
   bool ok = model && export(arguments, program, model, format, invocation->json, error);
   model_free(model);

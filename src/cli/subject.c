@@ -1,6 +1,9 @@
 /* Opens the program that a command line names. */
 #include "cli/subject.h"
 
+#include "abi/channel.h"
+#include "base/file.h"
+#include "base/process.h"
 #include "cli/habits.h"
 #include "cli/label_options.h"
 #include "program/labelled.h"
@@ -68,9 +71,24 @@ Status subject_open_labelled(const Invocation *invocation, const ModelArguments 
   return *program ? STATUS_DONE : STATUS_FAILED;
 }
 
+bool subject_check_output(Program *program, const Invocation *invocation, const char *output,
+                          Error *error) {
+  if (!output || !file_is_regular(output))
+    return true;
+  const char *name = invocation->operands.items[0], *file = NULL;
+  char *in_path = file_exists(name) ? NULL : process_find(name);
+  bool is_used = file_is_same(output, in_path ?: name);
+  free(in_path);
+  vec_each (function, &program_sites(program)->functions)
+    if (!is_used && function->file != file)
+      is_used = file_is_same(output, program_source_path(program, file = function->file));
+  return !is_used ||
+         error_set(error, "the output would overwrite '%s'\nName another file.", output);
+}
+
 static bool passes_input_as_argument(const Invocation *invocation) {
   for (size_t i = 1; i < invocation->operands.count; i++)
-    if (strstr(invocation->operands.items[i], "@arg"))
+    if (strstr(invocation->operands.items[i], PLACEHOLDER_ARGUMENT))
       return true;
   return false;
 }

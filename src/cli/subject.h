@@ -30,6 +30,10 @@ Status subject_open_labelled(const Invocation *invocation, const ModelArguments 
                              unsigned jobs, const struct LabelRequest *labels, Program **program,
                              Error *error);
 
+/* Fails if `output`, which may be NULL, is PROGRAM or one of its source files. */
+bool subject_check_output(Program *program, const Invocation *invocation, const char *output,
+                          Error *error);
+
 /* Builds the program's model. Its arguments count as input only if one of them holds @arg.
  * `choices` may be NULL. Free the model before closing the program. */
 Model *subject_model(const Program *program, const Invocation *invocation,

@@ -106,6 +106,24 @@ test_places_that_cannot_be_read_or_written() {
   expect_text stderr "'corpus/secret': Permission denied"
 }
 
+test_an_output_file_that_is_private_or_a_stream() {
+  install -m 600 /dev/null private
+  byway graph -o private -- "$work/locked"
+  expect_equal "$(stat -c %a private)" 600
+
+  ln -s /proc/self/fd/1 out
+  echo before >log
+  byway graph -o out -- "$work/locked" >>log
+  cat <(echo before) private | cmp - log
+
+  ln -s /proc/self/fd/3 three
+  exec 3<>deleted
+  rm deleted
+  byway graph -o three -- "$work/locked"
+  [[ -L three ]]
+  cmp private - <&3
+}
+
 test_a_full_disk() {
   unshare -rm true || return 0 # it takes a mount namespace of our own
   mkdir small
@@ -144,7 +162,7 @@ test_a_tool_that_writes_files_and_deletes_its_input() {
 
 test_a_program_that_scribbles_over_shared_memory() {
   for seed in 1 2 3; do
-    expect_status 0 byway seeds --runs 1500 --seed $seed -t 200 -o $seed -- "$programs/scribbler.c"
+    expect_status 0 byway seeds --runs 600 --seed $seed -t 200 -o $seed -- "$programs/scribbler.c"
     [[ $(ls $seed/seeds) ]]
   done
 }

@@ -117,6 +117,12 @@ test_wrong_requests() {
   expect_status 2 byway graph --json --format dot -- "$keywords"
   cp "$keywords" own.c
   expect_status 2 byway graph -o own.c -- own.c
+  mkdir bin
+  byway-cc own.c -o bin/own
+  expect_status 2 byway graph -o own.c -- bin/own
+  expect_status 2 byway build --for afl -o own.c -- bin/own
+  PATH=$PWD/bin:$PATH expect_status 2 byway graph -o bin/own -- own
+  cmp own.c "$keywords"
   expect_status 2 byway seeds --kind intra -- "$keywords" @arg
   expect_status 2 byway seeds --strategy ip --kind ii -- "$keywords" @arg
 }
