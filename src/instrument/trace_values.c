@@ -1,6 +1,8 @@
 /* Shadows for arithmetic, casts, comparisons and small aggregates. */
 #include "instrument/tracing.h"
 
+#include "sites/operators.h"
+
 static unsigned width_of(LLVMValueRef value) {
   return tracing_width(LLVMTypeOf(value));
 }
@@ -33,49 +35,8 @@ LLVMValueRef tracing_binary(Tracing *tracing, NodeOp op, Operand a, Operand b) {
 }
 
 uint32_t tracing_comparison(LLVMValueRef comparison) {
-  enum { EQUAL = RELATION_EQUAL, GREATER = RELATION_GREATER, LESS = RELATION_LESS };
-  static const uint8_t relations[] = {[LLVMIntEQ] = EQUAL,    [LLVMIntNE] = GREATER | LESS,
-                                      [LLVMIntUGT] = GREATER, [LLVMIntUGE] = GREATER | EQUAL,
-                                      [LLVMIntULT] = LESS,    [LLVMIntULE] = LESS | EQUAL,
-                                      [LLVMIntSGT] = GREATER, [LLVMIntSGE] = GREATER | EQUAL,
-                                      [LLVMIntSLT] = LESS,    [LLVMIntSLE] = LESS | EQUAL};
-  unsigned width = width_of(LLVMGetOperand(comparison, 0));
-  if (LLVMIsAFCmpInst(comparison)) /* LLVM numbers these by the same four bits */
-    return trace_operator(NODE_FCMP, width, 1, LLVMGetFCmpPredicate(comparison));
-  LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
-  return trace_operator(predicate >= LLVMIntSGT ? NODE_SCMP : NODE_UCMP, width, 1,
-                        relations[predicate]);
-}
-
-/* The operator for an opcode, or NODE_CONSTANT if there is none. */
-static NodeOp operator_for(LLVMOpcode opcode) {
-  static const uint8_t operators[] = {[LLVMAdd] = NODE_ADD,
-                                      [LLVMSub] = NODE_SUB,
-                                      [LLVMMul] = NODE_MUL,
-                                      [LLVMUDiv] = NODE_UDIV,
-                                      [LLVMSDiv] = NODE_SDIV,
-                                      [LLVMURem] = NODE_UREM,
-                                      [LLVMSRem] = NODE_SREM,
-                                      [LLVMAnd] = NODE_AND,
-                                      [LLVMOr] = NODE_OR,
-                                      [LLVMXor] = NODE_XOR,
-                                      [LLVMShl] = NODE_SHL,
-                                      [LLVMLShr] = NODE_LSHR,
-                                      [LLVMAShr] = NODE_ASHR,
-                                      [LLVMFAdd] = NODE_FADD,
-                                      [LLVMFSub] = NODE_FSUB,
-                                      [LLVMFMul] = NODE_FMUL,
-                                      [LLVMFDiv] = NODE_FDIV,
-                                      [LLVMTrunc] = NODE_EXTRACT,
-                                      [LLVMZExt] = NODE_ZEXT,
-                                      [LLVMSExt] = NODE_SEXT,
-                                      [LLVMSIToFP] = NODE_SIGNED_TO_FLOAT,
-                                      [LLVMUIToFP] = NODE_UNSIGNED_TO_FLOAT,
-                                      [LLVMFPToSI] = NODE_FLOAT_TO_INTEGER,
-                                      [LLVMFPToUI] = NODE_FLOAT_TO_INTEGER,
-                                      [LLVMFPTrunc] = NODE_FLOAT_RESIZE,
-                                      [LLVMFPExt] = NODE_FLOAT_RESIZE};
-  return opcode < COUNT_OF(operators) ? operators[opcode] : NODE_CONSTANT;
+  SitesComparison meaning = sites_comparison(comparison);
+  return trace_operator(meaning.op, width_of(LLVMGetOperand(comparison, 0)), 1, meaning.relations);
 }
 
 static Operand half_of(Tracing *tracing, LLVMValueRef instruction, unsigned index, unsigned part) {
@@ -89,7 +50,7 @@ static LLVMValueRef compare_wide(Tracing *tracing, LLVMValueRef comparison) {
   Operand halves[2];
   if (predicate != LLVMIntEQ && predicate != LLVMIntNE)
     return NULL;
-  unsigned relation = predicate == LLVMIntEQ ? RELATION_EQUAL : RELATION_GREATER | RELATION_LESS;
+  unsigned relation = sites_comparison(comparison).relations;
   for (unsigned part = 0; part < 2; part++) {
     Operand a = half_of(tracing, comparison, 0, part), b = half_of(tracing, comparison, 1, part);
     halves[part].shadow = call_binary(tracing, trace_operator(NODE_UCMP, 64, 1, relation), a, b);
@@ -104,7 +65,7 @@ static Shadow trace_wide(Tracing *tracing, LLVMValueRef instruction, NodeOp op) 
   if (op == NODE_EXTRACT) {
     result.parts[0] =
         tracing_unary(tracing, op, half_of(tracing, instruction, 0, 0), width_of(instruction));
-  } else if (op == NODE_ZEXT || op == NODE_SEXT) {
+  } else if ((op == NODE_ZEXT || op == NODE_SEXT) && is_wide(instruction)) {
     Operand narrow = tracing_operand(tracing, instruction, 0);
     result.parts[0] =
         width_of(narrow.value) == 64 ? narrow.shadow : tracing_unary(tracing, op, narrow, 64);
@@ -135,7 +96,7 @@ static Shadow trace_aggregate(Tracing *tracing, LLVMValueRef instruction) {
 
 static LLVMValueRef trace_scalar(Tracing *tracing, LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  NodeOp op = operator_for(opcode);
+  NodeOp op = sites_operator(opcode);
   Operand a = tracing_operand(tracing, instruction, 0);
   switch (opcode) {
   case LLVMICmp:
@@ -177,7 +138,7 @@ void tracing_visit_value(Tracing *tracing, LLVMValueRef instruction) {
   else if (is_wide(instruction) || is_wide(first))
     tracing_set(
         tracing, instruction,
-        trace_wide(tracing, instruction, operator_for(LLVMGetInstructionOpcode(instruction))));
+        trace_wide(tracing, instruction, sites_operator(LLVMGetInstructionOpcode(instruction))));
   else if (width_of(instruction) && width_of(first))
     tracing_set_scalar(tracing, instruction, trace_scalar(tracing, instruction));
 }

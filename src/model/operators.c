@@ -3,6 +3,7 @@
 #include "model/operators.h"
 
 #include "abi/node_apply.h"
+#include "sites/operators.h"
 
 unsigned operator_width(LLVMTypeRef type) {
   switch (LLVMGetTypeKind(type)) {
@@ -65,24 +66,11 @@ static NodeId address_of_element(Pool *pool, LLVMTargetDataRef layout, LLVMValue
   return pool_binary(pool, NODE_ADD, address, pool_constant(pool, 64, fixed));
 }
 
-static NodeId compare_integers(Pool *pool, LLVMIntPredicate predicate, NodeId a, NodeId b) {
-  enum { EQUAL = RELATION_EQUAL, GREATER = RELATION_GREATER, LESS = RELATION_LESS };
-  static const uint8_t relations[] = {[LLVMIntEQ] = EQUAL,    [LLVMIntNE] = GREATER | LESS,
-                                      [LLVMIntUGT] = GREATER, [LLVMIntUGE] = GREATER | EQUAL,
-                                      [LLVMIntULT] = LESS,    [LLVMIntULE] = LESS | EQUAL,
-                                      [LLVMIntSGT] = GREATER, [LLVMIntSGE] = GREATER | EQUAL,
-                                      [LLVMIntSLT] = LESS,    [LLVMIntSLE] = LESS | EQUAL};
-  NodeOp op = predicate >= LLVMIntSGT ? NODE_SCMP : NODE_UCMP;
-  return pool_compare(pool, op, relations[predicate], a, b);
-}
-
 static NodeId apply_binary(Pool *pool, LLVMValueRef value, NodeOp op, NodeId a, NodeId b) {
   if (!a || !b)
     return NODE_NONE;
-  if (op == NODE_UCMP)
-    return compare_integers(pool, LLVMGetICmpPredicate(value), a, b);
-  if (op == NODE_FCMP)
-    return pool_compare(pool, op, LLVMGetFCmpPredicate(value), a, b);
+  if (node_is_comparison(op))
+    return pool_compare(pool, op, sites_comparison(value).relations, a, b);
   unsigned width = pool_width(pool, a);
   if (op >= NODE_SHL && op <= NODE_ASHR && (width == 32 || width == 64))
     b = pool_binary(pool, NODE_AND, b, pool_constant(pool, width, width - 1));
@@ -105,30 +93,36 @@ static bool swaps_bytes(LLVMValueRef call) {
          (text_starts_with(name, "llvm.bswap.") || is_conversion);
 }
 
+/* NODE_ZEXT stands for every conversion that keeps the low bits. */
+static NodeOp operator_of(LLVMValueRef value) {
+  switch (value_opcode(value)) {
+  case LLVMICmp:
+  case LLVMFCmp:
+    return sites_comparison(value).op;
+  case LLVMTrunc:
+  case LLVMBitCast:
+  case LLVMPtrToInt:
+  case LLVMIntToPtr:
+  case LLVMFreeze:
+    return NODE_ZEXT;
+  case LLVMFPToSI: /* out of range, the processor's result is not the node's */
+  case LLVMFPToUI:
+    return NODE_CONSTANT;
+  case LLVMCall:
+    return swaps_bytes(value) ? NODE_BSWAP : NODE_CONSTANT;
+  default:
+    return sites_operator(value_opcode(value));
+  }
+}
+
 NodeId operator_apply(Pool *pool, LLVMTargetDataRef layout, LLVMValueRef value, OperandReader *read,
                       void *context) {
-  /* clang-format off */
-  static const uint8_t ops[] = {
-      [LLVMAdd] = NODE_ADD, [LLVMSub] = NODE_SUB, [LLVMMul] = NODE_MUL,
-      [LLVMUDiv] = NODE_UDIV, [LLVMSDiv] = NODE_SDIV, [LLVMURem] = NODE_UREM, [LLVMSRem] = NODE_SREM,
-      [LLVMAnd] = NODE_AND, [LLVMOr] = NODE_OR, [LLVMXor] = NODE_XOR,
-      [LLVMShl] = NODE_SHL, [LLVMLShr] = NODE_LSHR, [LLVMAShr] = NODE_ASHR,
-      [LLVMFAdd] = NODE_FADD, [LLVMFSub] = NODE_FSUB, [LLVMFMul] = NODE_FMUL, [LLVMFDiv] = NODE_FDIV,
-      [LLVMICmp] = NODE_UCMP, [LLVMFCmp] = NODE_FCMP,
-      [LLVMSExt] = NODE_SEXT, [LLVMZExt] = NODE_ZEXT, [LLVMTrunc] = NODE_ZEXT,
-      [LLVMBitCast] = NODE_ZEXT, [LLVMPtrToInt] = NODE_ZEXT, [LLVMIntToPtr] = NODE_ZEXT,
-      [LLVMSIToFP] = NODE_SIGNED_TO_FLOAT, [LLVMUIToFP] = NODE_UNSIGNED_TO_FLOAT,
-      [LLVMFPExt] = NODE_FLOAT_RESIZE, [LLVMFPTrunc] = NODE_FLOAT_RESIZE,
-      [LLVMFreeze] = NODE_ZEXT};
-  /* clang-format on */
-  unsigned width = operator_width(LLVMTypeOf(value)), opcode = value_opcode(value);
+  unsigned width = operator_width(LLVMTypeOf(value));
   if (!width)
     return NODE_NONE;
-  if (opcode == LLVMGetElementPtr)
+  if (value_opcode(value) == LLVMGetElementPtr)
     return address_of_element(pool, layout, value, read, context);
-  NodeOp op = opcode < COUNT_OF(ops) ? ops[opcode] : NODE_CONSTANT;
-  if (opcode == LLVMCall && swaps_bytes(value))
-    op = NODE_BSWAP;
+  NodeOp op = operator_of(value);
   if (op == NODE_CONSTANT)
     return NODE_NONE;
   NodeId a = read(context, LLVMGetOperand(value, 0));

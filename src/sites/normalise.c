@@ -5,7 +5,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 /* SROA must not turn selects into branches of its own, nor the other way round. */
-static const char passes[] = "always-inline,function(sroa<preserve-cfg>)";
+static const char pipeline[] = "always-inline,function(sroa<preserve-cfg>)";
 
 static void rewrite_functions(LLVMModuleRef module) {
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
@@ -19,14 +19,15 @@ static void rewrite_functions(LLVMModuleRef module) {
   LLVMDisposeBuilder(builder);
 }
 
-static bool run_passes(LLVMModuleRef module, Error *error) {
+bool sites_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine,
+                      Error *error) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef failure = LLVMRunPasses(module, passes, NULL, options);
+  LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
   LLVMDisposePassBuilderOptions(options);
   if (!failure)
     return true;
   char *message = LLVMGetErrorMessage(failure);
-  error_set(error, "LLVM could not run byway's passes: %s", message);
+  error_set(error, "LLVM could not run the passes '%s': %s", passes, message);
   LLVMDisposeErrorMessage(message);
   return false;
 }
@@ -47,5 +48,5 @@ static bool verify(LLVMModuleRef module, Error *error) {
 
 bool sites_normalise(LLVMModuleRef module, Error *error) {
   rewrite_functions(module);
-  return run_passes(module, error) && verify(module, error);
+  return sites_run_passes(module, pipeline, NULL, error) && verify(module, error);
 }

@@ -9,6 +9,7 @@
 #include "base/error.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
 
 #define each_function(function, module)                                                            \
   for (LLVMValueRef(function) = LLVMGetFirstFunction(module); (function);                          \
@@ -52,6 +53,10 @@ typedef struct {
   Indices site_of_outcome; /* one per outcome */
   struct SitesStorage *storage;
 } Sites;
+
+/* `machine` may be NULL if no pass asks what the processor can do. */
+bool sites_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine,
+                      Error *error);
 
 /* Normalises one unit, fresh from the -O0 front end. Behaviour is unchanged. */
 bool sites_normalise(LLVMModuleRef module, Error *error);
