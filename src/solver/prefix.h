@@ -48,6 +48,8 @@ typedef struct {
 void prefix_free(Prefix *prefix);
 void prefix_begin(Prefix *prefix, const Formula *formula);
 void prefix_assume(Prefix *prefix, Goal goal);
+
+/* The values of the byte at `offset` that the assumptions on that byte alone allow. */
 ByteSet prefix_allowed(Prefix *prefix, uint32_t offset);
 
 /* Replaces `found` with the positions of links that may use the variables, newest first. Where

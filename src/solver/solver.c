@@ -39,14 +39,6 @@ void solver_assume(Solver *solver, Goal goal) {
   prefix_assume(&solver->prefix, goal);
 }
 
-bool solver_tabulate(Solver *solver, Goal goal, ByteSet *values) {
-  return truth_tabulate(&solver->prefix.truth, goal, values);
-}
-
-ByteSet solver_allowed(Solver *solver, uint32_t offset) {
-  return prefix_allowed(&solver->prefix, offset);
-}
-
 const SolverStatistics *solver_statistics(const Solver *solver) {
   return &solver->statistics;
 }
@@ -160,7 +152,7 @@ static bool find(Solver *solver, Goal goal, bool may_use_z3, Answer *answer) {
   if (goal_accepts(goal, node->value))
     return true;
   ByteSet wanted;
-  if (node_is_of_one_byte(node) && solver_tabulate(solver, goal, &wanted))
+  if (node_is_of_one_byte(node) && truth_tabulate(&solver->prefix.truth, goal, &wanted))
     return find_in_byte_set(solver, goal, wanted, may_use_z3, answer);
   return find_in_general(solver, goal, may_use_z3, answer);
 }

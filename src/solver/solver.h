@@ -65,11 +65,4 @@ void solver_assume(Solver *solver, Goal goal);
  * assumptions too, it answers for the goal alone. `answer` is overwritten; its memory is reused. */
 bool solver_find(Solver *solver, Goal goal, bool may_use_z3, Answer *answer);
 
-/* For a goal whose node is of one byte (node_is_of_one_byte): the values of that byte that meet it.
- * Returns false if the expression is too large to tabulate. */
-bool solver_tabulate(Solver *solver, Goal goal, ByteSet *values);
-
-/* The values of the byte at `offset` that the assumptions on that byte alone allow. */
-ByteSet solver_allowed(Solver *solver, uint32_t offset);
-
 const SolverStatistics *solver_statistics(const Solver *solver);

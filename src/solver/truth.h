@@ -17,7 +17,8 @@ enum { TRUTH_NODE_LIMIT = 512 }; /* a miss costs 256 evaluations: 0.4 ms at this
 void truth_free(TruthTables *truth);
 void truth_attach(TruthTables *truth, const Formula *formula);
 
-/* As solver_tabulate. */
+/* For a goal whose node is of one byte (node_is_of_one_byte): the values of that byte that meet it.
+ * Returns false if the expression is too large to tabulate. */
 bool truth_tabulate(TruthTables *truth, Goal goal, ByteSet *values);
 
 /* A member of a set that is not empty: a letter, or else a digit, or else a printable character,

@@ -3,6 +3,7 @@
 
 #include "sketch.h"
 
+#include "solver/prefix.h"
 #include "solver/smt.h"
 #include "solver/solver.h"
 
@@ -30,10 +31,10 @@ static ByteSet tabulate_plainly(Sketch *sketch, Goal goal) {
   return values;
 }
 
-/* One solver sees all rounds, so tables cached under a wrong shape would show. */
+/* One prefix sees all rounds, so tables cached under a wrong shape would show. */
 TEST(truth_tables_and_allowed_sets_are_exact) {
   Sketch sketch = {.with_floats = true, .with_float_arithmetic = true};
-  Solver *solver = solver_new(100, 1);
+  Prefix prefix = {0};
   for (int round = 0; round < 3000; round++) {
     start_trace(&sketch, 1);
     unsigned width = sketch_random_width(&sketch);
@@ -42,19 +43,19 @@ TEST(truth_tables_and_allowed_sets_are_exact) {
     uint64_t cases[] = {sketch_random_value(&sketch, width), sketch_random_value(&sketch, width)};
     Goal goals[] = {has_truth(condition, round % 2), {value, cases, 2, round % 2}};
     Formula formula = sketch_formula(&sketch);
-    solver_begin(solver, &formula);
+    prefix_begin(&prefix, &formula);
     ByteSet allowed = byte_set_full();
     for (int i = 0; i < 2; i++) {
       ByteSet expected = tabulate_plainly(&sketch, goals[i]), actual;
-      assert_true(solver_tabulate(solver, goals[i], &actual));
+      assert_true(truth_tabulate(&prefix.truth, goals[i], &actual));
       assert_memory_equal(&actual, &expected, sizeof actual);
-      solver_assume(solver, goals[i]);
+      prefix_assume(&prefix, goals[i]);
       allowed = byte_set_intersect(allowed, expected);
-      actual = solver_allowed(solver, 0);
+      actual = prefix_allowed(&prefix, 0);
       assert_memory_equal(&actual, &allowed, sizeof actual);
     }
   }
-  solver_free(solver);
+  prefix_free(&prefix);
   sketch_free(&sketch);
 }
 
