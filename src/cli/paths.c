@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/map.h"
 #include "model/paths.h"
+#include "report/words.h"
 
 typedef struct {
   uint64_t count, depth;
@@ -177,16 +178,12 @@ static void print_path(const Listing *listing, const Path *path, Map *shown) {
 }
 
 static void print_text(const Listing *listing) {
-  enum { DIGITS_IN_FULL = 15 };
   const PathsArguments *arguments = listing->arguments;
   const char *total = listing->total;
-  if (strlen(total) > DIGITS_IN_FULL)
-    printf("%c.%.2se%zu", total[0], total + 1, strlen(total) - 1);
-  else
-    printf("%s", total);
   char *entry = wording_plain(function_name(listing, model_entry(listing->model)));
-  printf(" %s path%s from %s to depth %llu, %s\n", path_kind_name(arguments->kind),
-         strcmp(total, "1") == 0 ? "" : "s", entry, (unsigned long long)arguments->depth,
+  printf("%s %s path%s from %s to depth %llu, %s\n", word_huge(total).text,
+         path_kind_name(arguments->kind), strcmp(total, "1") == 0 ? "" : "s", entry,
+         (unsigned long long)arguments->depth,
          arguments->keep_infeasible ? "infeasible ones included"
                                     : "without those proved infeasible");
   free(entry);

@@ -33,9 +33,8 @@ static const Entry wrapper_variables[] = {
     {"BYWAY_CC", "Another compiler for the native code, such as gcc or afl-clang-fast."},
     {"BYWAY_CXX", "The same for byway-c++. The default is the C++ twin of BYWAY_CC."},
     {"BYWAY_LABELS", "Criteria, such as mcc,wm, whose labels the native code gets."},
-    {"BYWAY_LABEL_OPTIONS", "Options of byway label that choose among them, such as --diff HEAD."},
-    {"BYWAY_LABELS", "Criteria to label the compiled C with, as in byway-label(1)."},
-    {"BYWAY_LABEL_OPTIONS", "More options of byway-label(1), such as --only-file."},
+    {"BYWAY_LABEL_OPTIONS",
+     "Options of byway-label(1) that choose among them, such as --diff HEAD."},
     {"BYWAY_VERBOSE", "If set, print the native compiler's command line."},
     {0},
 };

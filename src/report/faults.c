@@ -52,7 +52,7 @@ static json_t *describe_block(const Coverage *coverage, const FaultBlock *block)
   return object;
 }
 
-static bool is_below(const Fault *fault, double threshold) {
+static bool is_rare(const Fault *fault, double threshold) {
   return fault->input != FAULT_UNFIRED && fault->log2_probability <= log2(threshold);
 }
 
@@ -78,9 +78,9 @@ static json_t *describe_threshold(const Coverage *coverage, const Faults *faults
   Figures mean = {0};
   json_int_t count = 0;
   vec_each (fault, &faults->faults) {
-    for (size_t i = 0; is_below(fault, threshold) && i < SHOWN_COUNT; i++)
+    for (size_t i = 0; is_rare(fault, threshold) && i < SHOWN_COUNT; i++)
       mean.of[i] += course.jumps[fault->input].of[i];
-    count += is_below(fault, threshold);
+    count += is_rare(fault, threshold);
   }
   for (size_t i = 0; i < SHOWN_COUNT; i++)
     mean.of[i] /= (double)MAX(count, 1);

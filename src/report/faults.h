@@ -6,6 +6,6 @@
 
 #include <stdio.h>
 
-/* A fault is rare if its path's probability is below `threshold`. */
+/* A fault is rare if its path's probability is at most `threshold`. */
 json_t *report_faults(const Coverage *coverage, const Faults *faults, double threshold);
 void report_print_faults(const Coverage *coverage, const json_t *document, FILE *stream);

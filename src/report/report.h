@@ -23,9 +23,7 @@ json_t *report_document(const Coverage *coverage, const ReportOptions *options, 
 /* With `shows_gains`, it lists what each input adds. */
 void report_print(const Coverage *coverage, const json_t *document, bool shows_gains, FILE *stream);
 
-/* One file that needs nothing else. Besides what the document says, it shows the document's
- * `notes`, if that is there: [{"file", "line", "text", "covered"}], each under its line of source.
- */
+/* One file that needs nothing else. */
 bool report_write_html(const Coverage *coverage, json_t *document, const char *path, Error *error);
 
 bool report_write_lcov(const Coverage *coverage, const char *path, Error *error);

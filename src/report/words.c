@@ -1,5 +1,7 @@
 #include "report/words.h"
 
+#include "model/wording.h"
+
 static Phrase word(const char *format, ...) PRINTF_LIKE(1);
 
 static Phrase word(const char *format, ...) {
@@ -33,19 +35,22 @@ Phrase word_huge(const char *digits) {
   enum { DIGITS_IN_FULL = 12 };
   size_t length = strlen(digits);
   return length <= DIGITS_IN_FULL ? word_count(strtod(digits, NULL))
-                                  : word("%c.%ce%zu", digits[0], digits[1], length - 1);
+                                  : word("%c.%.2se%zu", digits[0], digits + 1, length - 1);
 }
 
-int word_print(FILE *stream, const char *text) {
-  for (const char *at = text; *at; at++)
-    fputc(*at == '\t' ? ' ' : (unsigned char)*at < ' ' || *at == 0x7f ? '?' : *at, stream);
-  return (int)strlen(text);
+void word_print(FILE *stream, const char *text) {
+  char *spaced = text_copy(text);
+  for (char *tab = spaced; (tab = strchr(tab, '\t'));)
+    *tab = ' ';
+  char *plain = wording_plain(spaced);
+  fputs(plain, stream);
+  free(plain);
+  free(spaced);
 }
 
-int word_print_place(FILE *stream, const json_t *place) {
-  int length = word_print(stream, string_at(place, "file"));
-  length += fprintf(stream, ":%.0f", number_at(place, "line"));
+void word_print_place(FILE *stream, const json_t *place) {
+  word_print(stream, string_at(place, "file"));
+  fprintf(stream, ":%.0f", number_at(place, "line"));
   if (json_object_get(place, "column"))
-    length += fprintf(stream, ":%.0f", number_at(place, "column"));
-  return length;
+    fprintf(stream, ":%.0f", number_at(place, "column"));
 }

@@ -31,11 +31,11 @@ Phrase word_count(double count);
 Phrase word_percent(double percent);
 /* As a percentage down to a millionth of one, and then as 2^-57.0. */
 Phrase word_log2_share(double log2_share);
-/* A decimal string: in full, or as 3.2e45. */
+/* A decimal string: in full, or as 3.27e45. */
 Phrase word_huge(const char *digits);
 
-/* Prints the user's text with control characters as '?', and returns how many bytes that was. */
-int word_print(FILE *stream, const char *text);
+/* Prints the user's text with control characters as '?'. */
+void word_print(FILE *stream, const char *text);
 
 /* FILE:LINE, and :COLUMN if the object has one. */
-int word_print_place(FILE *stream, const json_t *place);
+void word_print_place(FILE *stream, const json_t *place);

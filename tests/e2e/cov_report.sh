@@ -106,6 +106,9 @@ test_text_has_no_control_characters() {
   make_report
   expect_text text '[31m (Segmentation fault)'
   ! grep -aq $'\e' text || fail "an escape reached the terminal"
+  printf c >one/$'\xc2\x9b31m' # the same escape as one character
+  byway cov -i one --blockers 0 '<i>a&b.c' >text
+  expect_text text 'one/??31m'
 }
 
 test_genhtml_agrees() {

@@ -52,6 +52,7 @@ test_doctor_fails_without_the_runtime() {
 test_man_pages_have_every_option() {
   local pages=$build/share/man/man1 command option
   expect_equal "$(groff -man -ww -z "$pages"/* 2>&1)" ''
+  expect_equal "$(grep '^BYWAY_' "$pages/byway-cc.1" | sort | uniq -d)" ''
   for command in $(commands); do
     expect_text "$pages/byway.1" "byway\\-$command"
     groff -man -Tascii -P-cbou -rLL=200n "$pages/byway-$command.1" >page

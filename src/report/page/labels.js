@@ -2,8 +2,8 @@
 const uncoveredLabels = (report.labels?.uncovered ?? []).filter(label => !label.repeats);
 
 // The source shows those on lines that ran; the other lines are marked as missed already.
-report.notes = [...report.notes ?? [], ...uncoveredLabels.filter(label => label.reached).map(label =>
-  ({file: label.file, line: label.line, covered: false, text: `${label.criterion}: ${label.predicate}`}))];
+const labelNotes = uncoveredLabels.filter(label => label.reached).map(label =>
+  ({file: label.file, line: label.line, text: `${label.criterion}: ${label.predicate}`}));
 
 function criterionTable() {
   const rows = Object.entries(report.labels.criteria).map(([name, score], index) => ({name, index, ...score}));

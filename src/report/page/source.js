@@ -68,7 +68,7 @@ function drawFile(file) {
   if (file.text === null) return {element: el('p.empty', 'This file’s text was not recorded.'), row: () => null};
   const figures = new Map(file.lines.map(line => [line[0], line]));
   const branches = groupBy(file.branches, branch => branch[0]);
-  const notes = groupBy((report.notes ?? []).filter(note => note.file === file.name), note => note.line);
+  const notes = groupBy(labelNotes.filter(note => note.file === file.name), note => note.line);
   const lines = splitSyntax(file.text.replaceAll('\r', '')), rows = [];
   const blocks = Array.from({length: Math.ceil(lines.length / BLOCK)}, () => el('div.block'));
 
@@ -77,7 +77,7 @@ function drawFile(file) {
     for (let line = index * BLOCK + 1; line <= Math.min((index + 1) * BLOCK, lines.length); line++) {
       rows[line] = sourceRow(line, lines[line - 1], figures.get(line), branches.get(line));
       fill(blocks[index], {}, [rows[line], notes.get(line)?.map(note =>
-        el('div.detail', el(note.covered ? 'span.tag.good' : 'span.tag.bad', note.text)))]);
+        el('div.detail', el('span.tag.bad', note.text)))]);
     }
   }
   function row(line) {
