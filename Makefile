@@ -23,6 +23,7 @@ test-cluster: all
 	BYWAY_BIN="$(abspath $(BUILD))/bin" bash tests/cluster.sh
 
 demo: all
+	@scripts/install-packages demo
 	@PATH="$(abspath $(BUILD))/bin:$$PATH" examples/demo $(BUILD)/demo
 
 install: all
