@@ -55,7 +55,8 @@ static bool open_program(void *context, Error *error) {
 static bool start_search(Campaign *campaign, Error *error) {
   Labels *labels = &campaign->labels;
   SearchOptions options = *campaign->setting;
-  ModelOptions modelling = {.fixed_arguments = options.launch->delivery != DELIVERY_ARGUMENT};
+  ModelOptions modelling = {.fixed_arguments = options.launch->delivery != DELIVERY_ARGUMENT,
+                            .program = labels->program};
   options.program = labels->program;
   options.executables = &labels->executables;
   options.target_count = 0; /* these two speak of the plain program's outcomes */

@@ -95,7 +95,8 @@ static bool passes_input_as_argument(const Invocation *invocation) {
 
 Model *subject_model(const Program *program, const Invocation *invocation,
                      const ModelArguments *choices, Error *error) {
-  ModelOptions options = {.fixed_arguments = !passes_input_as_argument(invocation)};
+  ModelOptions options = {.fixed_arguments = !passes_input_as_argument(invocation),
+                          .program = program};
   if (choices) {
     options.entry = choices->entry;
     options.sources = &choices->sources;

@@ -28,30 +28,20 @@ static uint64_t key_of(const Model *model, PathOptions options) {
   return key;
 }
 
-static void put(Bytes *entry, const void *data, size_t size) {
-  vec_append(entry, data, size);
-}
-
-/* The cache has checked the entry, and this version of byway wrote it. */
-static void take(const uint8_t **at, void *data, size_t size) {
-  memcpy(data, *at, size);
-  *at += size;
-}
-
 Census *census_new(const Program *program, const Model *model, PathOptions options) {
   Census *census = memory_new(1, sizeof *census);
   *census = (Census){program, model, options, .key = key_of(model, options)};
   Bytes entry = {0};
   if (memo_find(program, census->key, &entry)) {
     const uint8_t *at = entry.items;
-    take(&at, &census->log2_weight, sizeof census->log2_weight);
+    memo_take(&at, &census->log2_weight, sizeof census->log2_weight);
     census->count = memory_copy(at, entry.count - sizeof census->log2_weight);
   } else {
     census->log2_weight = paths_log2_weight(paths_of(census));
     census->count = paths_count(paths_of(census));
     entry.count = 0;
-    put(&entry, &census->log2_weight, sizeof census->log2_weight);
-    put(&entry, census->count, strlen(census->count));
+    memo_put(&entry, &census->log2_weight, sizeof census->log2_weight);
+    memo_put(&entry, census->count, strlen(census->count));
     memo_store(program, census->key, &entry);
   }
   vec_free(&entry);
@@ -74,19 +64,19 @@ double census_log2_weight(const Census *census) {
 
 /* A path is stored as it is in memory, followed by its two arrays. */
 static void put_path(Bytes *entry, const Path *path) {
-  put(entry, path, sizeof *path);
-  put(entry, path->branches.items, path->branches.count * sizeof *path->branches.items);
-  put(entry, path->calls.items, path->calls.count * sizeof *path->calls.items);
+  memo_put(entry, path, sizeof *path);
+  memo_put(entry, path->branches.items, path->branches.count * sizeof *path->branches.items);
+  memo_put(entry, path->calls.items, path->calls.count * sizeof *path->calls.items);
 }
 
 static Path take_path(const uint8_t **at) {
   Path stored;
-  take(at, &stored, sizeof stored);
+  memo_take(at, &stored, sizeof stored);
   Path path = {.log2_probability = stored.log2_probability, .key = stored.key};
   vec_resize(&path.branches, stored.branches.count);
   vec_resize(&path.calls, stored.calls.count);
-  take(at, path.branches.items, path.branches.count * sizeof *path.branches.items);
-  take(at, path.calls.items, path.calls.count * sizeof *path.calls.items);
+  memo_take(at, path.branches.items, path.branches.count * sizeof *path.branches.items);
+  memo_take(at, path.calls.items, path.calls.count * sizeof *path.calls.items);
   return path;
 }
 

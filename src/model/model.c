@@ -62,7 +62,7 @@ Model *model_new(LLVMModuleRef module, const Sites *sites, const ModelOptions *o
   dependence_mark(model, options);
   calls_search(model);
   storage_survey(model);
-  selectivity_weigh(model, options);
+  recall_or_weigh(model, options);
   rarity_weigh(model);
   return model;
 }

@@ -6,7 +6,7 @@
  * run), guide.h (what lies behind a branch, and how far a target is) and graph.h (export). */
 #pragma once
 
-#include "sites/sites.h"
+#include "program/program.h"
 
 #define MODEL_NONE UINT32_MAX
 
@@ -17,6 +17,7 @@ typedef struct {
   unsigned domain_bits;   /* counts at most 2^this values of a variable; 0 for no cap */
   bool is_rough;          /* estimates the counts that would take long */
   bool fixed_arguments;   /* argv is no input */
+  const Program *program; /* the module's, to keep the counts in its cache; may be NULL */
 } ModelOptions;
 
 typedef struct {

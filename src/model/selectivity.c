@@ -94,6 +94,11 @@ static bool weigh_texts(Scales *scales, NodeId condition, Rehearsal rehearsal,
   return alike < 2;
 }
 
+void selectivity_add_comparison(Model *model, Comparison comparison) {
+  vec_push(&model->comparisons, comparison);
+  *map_at(&model->comparison_of_site, comparison.site) = (uint32_t)model->comparisons.count;
+}
+
 /* The program's own compare functions count only where the result is tested at once: only there is
  * it plain from a path whether it went through the callee. */
 static void weigh_comparison(Scales *scales, const Step *step, NodeId condition) {
@@ -109,11 +114,11 @@ static void weigh_comparison(Scales *scales, const Step *step, NodeId condition)
       !weigh_texts(scales, condition, rehearsal, log2_shares))
     return;
   ModelOutcome *outcomes = &model->outcomes[model->sites->sites.items[step->index].first_outcome];
-  if (own) {
-    vec_push(&model->comparisons,
-             (Comparison){own - 1, {outcomes[0].log2_probability, outcomes[1].log2_probability}});
-    *map_at(&model->comparison_of_site, step->index) = (uint32_t)model->comparisons.count;
-  }
+  if (own)
+    selectivity_add_comparison(
+        model, (Comparison){step->index,
+                            own - 1,
+                            {outcomes[0].log2_probability, outcomes[1].log2_probability}});
   outcomes[0].log2_probability = log2_shares[0];
   outcomes[1].log2_probability = log2_shares[1];
 }

@@ -68,7 +68,7 @@ typedef struct {
 /* A site that tests the result of comparing with a constant string. Its outcomes' figures hold when
  * the call is stepped over, and these when a path has gone through the callee. */
 typedef struct {
-  uint32_t call;
+  uint32_t site, call;
   double log2_entered[2];
 } Comparison;
 
@@ -129,9 +129,13 @@ void dependence_mark(Model *model, const ModelOptions *options);
 
 /* selectivity.c */
 void selectivity_weigh(Model *model, const ModelOptions *options);
+void selectivity_add_comparison(Model *model, Comparison comparison);
 /* An outcome's figure for a path whose outcome before it was inside the call `entered`, in the same
  * function, or with MODEL_NONE was in no such call. */
 double model_log2_probability(const Model *model, uint32_t outcome, uint32_t entered);
+
+/* recall.c: selectivity_weigh, unless the cache has its results. */
+void recall_or_weigh(Model *model, const ModelOptions *options);
 
 /* rarity.c */
 void rarity_weigh(Model *model);
