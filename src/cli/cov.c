@@ -158,7 +158,7 @@ static bool measure_and_report(Replay *replay, CovLabels *labels, const CovArgum
       !check_destination(arguments->labels.output, replay, program, error) ||
       !coverage_measure(replay->coverage, error) || !cov_labels_measure(labels, error))
     return false;
-  Blockers blockers = blockers_find(replay->coverage);
+  Blockers blockers = (arguments->blockers ? blockers_find : blockers_list)(replay->coverage);
   bool ok = blockers_explain(replay->coverage, &blockers, arguments->blockers, error) &&
             report(replay->coverage, labels, &blockers, arguments, invocation, error);
   blockers_free(&blockers);

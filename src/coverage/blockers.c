@@ -44,25 +44,28 @@ static uint8_t *covered_or_shut(const Coverage *coverage, const Settings *settin
   return outcomes;
 }
 
-Blockers blockers_find(const Coverage *coverage) {
+Blockers blockers_list(const Coverage *coverage) {
   Blockers blockers = {0};
+  for (uint32_t side = 0; side < coverage->points.first_function; side++)
+    if (is_blocker(coverage, side))
+      vec_push(&blockers, (Blocker){.side = side});
+  return blockers;
+}
+
+Blockers blockers_find(const Coverage *coverage) {
+  Blockers blockers = blockers_list(coverage);
   Settings *settings = settings_new(coverage);
   uint8_t *covered = coverage_covered_outcomes(coverage);
   uint8_t *closed = covered_or_shut(coverage, settings);
   Scout *scout = scout_new(coverage->options.model);
-  for (uint32_t side = 0; side < coverage->points.first_function; side++) {
-    if (!is_blocker(coverage, side))
-      continue;
-    const Site *site = coverage_site_of(coverage, side);
-    uint32_t inputs[CLOSEST_COUNT + SAMPLE_COUNT];
-    uint32_t behind =
-        scout_behind(scout, settings_open_side(settings, side) ? closed : covered, side);
+  vec_each (blocker, &blockers) {
+    uint32_t side = blocker->side, inputs[CLOSEST_COUNT + SAMPLE_COUNT];
     approach_inputs(&coverage->approaches[side], inputs);
-    vec_push(&blockers, (Blocker){.side = side,
-                                  .behind = behind,
-                                  .arrivals = count_arrivals(coverage, site),
-                                  .closest = inputs[0],
-                                  .score = behind * log2(2 + coverage->outcomes[side].rarity)});
+    blocker->closest = inputs[0];
+    blocker->arrivals = count_arrivals(coverage, coverage_site_of(coverage, side));
+    blocker->behind =
+        scout_behind(scout, settings_open_side(settings, side) ? closed : covered, side);
+    blocker->score = blocker->behind * log2(2 + coverage->outcomes[side].rarity);
   }
   vec_sort(&blockers, compare_blockers);
   scout_free(scout);

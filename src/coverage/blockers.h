@@ -32,6 +32,9 @@ typedef struct {
 
 typedef Vec(Blocker) Blockers;
 
+/* All of them, with only their `side`. */
+Blockers blockers_list(const Coverage *coverage);
+
 /* All of them, highest score first. This runs nothing. */
 Blockers blockers_find(const Coverage *coverage);
 void blockers_free(Blockers *blockers);

@@ -3,8 +3,13 @@
 #include "base/hash.h"
 #include "instrument/editor.h"
 
-static uint64_t field_key(LLVMTypeRef type, uint64_t field) {
-  return hash_mix(map_pointer_key(type), field);
+static uint64_t field_key(const OriginIndex *index, LLVMTypeRef type, uint64_t field) {
+  if (index->identity == FIELDS_BY_TYPE)
+    return hash_mix(map_pointer_key(type), field);
+  uint64_t key = field;
+  for (unsigned i = 0; i <= field && i < LLVMCountStructElementTypes(type); i++)
+    key = hash_mix(key, map_pointer_key(LLVMStructGetTypeAtIndex(type, i)));
+  return key;
 }
 
 static bool is_element_address(LLVMValueRef value) {
@@ -13,10 +18,10 @@ static bool is_element_address(LLVMValueRef value) {
 }
 
 /* Of a scalar variable or of a field; 0 for any other address. */
-static uint64_t address_key(LLVMValueRef address) {
+static uint64_t address_key(const OriginIndex *index, LLVMValueRef address) {
   if (LLVMIsAGlobalVariable(address)) {
     LLVMTypeRef type = LLVMGlobalGetValueType(address);
-    return LLVMGetTypeKind(type) == LLVMStructTypeKind  ? field_key(type, 0)
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind  ? field_key(index, type, 0)
            : LLVMGetTypeKind(type) == LLVMArrayTypeKind ? 0
                                                         : map_pointer_key(address);
   }
@@ -24,7 +29,7 @@ static uint64_t address_key(LLVMValueRef address) {
     return 0;
   LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
   return LLVMGetTypeKind(type) == LLVMStructTypeKind
-             ? field_key(type, LLVMConstIntGetZExtValue(LLVMGetOperand(address, 2)))
+             ? field_key(index, type, LLVMConstIntGetZExtValue(LLVMGetOperand(address, 2)))
              : 0;
 }
 
@@ -43,12 +48,12 @@ static void add_stored(OriginIndex *index, uint64_t key, Origin origin) {
 }
 
 static void add_uses(OriginIndex *index, LLVMValueRef address) {
-  uint64_t key = address_key(address);
+  uint64_t key = address_key(index, address);
   for (LLVMUseRef use = key ? LLVMGetFirstUse(address) : NULL; use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address)
       add_stored(index, key, (Origin){LLVMGetOperand(user, 0), user});
-    else if (LLVMIsAConstantExpr(user) && address_key(user))
+    else if (LLVMIsAConstantExpr(user) && address_key(index, user))
       add_uses(index, user);
     else if (!LLVMIsALoadInst(user))
       storage_at(index, key)->escapes = true;
@@ -61,7 +66,7 @@ static void add_initial_fields(OriginIndex *index, LLVMValueRef constant) {
   for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(constant); i++) {
     LLVMValueRef part = LLVMGetOperand(constant, i);
     if (LLVMIsAConstantStruct(constant))
-      add_stored(index, field_key(LLVMTypeOf(constant), i), (Origin){part, NULL});
+      add_stored(index, field_key(index, LLVMTypeOf(constant), i), (Origin){part, NULL});
     add_initial_fields(index, part);
   }
 }
@@ -71,7 +76,7 @@ static void add_global(OriginIndex *index, LLVMValueRef global) {
   add_uses(index, global);
   if (initial)
     add_initial_fields(index, initial);
-  if (address_key(global) != map_pointer_key(global))
+  if (address_key(index, global) != map_pointer_key(global))
     return;
   if (initial)
     add_stored(index, map_pointer_key(global), (Origin){initial, NULL});
@@ -79,8 +84,8 @@ static void add_global(OriginIndex *index, LLVMValueRef global) {
     storage_at(index, map_pointer_key(global))->escapes = true;
 }
 
-OriginIndex origins_index(LLVMModuleRef module) {
-  OriginIndex index = {0};
+OriginIndex origins_index(LLVMModuleRef module, FieldIdentity identity) {
+  OriginIndex index = {.identity = identity};
   for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
     add_global(&index, global);
   each_function (function, module) {
@@ -101,7 +106,7 @@ void origins_free(OriginIndex *index) {
 
 /* A field that nothing stores to is filled some other way, as by reading a file over its struct. */
 static bool find_stored(const OriginIndex *index, LLVMValueRef load, Origins *origins) {
-  uint32_t number = map_get(&index->storage_of_key, address_key(LLVMGetOperand(load, 0)));
+  uint32_t number = map_get(&index->storage_of_key, address_key(index, LLVMGetOperand(load, 0)));
   if (!number)
     return false;
   const Storage *storage = &index->storages.items[number - 1];

@@ -18,12 +18,19 @@ typedef struct {
   bool escapes; /* its address is passed on, so more may be stored */
 } Storage;
 
+typedef enum {
+  FIELDS_BY_TYPE,
+  /* Structs that begin alike share those fields, as programs cast one to another to read a tag. */
+  FIELDS_BY_BEGINNING,
+} FieldIdentity;
+
 typedef struct {
+  FieldIdentity identity;
   Vec(Storage) storages;
   Map storage_of_key; /* counted from 1 */
 } OriginIndex;
 
-OriginIndex origins_index(LLVMModuleRef module);
+OriginIndex origins_index(LLVMModuleRef module, FieldIdentity identity);
 void origins_free(OriginIndex *index);
 
 /* Adds the origins of a value of one of those kinds. Returns whether they are all that it has. */

@@ -6,8 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Paths are cut at a depth, which nearly every run reaches well within so many steps. */
-enum { BATCH_STEP_LIMIT = 1 << 16 };
+/* Paths are cut at a depth, which most runs reach early. Each page of steps costs a run a fault, so
+ * a batch has little room for them at first, and more once that has proved too little. */
+enum { FIRST_BATCH_STEPS = 1 << 10, MOST_BATCH_STEPS = 1 << 16 };
 
 /* Not optimised: a fork costs more than most runs, and optimising more than most corpora. */
 const Variant variant_recorder = {
@@ -18,7 +19,8 @@ struct Recorder {
   int descriptor;
   RecordArea *area;
   Executor *executor;
-  uint32_t queued, step_limit;
+  uint32_t queued;
+  uint32_t step_limit, batch_steps; /* of the last run, and for the next batch */
 
   Reducer *reducer;
   bool has_one_activation; /* nothing in the program calls the entry */
@@ -52,6 +54,7 @@ Recorder *recorder_start(const RecorderOptions *options, Error *error) {
   Recorder *recorder = memory_new(1, sizeof *recorder);
   const Sites *sites = model_sites(options->model);
   recorder->options = options;
+  recorder->batch_steps = FIRST_BATCH_STEPS;
   recorder->reducer = reducer_new(options->model, options->depth, hear_path, recorder);
   recorder->has_one_activation =
       !LLVMGetFirstUse(sites->functions.items[model_entry(options->model)].value);
@@ -99,7 +102,7 @@ static bool run_batch(Recorder *recorder, uint32_t step_limit, Error *error) {
 }
 
 bool recorder_run(Recorder *recorder, Error *error) {
-  return !recorder->queued || run_batch(recorder, BATCH_STEP_LIMIT, error);
+  return !recorder->queued || run_batch(recorder, recorder->batch_steps, error);
 }
 
 Recording recorder_result(Recorder *recorder, uint32_t index) {
@@ -144,6 +147,8 @@ bool recorder_reduce(Recorder *recorder, const Recording *recording, PathListene
       reducer_return(recorder->reducer);
   }
   bool is_whole = !recording->is_cut || is_settled(recorder);
+  if (!is_whole && recorder->step_limit == recorder->batch_steps)
+    recorder->batch_steps = MIN(2 * recorder->batch_steps, MOST_BATCH_STEPS);
   if (recording->is_cut) /* where the steps end, the run did not */
     recorder->listener = NULL;
   reducer_finish(recorder->reducer);

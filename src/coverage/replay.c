@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/process.h"
 
+#include <assert.h>
 #include <pthread.h>
 
 typedef struct {
@@ -50,22 +51,33 @@ static bool find_paths(Worker *worker, const Recording *recording) {
   return recorder_reduce(worker->recorder, recording, hear_path, worker);
 }
 
+static void add_reached(Worker *worker, uint8_t *marks, uint32_t point) {
+  const Coverage *coverage = worker->replay->coverage;
+  uint32_t side = point < coverage->points.first_function ? coverage->outcomes[point].side : point;
+  if (side == point || marks[side] != MARK_REACHED)
+    vec_push(&worker->reached, side);
+  if (side != point)
+    marks[side] = MARK_REACHED;
+}
+
+/* The top bit of each byte of `word` that is MARK_REACHED. */
+static uint64_t reached_bytes(uint64_t word) {
+  const uint64_t ones = UINT64_MAX / UINT8_MAX, tops = ones << 7;
+  static_assert(MARK_REACHED == UINT8_MAX, "adding one must carry into the top bit");
+  return ((word & ~tops) + ones) & word & tops;
+}
+
 /* Lists the points in order, with each side under its first outcome. */
 static void find_reached(Worker *worker, uint8_t *marks) {
-  const Coverage *coverage = worker->replay->coverage;
-  const Points *points = &coverage->points;
+  uint32_t count = worker->replay->coverage->points.count;
   worker->reached.count = 0;
-  for (uint32_t start = 0; start < points->count; start += sizeof(uint64_t)) {
+  for (uint32_t start = 0; start < count; start += sizeof(uint64_t)) {
     uint64_t word;
     memcpy(&word, marks + start, sizeof word);
-    for (uint32_t point = start; word && point < MIN(start + sizeof word, points->count); point++) {
-      if (marks[point] != MARK_REACHED)
-        continue;
-      uint32_t side = point < points->first_function ? coverage->outcomes[point].side : point;
-      if (side == point || marks[side] != MARK_REACHED)
-        vec_push(&worker->reached, side);
-      if (side != point)
-        marks[side] = MARK_REACHED;
+    for (uint64_t found = reached_bytes(word); found; found &= found - 1) {
+      uint32_t point = start + (uint32_t)__builtin_ctzll(found) / 8;
+      if (point < count)
+        add_reached(worker, marks, point);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include "abi/node.h"
 #include "base/hash.h"
+#include "coverage/copies.h"
 
 /* Whether a value may have any of some bits set. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
 struct Settings {
   const Coverage *coverage;
   OriginIndex index;
+  Copies copies;
   Map open_blocks;
   bool *is_open; /* by outcome */
   Vec(LLVMBasicBlockRef) pending_blocks;
@@ -26,7 +28,7 @@ struct Settings {
 };
 
 const OriginIndex *settings_origins(const Settings *settings) {
-  return &settings->index;
+  return &settings->copies.index;
 }
 
 bool settings_open_side(const Settings *settings, uint32_t side) {
@@ -138,6 +140,20 @@ static void ask_of_outcome(Settings *settings, uint32_t outcome) {
     ask(settings, condition, 1);
 }
 
+/* False if the outcome wants a number that open code never hands on. */
+static bool may_have_number(Settings *settings, uint32_t outcome) {
+  const Site *site = coverage_site_of(settings->coverage, outcome);
+  LLVMValueRef condition = LLVMGetOperand(site->terminator, 0);
+  uint32_t side = outcome - site->first_outcome;
+  uint64_t number;
+  if (site->is_switch)
+    return !side || copies_may_equal(&settings->copies, condition, site->cases[side - 1]);
+  return !LLVMIsAICmpInst(condition) ||
+         LLVMGetICmpPredicate(condition) != (side ? LLVMIntNE : LLVMIntEQ) ||
+         !read_constant(LLVMGetOperand(condition, 1), &number) ||
+         copies_may_equal(&settings->copies, LLVMGetOperand(condition, 0), number);
+}
+
 static bool may_take(Settings *settings, uint32_t outcome) {
   if (coverage_hits(settings->coverage, settings->coverage->outcomes[outcome].side))
     return true;
@@ -145,7 +161,7 @@ static bool may_take(Settings *settings, uint32_t outcome) {
   bool may = !settings->questions.count;
   for (size_t i = 0; !may && i < settings->questions.count; i++)
     may = !pass_on(settings, settings->questions.items[i]);
-  return may;
+  return may && may_have_number(settings, outcome);
 }
 
 LLVMValueRef settings_find_setter(Settings *settings, uint32_t side) {
@@ -209,8 +225,10 @@ static bool is_in_table(LLVMValueRef function) {
 
 Settings *settings_new(const Coverage *coverage) {
   Settings *settings = memory_new(1, sizeof *settings);
+  LLVMModuleRef module = program_module(coverage->options.program);
   settings->coverage = coverage;
-  settings->index = origins_index(program_module(coverage->options.program));
+  settings->index = origins_index(module, FIELDS_BY_TYPE);
+  settings->copies = copies_new(module, &settings->open_blocks);
   settings->is_open = memory_new(coverage->points.first_function + 1, sizeof(bool));
   for (uint32_t i = 0; i < coverage->sites->functions.count; i++) {
     LLVMValueRef function = coverage->sites->functions.items[i].value;
@@ -227,6 +245,7 @@ Settings *settings_new(const Coverage *coverage) {
 
 void settings_free(Settings *settings) {
   origins_free(&settings->index);
+  copies_free(&settings->copies);
   map_free(&settings->open_blocks);
   free(settings->is_open);
   vec_free(&settings->pending_blocks);

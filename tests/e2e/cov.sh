@@ -64,6 +64,16 @@ test_rarest_paths_are_the_same_from_the_cache() {
   cmp first report
 }
 
+test_cached_counts_belong_to_their_options() {
+  corpus in 'DOC<ATT' x
+  XDG_CACHE_HOME=$PWD/alone measure -i in --domain-bits 3
+  mv report narrow
+  XDG_CACHE_HOME=$PWD/shared measure -i in
+  ! cmp -s narrow report || fail 'the option changes nothing'
+  XDG_CACHE_HOME=$PWD/shared measure -i in --domain-bits 3
+  cmp narrow report
+}
+
 test_entry_and_depth() {
   corpus in DOCATT
   measure -i in --entry at_attribute

@@ -23,7 +23,7 @@ static _Thread_local struct {
 } walk;
 
 static inline void add_step(uint32_t step) {
-  if (walk.depth && walk.room) {
+  if (walk.room && walk.depth) {
     walk.room--;
     *walk.steps++ = step;
     ++*walk.count;
@@ -35,23 +35,21 @@ void __byway_outcome(uint32_t outcome) {
   add_step(outcome);
 }
 
-/* Exact for small differences, and then in three steps to each doubling. */
+/* Exact for small differences, and then in three steps to each doubling. It has no branch, as none
+ * could be predicted. */
 static inline uint8_t closeness(uint64_t difference) {
   enum { EXACT = 32, EXACT_BITS = 5 };
-  if (difference < EXACT)
-    return (uint8_t)(MARK_REACHED - 1 - difference);
-  unsigned top = 63 - (unsigned)__builtin_clzll(difference);
+  unsigned top = 63 - (unsigned)__builtin_clzll(difference | EXACT);
   unsigned third = (unsigned)(difference >> (top - 4) & 15) * 3 / 16;
-  return (uint8_t)(MARK_REACHED - 1 - EXACT - 3 * (top - EXACT_BITS) - third);
+  unsigned rough = EXACT + 3 * (top - EXACT_BITS) + third;
+  return (uint8_t)(MARK_REACHED - 1 - (difference < EXACT ? difference : rough));
 }
 
 /* A branch on comparing two numbers, of which `difference` is the first less the second. */
 void __byway_compared(uint32_t first_outcome, uint32_t holds, int64_t difference) {
   uint8_t *missed = &__byway_marks[first_outcome + holds];
-  if (*missed != MARK_REACHED) {
-    uint8_t mark = closeness(difference < 0 ? -(uint64_t)difference : (uint64_t)difference);
-    *missed = mark > *missed ? mark : *missed;
-  }
+  uint8_t mark = closeness(difference < 0 ? -(uint64_t)difference : (uint64_t)difference);
+  *missed = mark > *missed ? mark : *missed;
   __byway_outcome(first_outcome + !holds);
 }
 

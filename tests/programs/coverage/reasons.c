@@ -17,6 +17,33 @@ static void configure(Reader *reader, int flags) {
     reader->is_verbose = 1; /* the option */
 }
 
+typedef struct {
+  void *next;
+  int kind;
+} Item;
+
+typedef struct {
+  void *next;
+  int kind, size;
+} Table;
+
+/* The numbers share bits, and a table's is stored through another type than it is read through. */
+static void show(const Item *item) {
+  if (item->kind == 5) /* harness */
+    sink = 8;
+  if (item->kind == 6) /* unknown */
+    sink = 9;
+}
+
+static void make_items(int has_table) {
+  Item item = {0};
+  Table table = {0};
+  item.kind = 7;
+  if (has_table)
+    table.kind = 6;
+  show(has_table ? (Item *)&table : &item);
+}
+
 static int is_word(const char *text, const char *word) {
   while (*word) /* solvable */
     if (*text++ != *word++)
@@ -54,6 +81,7 @@ static void read_text(Reader *reader, const char *text, size_t size) {
   if (reader->is_verbose) /* harness */
     sink = 6;
   scale(is_numbered(text) ? 2 : 1);
+  make_items(is_numbered(text));
   if (fnmatch("*[0-9]-[0-9].tar", text, 0) == 0) /* unmodelled */
     scale(7);
 }
