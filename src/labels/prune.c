@@ -6,8 +6,10 @@
 #include "solver/prove.h"
 
 enum {
-  /* For one group. Only the pairs of a decision with dozens of atoms come near it. */
-  QUESTION_LIMIT = 400,
+  /* For one group. Only the pairs of a decision with dozens of atoms come near them. Those mostly
+   * compare one variable with constants, which the prover settles without Z3. */
+  Z3_QUESTION_LIMIT = 400,
+  QUESTION_LIMIT = 10000,
   /* How many kept labels with the same signature a label is compared with. */
   RIVAL_LIMIT = 4,
   /* Of Z3, for one question: about 5 ms. On a large library, nearly every proof takes less. */
@@ -50,6 +52,8 @@ static bool cannot_hold(Pruner *pruner, const NodeId *conditions, size_t count) 
     if (pool_is_constant(pool, conditions[i]) && !pool_node(pool, conditions[i]).value)
       return true;
   Formula formula = pool_formula(pool);
+  if (pruner->questions >= Z3_QUESTION_LIMIT)
+    prover_limit(pruner->prover, 0);
   return pruner->questions++ < QUESTION_LIMIT &&
          prover_check(pruner->prover, &formula, conditions, count) == SATISFIABLE_NO;
 }
