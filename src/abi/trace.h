@@ -43,7 +43,8 @@ enum {
 };
 
 typedef struct {
-  uint8_t watched[WATCH_LIMIT]; /* set by the tool, by site modulo the limit */
+  /* Set by the tool, by site modulo the limit. A label is traced so many more times. */
+  uint8_t watched[WATCH_LIMIT];
   uint32_t input_was_read;
   uint32_t node_count, event_count, table_count, text_size;
   Node nodes[NODE_LIMIT];

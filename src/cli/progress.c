@@ -23,7 +23,7 @@ Progress progress_new(Search *search) {
   const char *terminal = getenv("TERM") ?: "";
   return (Progress){.search = search,
                     .is_live = isatty(STDERR_FILENO) && strcmp(terminal, "dumb") != 0,
-                    .next_line = 2};
+                    .next_line = MAX(2, 1.5 * search_status(search).seconds)};
 }
 
 static char *format_line(const SearchStatus *status) {

@@ -2,7 +2,9 @@
 #include "campaign/peers.h"
 #include "cli/progress.h"
 #include "cli/session.h"
+#include "search/relay.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 typedef struct {
@@ -79,6 +81,7 @@ static void add_path(Strings *command, const char *option, const Output *output,
 
 /* AFL++ needs a build of its own, which byway can make from the same records. */
 static void print_next(const Session *session) {
+  enum { AFL_TIMEOUT_MS = 1000 }; /* it refuses slower seeds, unless told */
   const Strings *operands = &session->invocation->operands;
   const Limits *limits = &session->launch.limits;
   char *binary = output_path(session->output, "program.afl");
@@ -100,6 +103,10 @@ static void print_next(const Session *session) {
     strings_add(&fuzz, *path);
   }
   add_path(&fuzz, "-o", session->output, "afl");
+  if (limits->timeout_ms > AFL_TIMEOUT_MS) {
+    strings_add(&fuzz, "-t");
+    strings_add_format(&fuzz, "%" PRIu64, limits->timeout_ms);
+  }
   if (limits->extension) {
     strings_add(&fuzz, "-e");
     strings_add(&fuzz, limits->extension + (*limits->extension == '.'));
@@ -138,14 +145,44 @@ static void print_summary(const Session *session, const json_t *record) {
     print_next(session);
 }
 
-static bool search_and_report(Session *session, Peers *peers, Error *error) {
-  Progress progress = progress_new(session->search);
-  Budget budget = session_budget(session);
+static bool search_with_progress(Search *search, Peers *peers, Budget budget, Error *error) {
+  Progress progress = progress_new(search);
   budget.tick = progress_tick;
   budget.context = &progress;
-  bool ok = peers ? peers_search(peers, session->search, budget, error)
-                  : search_run(session->search, budget, error);
+  bool ok = peers ? peers_search(peers, search, budget, error) : search_run(search, budget, error);
   progress_clear(&progress);
+  return ok;
+}
+
+/* Searches the program without its labels, for half of the budget at most, and leaves the rest. */
+static bool run_first_leg(Session *session, Budget *budget, Error *error) {
+  const double least_seconds = 0.01;
+  Budget half = {budget->seconds / 2, (budget->runs + 1) / 2, .ends_when_idle = true};
+  SearchOptions setting = *search_options(session->search);
+  Strings executables = {0};
+  Search *first = NULL;
+  setting.executables = &executables;
+  setting.model = NULL;
+  bool ok = subject_open(session->invocation, NULL, 0, &setting.program, error) == STATUS_DONE &&
+            search_build(setting.program, &executables, error) &&
+            (first = search_new(&setting, error)) &&
+            search_import(first, &session->inputs, SOURCE_GIVEN, error) &&
+            search_with_progress(first, NULL, half, error) && search_finish(first, error) &&
+            relay_take_over(session->search, first, error);
+  SearchStatus spent = search_status(session->search);
+  budget->seconds = budget->seconds ? MAX(budget->seconds - spent.seconds, least_seconds) : 0;
+  budget->runs -= budget->runs ? MIN(spent.runs, budget->runs - 1) : 0;
+  search_free(first);
+  strings_free(&executables);
+  if (setting.program != session->program)
+    program_close(setting.program);
+  return ok;
+}
+
+static bool search_and_report(Session *session, Peers *peers, Error *error) {
+  Budget budget = session_budget(session);
+  bool ok = (peers || !relay_pays(session->search) || run_first_leg(session, &budget, error)) &&
+            search_with_progress(session->search, peers, budget, error);
 
   /* What was found is put in order even after a failure, whose error is then the one to show. */
   Error later;

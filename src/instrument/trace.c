@@ -70,8 +70,8 @@ static void visit(Tracing *tracing, LLVMValueRef instruction) {
   }
 }
 
-static void instrument_function(Tracing *tracing, LLVMValueRef function) {
-  Blocks blocks = order_blocks(function);
+static void instrument_function(Tracing *tracing, const SiteFunction *function) {
+  Blocks blocks = order_blocks(function->value);
   Values instructions = {0};
   vec_each (block, &blocks)
     each_instruction (instruction, *block)
@@ -79,7 +79,8 @@ static void instrument_function(Tracing *tracing, LLVMValueRef function) {
 
   map_clear(&tracing->numbers);
   tracing->shadows.count = 0;
-  tracing_visit_entry(tracing, function);
+  tracing_guard_labels(tracing, function);
+  tracing_visit_entry(tracing, function->value);
   vec_each (instruction, &instructions)
     visit(tracing, *instruction);
   vec_each (instruction, &instructions)
@@ -100,7 +101,7 @@ bool instrument_trace(LLVMModuleRef module, const Sites *sites, Error *error) {
   MODELLED_FUNCTIONS(REDIRECT)
   vec_each (function, &sites->functions)
     if (!editor_is_naked(function->value))
-      instrument_function(&tracing, function->value);
+      instrument_function(&tracing, function);
   map_free(&tracing.numbers);
   vec_free(&tracing.shadows);
   editor_close(editor);

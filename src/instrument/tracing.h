@@ -85,3 +85,6 @@ void tracing_visit_site(Tracing *tracing, uint32_t site);
 
 /* Whether a comparison serves only a site, which then traces both in one call. */
 bool tracing_is_fused(const Tracing *tracing, LLVMValueRef comparison);
+
+/* label_guards.c. What this adds is not to be visited. */
+void tracing_guard_labels(Tracing *tracing, const SiteFunction *function);

@@ -16,6 +16,7 @@ struct Executor {
   const atomic_bool *halt;
   Job jobs[BATCH_LIMIT];
   uint32_t count;
+  uint32_t cpu_limit_ms; /* of each job, as submitted */
   Bytes inputs;
   Findings findings;
 };
@@ -82,10 +83,18 @@ static void submit(Executor *executor, uint32_t first, uint32_t cpu_limit_ms) {
   memcpy(channel->jobs, executor->jobs, executor->count * sizeof(Job));
   memcpy(channel->inputs, executor->inputs.items, executor->inputs.count);
   channel->wall_limit_ms = limit;
-  channel->cpu_limit_ms = cpu_limit_ms ? MIN(cpu_limit_ms, limit) : limit;
+  channel->cpu_limit_ms = executor->cpu_limit_ms = cpu_limit_ms ? MIN(cpu_limit_ms, limit) : limit;
   channel->running = 0;
   channel->cursor = first;
   channel->job_count = executor->count;
+}
+
+/* A server whose orders the program wrote over might go on for ever. */
+static bool has_lost_its_orders(const Executor *executor) {
+  const Channel *channel = executor->server.channel;
+  return channel->job_count != executor->count || channel->cursor > executor->count ||
+         channel->wall_limit_ms != executor->server.launch->limits.timeout_ms ||
+         channel->cpu_limit_ms != executor->cpu_limit_ms;
 }
 
 /* Waits for the batch. SERVER_BUSY means that it was halted, or that the server has stalled. */
@@ -95,6 +104,8 @@ static ServerState await_batch(Executor *executor) {
   uint32_t furthest = 0;
   ServerState state = server_send(server);
   while (state == SERVER_BUSY && (state = server_await(server, TICK_MS)) == SERVER_BUSY) {
+    if (has_lost_its_orders(executor))
+      return SERVER_GONE;
     uint32_t cursor = MIN(server->channel->cursor, executor->count);
     waited = cursor > furthest ? 0 : waited + TICK_MS;
     furthest = MAX(furthest, cursor);

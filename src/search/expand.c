@@ -12,6 +12,7 @@ bool expand_trace(Worker *worker, const Bytes *input) {
   Search *search = worker->search;
   Trace *trace = &worker->trace;
   Error error;
+  labels_wake(worker);
   if (!trace_record(trace, worker->tracer, search->sites, input->items, input->count,
                     TRACER_SLOWNESS * worker_quick_limit_ms(worker), &error)) {
     search_fail(search, &error);

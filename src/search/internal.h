@@ -143,6 +143,12 @@ typedef struct {
   uint32_t event, weight;
 } Draw;
 
+/* A label with a site of its own, which was uncovered when last looked at. */
+typedef struct {
+  uint32_t site, outcome;
+  uint32_t showings; /* how often the tracer was told to show it */
+} OpenLabel;
+
 typedef struct Worker Worker;
 
 enum { VARIANT_PROBE, VARIANT_TRACER };
@@ -211,6 +217,7 @@ struct Worker {
   Places places;
   Spans spans;
   Prospects prospects;
+  Vec(OpenLabel) open_labels;
   Vec(Waiver) waivers; /* as its probe has them */
 
   double typical_run;   /* in seconds */

@@ -8,6 +8,40 @@ bool labels_is_rare(const Search *search, uint32_t outcome) {
   return !model || model_outcomes(model)[outcome].rarity >= least_bits;
 }
 
+static void list_open_labels(Worker *worker) {
+  const Sites *sites = worker->search->sites;
+  vec_reserve(&worker->open_labels, 1);
+  for (uint32_t site = 0; site < sites->sites.count; site++)
+    if (sites->sites.items[site].is_label)
+      vec_push(&worker->open_labels, (OpenLabel){site, sites->sites.items[site].first_outcome, 0});
+}
+
+/* Most labels that stay uncovered are infeasible, so each is shown ever less often. */
+void labels_wake(Worker *worker) {
+  enum { VISITS = 4, PATIENCE = 4 };
+  uint8_t *visits = executor_channel(worker->tracer)->trace.watched;
+  if (!worker->open_labels.items)
+    list_open_labels(worker);
+  for (size_t i = worker->open_labels.count; i--;) {
+    OpenLabel *label = &worker->open_labels.items[i];
+    uint8_t *left = &visits[label->site % WATCH_LIMIT];
+    if (worker->search->covered[label->outcome]) {
+      *left = 0;
+      *label = vec_pop(&worker->open_labels);
+    } else if (!*left && random_below(&worker->random, PATIENCE + label->showings) < PATIENCE) {
+      *left = VISITS;
+      label->showings++;
+    }
+  }
+}
+
+bool labels_are_all_news(const Search *search, const Entry *entry) {
+  vec_each (finding, &entry->news)
+    if (!labels_is_label(search, finding->point))
+      return false;
+  return entry->news.count;
+}
+
 static bool is_settled(const Search *search, const Trace *trace, const Event *event) {
   if (event->kind != EVENT_BRANCH && event->kind != EVENT_OPERANDS)
     return false;

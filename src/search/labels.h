@@ -18,6 +18,12 @@ static inline bool labels_is_branch(const Search *search, uint32_t point) {
 /* Whether the model holds a label too unlikely for mutation to find soon. */
 bool labels_is_rare(const Search *search, uint32_t outcome);
 
+/* Chooses the labels that the worker's next trace is to show. */
+void labels_wake(Worker *worker);
+
+/* Whether all that an entry was first to show is labels. */
+bool labels_are_all_news(const Search *search, const Entry *entry);
+
 /* Removes the events of labels in which there is nothing to solve for. */
 void labels_sift(const Search *search, Trace *trace);
 

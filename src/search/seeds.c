@@ -204,6 +204,8 @@ static void settle(Worker *worker, Entry *entry) {
     checksums_doubt(worker);
   forget_unconfirmed(search, entry);
   vec_free(&whole);
+  if (labels_are_all_news(search, entry)) /* it leads to no new code */
+    entry->rank = RANK_CONTEXT;
   schedule_add(worker, entry);
 }
 

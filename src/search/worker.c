@@ -57,6 +57,7 @@ void worker_free(Worker *worker) {
   vec_free(&worker->places);
   vec_free(&worker->spans);
   prospect_free(&worker->prospects);
+  vec_free(&worker->open_labels);
   vec_free(&worker->waivers);
   free(worker);
 }

@@ -51,6 +51,11 @@ static __attribute__((noinline)) void note_operands(uint32_t site, unsigned widt
                    context);
 }
 
+uint32_t __byway_label_is_due(uint32_t site) {
+  TraceArea *area = __byway_tracer.area;
+  return area && area->watched[site % WATCH_LIMIT] && area->watched[site % WATCH_LIMIT]--;
+}
+
 static bool is_watched(uint32_t site) {
   return __byway_tracer.area && __byway_tracer.area->watched[site % WATCH_LIMIT];
 }
