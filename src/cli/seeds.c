@@ -2,6 +2,7 @@
 #include "campaign/peers.h"
 #include "cli/progress.h"
 #include "cli/session.h"
+#include "report/words.h"
 #include "search/relay.h"
 
 #include <inttypes.h>
@@ -58,8 +59,9 @@ static void print_faults(const Session *session, const json_t *record, const cha
     print_folder(session, title, folder, count, ", one for each cause; see " OUTPUT_REPORTS "/");
   for (size_t i = 0; i < MIN(count, SHOWN); i++) {
     const json_t *fault = json_array_get(faults, i);
-    printf("%9s %.8s  %s\n", "", json_string_value(json_object_get(fault, "name")),
-           json_string_value(json_object_get(fault, "cause")));
+    printf("%9s %.8s  ", "", string_at(fault, "name"));
+    word_print(stdout, string_at(fault, "cause"));
+    putchar('\n');
   }
 }
 

@@ -1,1 +1,1 @@
-byway_module(coverage USES byway_model byway_run byway_search byway_solver)
+byway_module(coverage USES byway_model byway_run byway_solver)

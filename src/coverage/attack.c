@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "coverage/evidence.h"
-#include "search/draft.h"
+#include "solver/draft.h"
 
 /* Work is counted, not timed, in units of roughly a microsecond. */
 enum {

@@ -1,6 +1,6 @@
 #include "coverage/variations.h"
 
-#include "search/draft.h"
+#include "solver/draft.h"
 
 enum {
   FILLER = 'A',

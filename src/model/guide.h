@@ -20,9 +20,12 @@ enum { SCOUT_LIMIT = 1000 };
 uint32_t scout_behind(Scout *scout, const uint8_t *covered, uint32_t outcome);
 
 typedef struct {
+  const Model *model;
+  Indices functions;              /* that it names, */
+  Vec(LLVMValueRef) instructions; /* or those of its line; a side has neither */
   /* For each outcome, the fewest sites between it and the target, or MODEL_NONE if there is no way.
    * Returning to a caller and calling through a pointer count as one. So 0 means that a run which
-   * takes the outcome is at the target, or gets there with nothing left to decide. */
+   * takes the outcome is at the target, or gets there if the calls on the way return. */
   Indices distances;
   Indices function_distances; /* likewise from the start of each function */
   uint32_t entry_distance;    /* likewise from the entry: with 0, every run gets there */

@@ -2,6 +2,7 @@
  * then enters callees, so it never leaves a function for another caller than it came from. */
 #include "model/guide.h"
 
+#include "abi/node_apply.h"
 #include "model/structure.h"
 
 #include <stdio.h>
@@ -20,6 +21,7 @@ typedef struct {
   size_t count;
   Arcs *arcs_into;
   uint32_t *distances;
+  Target *target;
 } Survey;
 
 static void add_arcs(Survey *survey, const Model *model, uint32_t number) {
@@ -76,7 +78,8 @@ static bool is_in_file(LLVMValueRef instruction, const char *file, size_t length
   return is_same_file(name, size, file, length);
 }
 
-char *target_name_outcome(const Sites *sites, uint32_t outcome) {
+/* Bitcode does not say whether a switch is on a signed number, so a case has two names. */
+static char *name_outcome(const Sites *sites, uint32_t outcome, bool is_signed) {
   const Site *site = &sites->sites.items[sites->site_of_outcome.items[outcome]];
   uint32_t side = outcome - site->first_outcome, rank = 1;
   for (const Site *other = sites->sites.items; other < site; other++)
@@ -84,13 +87,29 @@ char *target_name_outcome(const Sites *sites, uint32_t outcome) {
             strcmp(other->file, site->file) == 0;
   Text name = {0};
   text_add(&name, "%s:%u:%u:", site->file, site->line, site->column);
-  if (site->is_switch && side)
+  if (site->is_switch && side && is_signed)
+    text_add(&name, "case=%lld",
+             (long long)node_signed(
+                 site->cases[side - 1],
+                 MIN(64, LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(site->terminator, 0))))));
+  else if (site->is_switch && side)
     text_add(&name, "case=%llu", (unsigned long long)site->cases[side - 1]);
   else
     text_add(&name, "%s", site->is_switch ? "default" : side ? "false" : "true");
   if (rank > 1)
     text_add(&name, "@%u", rank);
   return text_take(&name);
+}
+
+char *target_name_outcome(const Sites *sites, uint32_t outcome) {
+  return name_outcome(sites, outcome, false);
+}
+
+static bool has_name(const Sites *sites, uint32_t outcome, bool is_signed, const char *ending) {
+  char *name = name_outcome(sites, outcome, is_signed);
+  bool is_meant = text_ends_with(name, ending);
+  free(name);
+  return is_meant;
 }
 
 /* Where ":LINE:COLUMN:SIDE" starts, or NULL. */
@@ -115,10 +134,8 @@ static uint32_t mark_side(Survey *survey, const Model *model, const char *place,
       continue;
     for (uint32_t outcome = site->first_outcome;
          outcome - site->first_outcome < site->outcome_count; outcome++) {
-      char *name = target_name_outcome(model->sites, outcome);
-      bool is_meant = text_ends_with(name, side);
-      free(name);
-      if (is_meant) {
+      if (has_name(model->sites, outcome, false, side) ||
+          has_name(model->sites, outcome, true, side)) {
         survey->distances[number] = 1;
         return outcome;
       }
@@ -141,6 +158,7 @@ static bool mark_line(Survey *survey, const Model *model, const char *place, con
       file_is_known = true;
       if (line && LLVMGetDebugLocLine(instruction) == line) {
         survey->distances[number] = 0;
+        vec_push(&survey->target->instructions, instruction);
         found = true;
       }
     }
@@ -162,6 +180,7 @@ static bool mark_function(Survey *survey, const Model *model, const char *name, 
     const SiteFunction *function = &model->sites->functions.items[i];
     if (strcmp(function->name, name) == 0 || strcmp(value_name(function->value), name) == 0) {
       survey->distances[model->functions[i].entry] = 0;
+      vec_push(&survey->target->functions, (uint32_t)i);
       found = true;
     }
   }
@@ -190,8 +209,8 @@ static void measure(Survey *survey, const Model *model, Target *target) {
 }
 
 bool target_find(const Model *model, const char *place, Target *target, Error *error) {
-  *target = (Target){0};
-  Survey survey = {.count = model->steps.count + model->sites->functions.count};
+  *target = (Target){.model = model};
+  Survey survey = {.count = model->steps.count + model->sites->functions.count, .target = target};
   survey.arcs_into = memory_new(survey.count, sizeof *survey.arcs_into);
   survey.distances = memory_new(survey.count, sizeof *survey.distances);
   memset(survey.distances, 0xff, survey.count * sizeof *survey.distances);
@@ -214,6 +233,8 @@ bool target_find(const Model *model, const char *place, Target *target, Error *e
 }
 
 void target_free(Target *target) {
+  vec_free(&target->functions);
+  vec_free(&target->instructions);
   vec_free(&target->distances);
   vec_free(&target->function_distances);
 }

@@ -1,8 +1,8 @@
 #include "search/exchange.h"
 
 #include "base/file.h"
-#include "search/draft.h"
 #include "search/internal.h"
+#include "solver/draft.h"
 
 void input_list_add(InputList *list, const uint8_t *bytes, size_t size) {
   Bytes copy = {0};

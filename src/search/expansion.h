@@ -1,8 +1,8 @@
 /* One walk over a trace, making candidates of its events. */
 #pragma once
 
-#include "search/draft.h"
 #include "search/internal.h"
+#include "solver/draft.h"
 
 typedef enum {
   MANNER_FIRST,   /* the entry's first visit */

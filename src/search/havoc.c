@@ -1,6 +1,6 @@
 /* Random mutations, as a fuzzer makes them. They need no trace, and reach what tracing loses. */
-#include "search/draft.h"
 #include "search/internal.h"
+#include "solver/draft.h"
 
 enum { MUTANT_COUNT = 96 };
 

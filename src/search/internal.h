@@ -159,7 +159,8 @@ struct Search {
   uint32_t outcome_count, point_count; /* the point of tables' entries comes after these */
   MemoryFile seen;                     /* the probes' shared map */
   Vec(Worker *) workers;
-  Dictionary literals; /* the program's own */
+  Dictionary literals;     /* the program's own */
+  struct Witness *witness; /* see targets.h */
 
   /* Used without the lock. */
   atomic_bool halt;

@@ -1,6 +1,6 @@
 #include "search/names.h"
 
-#include "search/draft.h"
+#include "solver/draft.h"
 
 uint32_t names_matched_offset(const Trace *trace, const Sites *sites, const Event *event) {
   if (event->kind != EVENT_BRANCH)

@@ -2,9 +2,10 @@
 #include "base/file.h"
 #include "instrument/literals.h"
 #include "run/variants.h"
-#include "search/draft.h"
 #include "search/internal.h"
 #include "search/labels.h"
+#include "search/targets.h"
+#include "solver/draft.h"
 
 static void collect_words(Dictionary *dictionary, const char *text) {
   enum { SHORTEST = 2 };
@@ -83,7 +84,7 @@ Search *search_new(const SearchOptions *options, Error *error) {
   vec_resize(&search->target_seeds, options->target_count);
   pthread_mutex_init(&search->lock, NULL);
   collect_literals(search);
-  if (start_workers(search, error)) {
+  if (targets_open(search, error) && start_workers(search, error)) {
     start_calibrate(search);
     if (resume(search, error))
       return search;
@@ -98,6 +99,7 @@ void search_free(Search *search) {
   vec_each (worker, &search->workers)
     worker_free(*worker);
   vec_free(&search->workers);
+  targets_close(search);
   memory_file_close(&search->seen);
   dictionary_free(&search->literals);
   dictionary_free(&search->solved);

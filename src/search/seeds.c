@@ -3,6 +3,7 @@
 #include "search/checksums.h"
 #include "search/cover.h"
 #include "search/labels.h"
+#include "search/targets.h"
 
 #include <unistd.h>
 
@@ -30,24 +31,12 @@ static Indices distinct_points(const Findings *findings) {
   return points;
 }
 
-static bool is_at_target(const Search *search, const Target *target, uint32_t point) {
-  if (point < search->outcome_count)
-    return target->distances.items[point] == 0;
-  size_t function = point - search->outcome_count;
-  return function < target->function_distances.count &&
-         target->function_distances.items[function] == 0;
-}
-
-static void note_targets(Search *search, const Seed *seed) {
-  for (size_t i = 0; i < search->options.target_count; i++) {
-    const Target *target = &search->options.targets[i];
-    bool is_reached = target->entry_distance == 0;
-    vec_each (point, &seed->points)
-      is_reached |= is_at_target(search, target, *point);
-    if (is_reached && !search->target_seeds.items[i]) {
-      search->target_seeds.items[i] = (uint32_t)(seed - search->seeds.items) + 1;
-      search->status.targets_reached++;
-    }
+static void note_targets(Search *search, const Seed *seed, const Indices *targets) {
+  vec_each (target, targets) {
+    if (search->target_seeds.items[*target])
+      continue;
+    search->target_seeds.items[*target] = (uint32_t)(seed - search->seeds.items) + 1;
+    search->status.targets_reached++;
   }
 }
 
@@ -68,28 +57,29 @@ static bool cover_points(Search *search, const Seed *seed) {
 
 /* One input comes twice if the program does not always take it the same way. It stays one seed, as
  * it is one file. Returns false if there is none of that name. */
-static bool merge(Search *search, const Seed *seed) {
+static bool merge(Search *search, const Seed *seed, const Indices *targets) {
   vec_each (twin, &search->seeds) {
     if (twin->is_dropped || strcmp(twin->name.hex, seed->name.hex) != 0)
       continue;
     vec_append(&twin->points, seed->points.items, seed->points.count);
     sort_and_drop_repeats(&twin->points);
-    note_targets(search, twin);
+    note_targets(search, twin, targets);
     return true;
   }
   return false;
 }
 
 /* Under the lock. Returns whether the seed was taken. */
-static bool keep(Search *search, Seed *seed) {
-  if ((!cover_points(search, seed) && seed->source != SOURCE_OUTPUT) || merge(search, seed))
+static bool keep(Search *search, Seed *seed, const Indices *targets) {
+  if ((!cover_points(search, seed) && !targets->count && seed->source != SOURCE_OUTPUT) ||
+      merge(search, seed, targets))
     return false;
   /* An earlier run's seed that was not confirmed on resuming is still not this run's to remove. */
   if (seed->source == SOURCE_SEARCH &&
       output_has_input(search->options.output, OUTPUT_SEEDS, &seed->name))
     seed->source = SOURCE_OUTPUT;
   vec_push(&search->seeds, *seed);
-  note_targets(search, &vec_last(&search->seeds));
+  note_targets(search, &vec_last(&search->seeds), targets);
   search->status.seeds += seed->source == SOURCE_SEARCH;
   search->status.last_find = seed->seconds;
   search->work_to_last_find = search->work;
@@ -116,10 +106,12 @@ void seeds_confirm(Worker *worker, const Bytes *input, Source source) {
                    distinct_points(executor_findings(worker->fresh, job, search->point_count)),
                .source = source,
                .is_valid = job_is_valid(job)};
+  Indices targets = targets_reached_by(search, input, &seed.points);
   pthread_mutex_lock(&search->lock);
   seed.seconds = search_seconds(search);
-  bool is_kept = keep(search, &seed);
+  bool is_kept = keep(search, &seed, &targets);
   pthread_mutex_unlock(&search->lock);
+  vec_free(&targets);
   if (!is_kept)
     vec_free(&seed.points);
   else if (seed.source == SOURCE_SEARCH &&

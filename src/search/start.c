@@ -1,7 +1,7 @@
 /* The first inputs: a few that every program gets, and the user's. */
 #include "base/file.h"
-#include "search/draft.h"
 #include "search/internal.h"
+#include "solver/draft.h"
 
 enum { START_COUNT = 6 };
 

@@ -4,8 +4,8 @@
  * Names are all made the same on the way. Two that must differ are easy to come by, while two that
  * must agree are not, and fragments of different entries then agree wherever they meet. */
 #include "search/checksums.h"
-#include "search/draft.h"
 #include "search/names.h"
+#include "solver/draft.h"
 
 enum { CUT_LIMIT = 24, TURN_LIMIT = 6, BLOCK_COUNT = 4 };
 

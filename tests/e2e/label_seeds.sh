@@ -44,4 +44,28 @@ test_choice_and_summary() {
   expect_status 2 byway seeds --diff HEAD harness.c
 }
 
+test_many_labels_start_with_the_plain_program() {
+  {
+    echo '#include <stddef.h>
+volatile int sink;
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
+  if (size < 200) return 0;
+  if (data[0] == 1 && data[1] == 2) __builtin_trap();'
+    for i in {2..71}; do
+      echo "{ int a = data[$i], b = data[$i + 100];
+        if (a == 3 || b == 4 || a + b == 9 || a == b * 2 + 1 || a > 200) sink = $i; }"
+    done
+    echo 'return 0; }'
+  } >many.c
+  byway seeds --labels mcc,ror --runs 6000 --json many.c >report
+  byway cov --labels mcc,ror --blockers 0 --paths 0 --json -i byway-out many.c >measured
+  expect_json report ".labels.covered == $(jq .labels.covered measured) and .counts.runs == 6000"
+  expect_json report ".counts.seeds == $(find byway-out/seeds -type f | wc -l)"
+  expect_json report '.counts.seeds == (.seeds | length) and .counts.crashes == 1'
+  expect_json report '.techniques.start.runs >= 6 and (.crashes | length) == 1'
+  byway seeds --runs 6000 -o plain many.c
+  byway cov --labels mcc,ror --blockers 0 --paths 0 --json -i plain many.c >plain.json
+  expect_json report ".labels.covered > $(jq .labels.covered plain.json)"
+}
+
 run_tests

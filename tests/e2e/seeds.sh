@@ -300,4 +300,33 @@ test_progress_is_one_live_line_on_a_terminal() {
   ! grep -qP '[\r\e]' stderr
 }
 
+test_a_target_behind_a_call_that_exits() {
+  cat >late.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+static void check(const char *text) { if (text[1] != 'B' || text[2] != 'C') exit(1); }
+static void greet(void) { puts("hello"); }
+int main(void) {
+  char text[8] = "";
+  unsigned magic;
+  fread(text, 1, 7, stdin);
+  if (text[0] == 'A') {
+    check(text);
+    greet();
+  }
+  memcpy(&magic, text, 4);
+  switch (magic) { case 0x89504e47: puts("big"); break; case 7: puts("small"); }
+}
+END
+  local target
+  for target in late.c:12 greet; do
+    byway seeds --target $target --runs 20000 --json -o "out-$target" late.c >report
+    expect_equal "$(head -c 3 "out-$target/seeds/$(jq -r '.targets[0].seed' report)")" ABC
+  done
+  for target in 2303741511 -1991225785; do
+    byway seeds --target late.c:15:3:case=$target --runs 20000 -o "out$target" late.c
+  done
+}
+
 run_tests

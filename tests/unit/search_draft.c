@@ -2,8 +2,8 @@
 
 #include "abi/node_apply.h"
 #include "base/random.h"
-#include "search/draft.h"
 #include "search/lengths.h"
+#include "solver/draft.h"
 
 static void assert_text(const Bytes *draft, const char *expected) {
   assert_int_equal(draft->count, strlen(expected));

@@ -1,4 +1,4 @@
-#include "search/draft.h"
+#include "solver/draft.h"
 
 #include "abi/node_apply.h"
 
