@@ -325,7 +325,7 @@ END
     expect_equal "$(head -c 3 "out-$target/seeds/$(jq -r '.targets[0].seed' report)")" ABC
   done
   for target in 2303741511 -1991225785; do
-    byway seeds --target late.c:15:3:case=$target --runs 20000 -o "out$target" late.c
+    byway seeds --target late.c:15:11:case=$target --runs 20000 -o "out$target" late.c
   done
 }
 
