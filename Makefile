@@ -2,6 +2,13 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 
+# zsh and dash leave the tilde of `make PREFIX=~/.local` as it is.
+expand_home = $(patsubst ~/%,$(HOME)/%,$(1))
+override BUILD := $(call expand_home,$(BUILD))
+override PREFIX := $(call expand_home,$(PREFIX))
+override DESTDIR := $(call expand_home,$(DESTDIR))
+export DESTDIR
+
 .PHONY: all packages test test-cluster demo install uninstall package fuzz bench lint format clean
 
 all: $(BUILD)/build.ninja

@@ -23,6 +23,21 @@ test_a_moved_installation_works_for_another_user() {
   expect_status 1 grep -F "$build" dynamic
 }
 
+# A small project stands in for byway's build, whose list of installed files must not be replaced.
+test_make_installs_and_uninstalls() {
+  local make=(make -C "$root" -o packages BUILD="$PWD/out") tilde='~'
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.20)' 'project(small NONE)' \
+    'install(FILES CMakeLists.txt DESTINATION share)' >CMakeLists.txt
+  cmake -G Ninja -B out
+  HOME="$PWD/my home" "${make[@]}" install PREFIX="$tilde/.local"
+  expect_equal "$(find 'my home' -type f)" 'my home/.local/share/CMakeLists.txt'
+  "${make[@]}" uninstall
+  HOME=$PWD "${make[@]}" install PREFIX=/opt DESTDIR="$tilde/stage"
+  expect_equal "$(find 'my home' stage -type f)" stage/opt/share/CMakeLists.txt
+  "${make[@]}" uninstall DESTDIR="$PWD/stage"
+  expect_equal "$(find stage -type f)" ''
+}
+
 test_the_package() {
   cpack --config "$build/CPackConfig.cmake" -B out
   dpkg-deb --field out/*.deb Depends >depends
