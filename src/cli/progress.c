@@ -1,6 +1,7 @@
 #include "cli/progress.h"
 
 #include "base/clock.h"
+#include "report/words.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -34,9 +35,9 @@ static char *format_line(const SearchStatus *status) {
            progress_grouped(status->seeds).text, progress_grouped(status->outcomes_covered).text,
            progress_grouped(status->outcome_count).text);
   if (status->crashes)
-    text_add(&line, "  %zu crash%s", status->crashes, status->crashes == 1 ? "" : "es");
+    text_add(&line, "  %s", word_counted((double)status->crashes, "crash", "crashes").text);
   if (status->hangs)
-    text_add(&line, "  %zu hang%s", status->hangs, status->hangs == 1 ? "" : "s");
+    text_add(&line, "  %s", word_counted((double)status->hangs, "hang", "hangs").text);
   return text_take(&line);
 }
 

@@ -177,10 +177,10 @@ static void print_threshold(const Coverage *coverage, const json_t *row, const c
 void report_print_faults(const Coverage *coverage, const json_t *document, FILE *stream) {
   const json_t *faults = json_object_get(document, "faults");
   size_t fired = (size_t)number_at(document, "fired");
-  fprintf(stream, "Faults: %s planted on %s input-dependent blocks, %s fired by %s inputs\n",
+  fprintf(stream, "Faults: %s planted on %s input-dependent blocks, %s fired by %s\n",
           word_count(number_at(document, "planted")).text,
           word_count(number_at(document, "blocks")).text, word_count((double)fired).text,
-          word_count(number_at(document, "inputs")).text);
+          word_counted(number_at(document, "inputs"), "input", "inputs").text);
   if (!fired)
     return;
   fprintf(stream, "\nCoverage and its jump, as faults first fire:\n%6s %7s %8s", "Input", "Faults",

@@ -12,6 +12,12 @@ static Phrase share_of(const Measure *measure, const json_t *figures) {
                                        : word_percent(number_at(figures, "percent"));
 }
 
+static Phrase amount_of(const Measure *measure, double amount) {
+  if (measure->kind == MEASURE_LOG2)
+    return word_counted(amount, "path", "paths");
+  return measure->kind == MEASURE_BITS ? word_counted(amount, "bit", "bits") : word_count(amount);
+}
+
 static void print_totals(const Coverage *coverage, const json_t *document, FILE *stream) {
   fprintf(stream, "%-12s %9s\n", "Inputs", word_count(number_at(document, "inputs")).text);
   vec_each (measure, &coverage->measures) {
@@ -23,8 +29,7 @@ static void print_totals(const Coverage *coverage, const json_t *document, FILE 
       word_print(stream, string_at(document, "entry"));
       fputc('\n', stream);
     } else {
-      fprintf(stream, "%s%s\n", word_count(number_at(figures, "total")).text,
-              measure->kind == MEASURE_BITS ? " bits" : "");
+      fprintf(stream, "%s\n", amount_of(measure, number_at(figures, "total")).text);
     }
   }
 }
@@ -72,10 +77,8 @@ static void print_corpus(const Coverage *coverage, const json_t *corpus, FILE *s
   word_print(stream, string_at(corpus, "name"));
   fprintf(stream, "\n%-12s", "  it alone");
   vec_each (measure, &coverage->measures) {
-    int unit = measure->kind == MEASURE_LOG2 ? 6 : measure->kind == MEASURE_BITS ? 5 : 0;
-    fprintf(stream, "%*s%.*s", COLUMN_WIDTH - unit,
-            word_count(number_at(json_object_get(corpus, measure->name), "exclusive")).text, unit,
-            measure->kind == MEASURE_LOG2 ? " paths" : " bits");
+    double amount = number_at(json_object_get(corpus, measure->name), "exclusive");
+    fprintf(stream, "%*s", COLUMN_WIDTH, amount_of(measure, amount).text);
   }
   const json_t *rarest = json_array_get(json_object_get(corpus, "exclusive_paths"), 0);
   if (rarest) {
@@ -128,11 +131,9 @@ static void print_blocker(const json_t *blocker, size_t rank, FILE *stream) {
   word_print_place(stream, blocker);
   fputs(" in ", stream);
   word_print(stream, string_at(blocker, "function"));
-  fprintf(stream, ": %s%s behind it, %.0f bits\n", word_count(behind).text,
-          behind >= SCOUT_LIMIT ? "+ outcomes"
-          : behind == 1         ? " outcome"
-                                : " outcomes",
-          number_at(blocker, "rarity"));
+  fprintf(stream, ": %s%s behind it, %s\n", behind >= SCOUT_LIMIT ? "at least " : "",
+          word_counted(behind, "outcome", "outcomes").text,
+          word_counted(number_at(blocker, "rarity"), "bit", "bits").text);
   print_excerpt(string_at(blocker, "source"), (size_t)number_at(blocker, "column"), stream);
   fprintf(stream, "never %s\n", string_at(blocker, "side"));
   print_field(string_at(blocker, "reason"), string_at(blocker, "explanation"), stream);

@@ -19,6 +19,10 @@ Phrase word_count(double count) {
                       : word("%s,%03.0f", word_count(floor(count / 1000)).text, fmod(count, 1000));
 }
 
+Phrase word_counted(double count, const char *one, const char *many) {
+  return word("%s %s", word_count(count).text, round(count) == 1 ? one : many);
+}
+
 Phrase word_percent(double percent) {
   if (percent == 0 || percent == 100)
     return word("%.0f%%", percent);

@@ -27,6 +27,8 @@ static inline const char *string_at(const json_t *object, const char *key) {
 
 /* 12,345 */
 Phrase word_count(double count);
+/* 1 crash; 12,345 crashes */
+Phrase word_counted(double count, const char *one, const char *many);
 /* 61.2%; never 0% or 100% unless it is. */
 Phrase word_percent(double percent);
 /* As a percentage down to a millionth of one, and then as 2^-57.0. */
