@@ -149,6 +149,24 @@ test_dictionaries_as_people_save_them() {
   expect_text stderr UTF-16
 }
 
+test_label_tables_and_patches_as_people_save_them() {
+  printf 'int f(int n) {\r\n  if (n > 2) /* caf\xe9 */\r\n    return 1;\r\n  return n > 1;\r\n}\r\n' >a.c
+  printf '\xef\xbb\xbf1,covered,DC,a.c:2\r\n\r\n# caf\xe9\r\n2,unknown,DC,a.c:2\r\n' >a.labels
+  byway label --labels dc --read-labels a.labels --json a.c >report
+  expect_json report '[.list[].state] == ["left_out", "kept", "kept", "kept"]'
+  printf '%s\r\n' $'\xef\xbb\xbf--- a/a.c' '+++ b/a.c' '@@ -3,2 +3,2 @@' '' $'-  caf\xe9' \
+    '+  return n > 1;' '' >a.diff
+  byway label --labels dc --diff a.diff --json a.c >report
+  expect_json report '[.list[].predicate] == ["n > 1", "!(n > 1)"]'
+}
+
+test_inputs_and_traces_beyond_their_limits() {
+  seeds 2 --max-size 2000000000
+  expect_text stderr '--max-size'
+  expect_status 0 byway seeds --runs 300 --target inside -- "$programs/long.c"
+  expect_text "byway-out/seeds/$(jq -r '.targets[0].seed' byway-out/run.json)" sesame
+}
+
 test_a_tool_that_writes_files_and_deletes_its_input() {
   byway-cc "$programs/converter.c" -o converter
   mkdir etc corpus

@@ -89,6 +89,22 @@ test_response_files_and_thousands_of_arguments() {
   expect_json stdout '.sources | has("the chéck.c") and has("my héaders/check.h")'
 }
 
+test_nesting_at_and_beyond_its_limits() {
+  copy_project
+  echo -DUNUSED >level0
+  for level in {1..20}; do echo "@level$((level - 1))" >"level$level"; done
+  byway-cc @level20 main.c check.c -o tool
+  expect_tool ./tool
+  echo @itself @itself >itself
+  same_as_clang @itself -c check.c
+
+  echo "int main(void) { return $(printf '(%.0s' {1..300})0$(printf ')%.0s' {1..300}); }" >deep.c
+  same_as_clang -c deep.c
+  expect_text ours 'bracket nesting level exceeded'
+  byway-cc -fbracket-depth=400 deep.c -o deep
+  expect_functions ./deep main
+}
+
 test_standard_input_and_languages() {
   copy_project
   byway-cc -x c -c - -o check.o <check.c

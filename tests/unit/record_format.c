@@ -1,6 +1,7 @@
 /* Records survive packing, and no damage to one goes unnoticed. */
 #include "unit.h"
 
+#include "base/hash.h"
 #include "base/random.h"
 #include "record/embed.h"
 #include "record/markers.h"
@@ -73,6 +74,24 @@ TEST(every_flipped_bit_and_every_cut_is_refused) {
   vec_free(&section);
 }
 
+/* Whether a frame that claims to unpack to `size` bytes passes, with the checksum to match. */
+static bool passes_with_size(uint32_t size) {
+  enum { AT_SIZE = 20, AT_CHECKSUM = 24, HEADER_SIZE = 32 };
+  Bytes section = sample_section();
+  uint64_t content = hash_bytes(section.items + HEADER_SIZE, section.count - HEADER_SIZE);
+  uint64_t checksum = hash_mix(hash_mix(content, RECORD_CXX), size);
+  memcpy(section.items + AT_SIZE, &size, sizeof size);
+  memcpy(section.items + AT_CHECKSUM, &checksum, sizeof checksum);
+  bool passes = split(section.items, section.count, &(Error){0});
+  vec_free(&section);
+  return passes;
+}
+
+TEST(a_frame_beyond_the_limit_is_refused_unread) {
+  assert_true(passes_with_size(RECORD_MAX_SIZE));
+  assert_false(passes_with_size(RECORD_MAX_SIZE + 1));
+}
+
 static void count_symbol(void *count, const BinarySymbol *symbol) {
   *(size_t *)count += strlen(symbol->name);
 }
@@ -120,6 +139,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(frames_come_back_despite_padding),
       cmocka_unit_test(every_flipped_bit_and_every_cut_is_refused),
+      cmocka_unit_test(a_frame_beyond_the_limit_is_refused_unread),
       cmocka_unit_test(objects_keep_their_frames_and_damaged_ones_are_safe_to_read),
       cmocka_unit_test(markers_keep_any_file_name),
   };
