@@ -54,7 +54,7 @@ function blockerCard(blocker, index) {
        el('span.name', blocker.function), el('span.tag.' + blocker.reason, REASONS[blocker.reason])),
     excerpt(blocker),
     el('p.muted', `Never ${blocker.side} in ${plural(blocker.inputs, 'input')} · ` +
-       `${blocker.behind >= 1000 ? 'at least ' : ''}${plural(blocker.behind, 'outcome')} behind it · ${count(blocker.rarity)} bits`),
+       `${blocker.behind >= 1000 ? 'at least ' : ''}${plural(blocker.behind, 'outcome')} behind it · ${plural(blocker.rarity, 'bit')}`),
     el('p', blocker.explanation),
     blockerFacts(blocker));
 }

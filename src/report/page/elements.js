@@ -23,7 +23,7 @@ function svg(tag, attributes, ...children) {
 }
 
 const count = number => String(Math.round(number)).replace(/\B(?=(\d{3})+$)/g, ',');
-const plural = (number, one, many = one + 's') => `${count(number)} ${number === 1 ? one : many}`;
+const plural = (number, one, many = one + 's') => `${count(number)} ${Math.round(number) === 1 ? one : many}`;
 const baseName = path => path.slice(path.lastIndexOf('/') + 1);
 
 // Never 0% or 100% unless it is.

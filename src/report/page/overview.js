@@ -15,7 +15,7 @@ function tile(measure) {
 }
 
 function corpusTable() {
-  const unit = {count: '', bits: ' bits', log2: ' paths'};
+  const amount = {count, bits: bits => plural(bits, 'bit'), log2: paths => plural(paths, 'path')};
   const columns = [
     {title: 'Corpus', text: true, key: corpus => report.corpora.indexOf(corpus),
      cell: corpus => el(`span.key.series${report.corpora.indexOf(corpus) % 6}`, corpus.name)},
@@ -24,7 +24,7 @@ function corpusTable() {
       title: measure.title,
       key: corpus => corpus[measure.name][measure.kind === 'log2' ? 'log2_share' : 'covered'],
       cell: corpus => [figure(measure, corpus[measure.name]),
-                       el('div.muted', `${count(corpus[measure.name].exclusive)}${unit[measure.kind]} alone`)],
+                       el('div.muted', `${amount[measure.kind](corpus[measure.name].exclusive)} alone`)],
     })),
   ];
   return el('div.card', sortableTable(columns, report.corpora, 0).element);
