@@ -40,9 +40,10 @@ static void try_moving(Expansion *expansion, const Event *event, uint64_t key) {
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
   const Node *node = trace_node(expansion->trace, event->node);
-  uint32_t tries;
+  uint32_t tries = 0;
+  bool is_due = expansion->manner == MANNER_FIRST && expansion->entry->rank == RANK_POINT;
   if (event->offset >= expansion->cursor || event->a > MOVED || node->mixed ||
-      !expansion->is_clean || !expansion_may_try(expansion, key, URGENCY_USUAL, &tries))
+      !expansion->is_clean || !(is_due || expansion_may_try(expansion, key, URGENCY_USUAL, &tries)))
     return;
   size_t end = (input->count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   uint64_t steps = (end - event->offset + event->a - 1) / event->a;
