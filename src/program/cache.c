@@ -103,11 +103,8 @@ static const char *hold(Cache *cache, const char *path, CacheKind kind, bool is_
   utimensat(AT_FDCWD, path, NULL, 0);
   bool is_only_read = kind == CACHE_BITCODE || kind == CACHE_DATA;
   int descriptor = is_only_read ? -1 : open(path, O_RDONLY | O_CLOEXEC);
-  struct stat status;
   if (descriptor >= 0)
     flock(descriptor, LOCK_SH);
-  if (descriptor >= 0 && kind == CACHE_EXECUTABLE && fstat(descriptor, &status) == 0)
-    fchmod(descriptor, status.st_mode | (status.st_mode & 0444) >> 2);
   pthread_mutex_lock(&cache->lock);
   if (descriptor >= 0)
     vec_push(&cache->held, descriptor);
@@ -136,7 +133,8 @@ const char *cache_find(Cache *cache, uint64_t key, CacheKind kind, Bytes *conten
   const char *held = hold(cache, path, kind, false);
   Bytes unwanted = {0};
   content = content ?: &unwanted;
-  bool found = file_read(path, content, &(Error){0}) && take_checksum(key, content);
+  bool found = file_read(path, content, &(Error){0}) && take_checksum(key, content) &&
+               (kind != CACHE_EXECUTABLE || access(path, X_OK) == 0);
   vec_free(&unwanted);
   free(path);
   return found ? held : NULL;
@@ -147,7 +145,9 @@ const char *cache_store(Cache *cache, uint64_t key, CacheKind kind, Bytes *conte
   uint64_t checksum = checksum_of(key, content);
   vec_append(content, &checksum, sizeof checksum);
   bool ok = file_make_directories(cache->directory, error) &&
-            file_write_via(cache->directory, path, content->items, content->count, error);
+            (kind == CACHE_EXECUTABLE
+                 ? file_write_executable(path, content->items, content->count, error)
+                 : file_write_via(cache->directory, path, content->items, content->count, error));
   content->count -= sizeof checksum;
   if (!ok)
     error_hint(error, "XDG_CACHE_HOME says where byway keeps its cache.");

@@ -81,4 +81,11 @@ test_without_a_place_for_the_cache() {
   rmdir temporary
 }
 
+test_entries_that_lost_their_mode_are_made_again() {
+  set_up
+  expect_tool ./tool
+  chmod a-x "$entries"/*.bin
+  expect_tool ./tool
+}
+
 run_tests
