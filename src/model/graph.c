@@ -108,8 +108,9 @@ Graph *graph_new(const Model *model, GraphOptions options, Error *error) {
   if (!options.function)
     choose_callable(graph, options.prunes);
   for (uint32_t i = 0; i < model->sites->functions.count; i++)
-    if (options.function ? strcmp(graph_function_name(graph, i), options.function) == 0
-                         : graph->is_callable[i])
+    if (options.function
+            ? sites_function_is_named(&model->sites->functions.items[i], options.function)
+            : graph->is_callable[i])
       add_method(graph, options, i);
   if (!graph->methods.count) {
     error_set(error,

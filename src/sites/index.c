@@ -146,3 +146,8 @@ uint32_t sites_find(const Sites *sites, LLVMValueRef terminator) {
 uint32_t sites_find_function(const Sites *sites, LLVMValueRef function) {
   return number_of(sites, function);
 }
+
+bool sites_function_is_named(const SiteFunction *function, const char *name) {
+  return strcmp(function->name, name) == 0 ||
+         strcmp(LLVMGetValueName2(function->value, &(size_t){0}), name) == 0;
+}

@@ -69,3 +69,6 @@ void sites_free(Sites *sites);
 #define SITES_NONE UINT32_MAX
 uint32_t sites_find(const Sites *sites, LLVMValueRef terminator);
 uint32_t sites_find_function(const Sites *sites, LLVMValueRef function);
+
+/* Whether `name` is the function's in the source, or its symbol's. */
+bool sites_function_is_named(const SiteFunction *function, const char *name);

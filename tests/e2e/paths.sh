@@ -155,4 +155,13 @@ END
   done
 }
 
+test_a_function_goes_by_its_symbol_too() {
+  echo 'int inner(int c) __asm__("symbol"); int inner(int c) { return c > 3 ? 1 : 2; }
+    int getchar(void); int main(void) { return inner(getchar()); }' >named.c
+  byway graph --json --function inner -- named.c >by_name
+  byway graph --json --function symbol -- named.c >by_symbol
+  expect_json by_symbol '.functions | length == 1'
+  cmp by_name by_symbol
+}
+
 run_tests
