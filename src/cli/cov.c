@@ -107,13 +107,15 @@ static Status check_floors(const Floors *floors) {
 }
 
 /* Before the long work: a report must have a folder, and not take the place of what it is about. */
-static bool check_destination(const char *path, const Replay *replay, const char *program,
+static bool check_destination(const char *path, const Replay *replay, const Invocation *invocation,
                               Error *error) {
   if (!path)
     return true;
   if (file_is_directory(path))
     return error_set(error, "'%s' is a folder\nName the file to write.", path);
-  bool is_used = file_is_same(path, program);
+  if (!subject_check_output(replay->program, invocation, path, error))
+    return false;
+  bool is_used = false;
   vec_each (source, &replay->coverage->sources)
     is_used = is_used || file_is_same(path, source->path);
   for (size_t i = 0; file_exists(path) && i < replay->corpora.inputs.count; i++)
@@ -152,10 +154,9 @@ static bool report(const Coverage *coverage, const CovLabels *labels, const Bloc
 
 static bool measure_and_report(Replay *replay, CovLabels *labels, const CovArguments *arguments,
                                const Invocation *invocation, Error *error) {
-  const char *program = invocation->operands.items[0];
-  if (!check_destination(arguments->html, replay, program, error) ||
-      !check_destination(arguments->lcov, replay, program, error) ||
-      !check_destination(arguments->labels.output, replay, program, error) ||
+  if (!check_destination(arguments->html, replay, invocation, error) ||
+      !check_destination(arguments->lcov, replay, invocation, error) ||
+      !check_destination(arguments->labels.output, replay, invocation, error) ||
       !coverage_measure(replay->coverage, error) || !cov_labels_measure(labels, error))
     return false;
   Blockers blockers = (arguments->blockers ? blockers_find : blockers_list)(replay->coverage);

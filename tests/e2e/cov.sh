@@ -276,4 +276,15 @@ test_mistakes() {
   expect_text stderr "'in/large': it is larger than --max-size"
 }
 
+test_a_report_spares_a_program_that_is_found_through_path() {
+  mkdir bin corpus
+  echo 'int main(void) { return 0; }' >own.c
+  byway-cc own.c -o bin/own
+  cp bin/own before
+  echo input >corpus/a
+  PATH=$PWD/bin:$PATH expect_status 1 byway cov -i corpus --lcov bin/own -- own
+  expect_text stderr "would overwrite 'bin/own'"
+  cmp before bin/own
+}
+
 run_tests
