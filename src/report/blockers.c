@@ -42,9 +42,11 @@ static void explain_checksum(const Blocker *blocker, Text *text) {
 }
 
 static void explain_unknown(const Blocker *blocker, Text *text) {
-  text_add(text, blocker->tests_input
-                     ? "It tests the input, but each change that was tried leaves the way here."
-                     : "It tests no byte of the input, and a short search did not get through.");
+  text_add(
+      text,
+      blocker->tests_input
+          ? "It tests the input, but each change that was tried leaves the way here."
+          : "No trace tied it to a byte of the input, and a short search did not get through.");
 }
 
 static json_t *explanation(const Coverage *coverage, const Blocker *blocker) {
