@@ -63,11 +63,24 @@ Error *error_add_line(Error *error, const char *format, ...) {
   return error;
 }
 
-void error_print(const Error *error, const char *tool) {
-  fprintf(stderr, "%s: error: ", tool);
-  for (const char *line = error->message; *line;) {
-    size_t length = strcspn(line, "\n");
-    fprintf(stderr, "%s%.*s\n", line == error->message ? "" : "  ", (int)length, line);
-    line += length + (line[length] == '\n');
+void error_print_message(const char *tool, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *message = text_format_list(format, arguments);
+  va_end(arguments);
+  Text text = {0};
+  text_add(&text, "%s: ", tool);
+  for (char *rest = message; rest && *rest;) {
+    const char *indent = rest == message ? "" : "  ";
+    char *line = text_printable(strsep(&rest, "\n"));
+    text_add(&text, "%s%s\n", indent, line);
+    free(line);
   }
+  fputs(text.items, stderr);
+  vec_free(&text);
+  free(message);
+}
+
+void error_print(const Error *error, const char *tool) {
+  error_print_message(tool, "error: %s", error->message);
 }

@@ -28,5 +28,8 @@ static inline bool error_false(const Error *error) {
   return false;
 }
 
-/* Prints "TOOL: error: ..." on standard error, with later lines indented. */
+/* Prints "TOOL: ..." on standard error, with later lines indented and no control characters. */
+void error_print_message(const char *tool, const char *format, ...) PRINTF_LIKE(2);
+
+/* Likewise, "TOOL: error: ...". */
 void error_print(const Error *error, const char *tool);

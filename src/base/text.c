@@ -1,5 +1,8 @@
 #include "base/text.h"
 
+#include "base/json.h"
+
+#include <ctype.h>
 #include <stdio.h>
 
 char *text_copy(const char *text) {
@@ -19,6 +22,19 @@ char *text_format(const char *format, ...) {
   char *text = text_format_list(format, arguments);
   va_end(arguments);
   return text;
+}
+
+char *text_printable(const char *text) {
+  json_t *valid = json_text(text);
+  char *plain = text_copy(json_string_value(valid));
+  json_decref(valid);
+  for (uint8_t *byte = (uint8_t *)plain; *byte; byte++) {
+    if (byte[0] == 0xc2 && byte[1] < 0xa0) /* the controls from 128 up */
+      byte[0] = byte[1] = '?';
+    if (iscntrl(*byte))
+      *byte = *byte == '\t' ? ' ' : '?';
+  }
+  return plain;
 }
 
 bool text_starts_with(const char *text, const char *prefix) {

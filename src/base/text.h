@@ -13,6 +13,9 @@ char *text_copy(const char *text);
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
 char *text_format_list(const char *format, va_list arguments);
 
+/* A copy that is safe on a terminal: UTF-8, with a space for a tab and '?' for other controls. */
+char *text_printable(const char *text);
+
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 

@@ -64,7 +64,7 @@ static bool open_triage(Campaign *campaign, Error *error) {
   if (build.sanitizers && !(options.sanitized = fuzzer_build(setting->program, &build, error)))
     return error_hint(error, "That was its build with sanitizers. To do without: --sanitize none");
   campaign->triage = triage_new(options);
-  return true;
+  return triage_review(campaign->triage, error);
 }
 
 Campaign *campaign_new(const CampaignOptions *options, Error *error) {

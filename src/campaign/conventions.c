@@ -103,24 +103,39 @@ static bool read_member(zip_t *archive, zip_uint64_t index, Bytes *content) {
   return got == 0;
 }
 
-/* Files are named by content, so the archive's own names lead nowhere. */
-static bool unpack(Conventions *conventions, const char *path, Error *error) {
+static zip_t *open_archive(const char *path, Error *error) {
   zip_t *archive = zip_open(path, ZIP_RDONLY, NULL);
   if (!archive)
-    return error_set(error, "cannot read '%s' as a zip archive\nMake it again, or remove it.",
-                     path);
+    error_set(error, "cannot read '%s' as a zip archive\nMake it again, or remove it.", path);
+  return archive;
+}
+
+/* Files are named by content, so the archive's own names lead nowhere. */
+bool conventions_unpack(const char *archive, const char *folder, Error *error) {
+  zip_t *zip = open_archive(archive, error);
+  if (!zip)
+    return false;
   Bytes content = {0};
-  bool ok = (conventions->corpus = file_make_temporary_directory(NULL, error));
-  for (zip_int64_t index = 0; ok && index < zip_get_num_entries(archive, 0); index++) {
-    if (!read_member(archive, (zip_uint64_t)index, &content))
+  bool ok = file_make_directories(folder, error);
+  for (zip_int64_t index = 0; ok && index < zip_get_num_entries(zip, 0); index++) {
+    if (!read_member(zip, (zip_uint64_t)index, &content))
       ok = error_set(error, "cannot unpack '%s' from '%s'\nMake the archive again, or remove it.",
-                     zip_get_name(archive, (zip_uint64_t)index, 0) ?: "?", path);
+                     zip_get_name(zip, (zip_uint64_t)index, 0) ?: "?", archive);
     else if (content.count)
-      ok = watch_add_input(conventions->corpus, conventions->corpus, &content, error);
+      ok = watch_add_input(folder, folder, &content, error);
   }
   vec_free(&content);
-  zip_discard(archive);
+  zip_discard(zip);
   return ok;
+}
+
+static bool take_archive(Conventions *conventions, const char *path, Error *error) {
+  zip_t *archive = open_archive(path, error);
+  if (!archive)
+    return false;
+  zip_discard(archive);
+  conventions->archive = text_copy(path);
+  return true;
 }
 
 static bool take_dictionary(Conventions *conventions, const char *path, Error *error) {
@@ -134,7 +149,7 @@ bool conventions_read(Conventions *conventions, const char *program, Error *erro
     const char *ending;
     bool (*read)(Conventions *conventions, const char *path, Error *error);
   } kinds[] = {
-      {".dict", take_dictionary}, {".options", read_options}, {"_seed_corpus.zip", unpack}};
+      {".dict", take_dictionary}, {".options", read_options}, {"_seed_corpus.zip", take_archive}};
   int length = (int)(strlen(program) - (text_ends_with(program, ".c") ? 2 : 0));
   bool ok = true;
   *conventions = (Conventions){0};
@@ -149,15 +164,8 @@ bool conventions_read(Conventions *conventions, const char *program, Error *erro
   return ok;
 }
 
-void conventions_forget_corpus(Conventions *conventions) {
-  if (conventions->corpus)
-    file_remove_tree(conventions->corpus);
-  free(conventions->corpus);
-  conventions->corpus = NULL;
-}
-
 void conventions_free(Conventions *conventions) {
-  conventions_forget_corpus(conventions);
+  free(conventions->archive);
   free(conventions->dictionary);
   strings_free(&conventions->libfuzzer_flags);
   strings_free(&conventions->environment);

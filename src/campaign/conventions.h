@@ -7,7 +7,7 @@
 /* A zeroed one has nothing. */
 typedef struct {
   char *dictionary;
-  char *corpus;                             /* a temporary folder with the archive's files */
+  char *archive;                            /* of seeds */
   uint64_t max_size, timeout_ms, memory_mb; /* 0 if the options do not say */
   Strings libfuzzer_flags;                  /* the other options for libFuzzer */
   Strings environment;                      /* NAME=VALUE, the sanitizers' options among them */
@@ -17,6 +17,7 @@ typedef struct {
 /* `program` is the target's path. Free the conventions in any case. */
 bool conventions_read(Conventions *conventions, const char *program, Error *error);
 
-/* Removes the temporary folder, once its files have been read. */
-void conventions_forget_corpus(Conventions *conventions);
 void conventions_free(Conventions *conventions);
+
+/* Makes `folder`, and puts the files of a zip archive in it. */
+bool conventions_unpack(const char *archive, const char *folder, Error *error);

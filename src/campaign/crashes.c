@@ -1,6 +1,7 @@
 #include "campaign/crashes.h"
 
 #include "base/file.h"
+#include "run/cause.h"
 
 #include <math.h>
 
@@ -14,13 +15,23 @@ static char *report_path(const Output *output, const char *name) {
   return path;
 }
 
+static const char *next_section(const char *section) {
+  const char *end = strstr(section, section_break);
+  return end ? end + strlen(section_break) : section + strlen(section);
+}
+
+static char *copy_line(const char *line) {
+  return memory_copy(line, strcspn(line, "\n"));
+}
+
 static void recall_report(Crashes *crashes, const char *name, const char *report) {
-  for (const char *section = report; section && *section;) {
-    Crash crash = {.cause = memory_copy(section, strcspn(section, "\n")), .is_earlier = true};
+  for (const char *section = report; *section; section = next_section(section)) {
+    Crash crash = {.cause = copy_line(section), .is_earlier = true};
+    const char *rest = section + strlen(crash.cause);
+    if (*rest && text_starts_with(rest + 1, REPORT_PLAIN_CAUSE))
+      crash.plain_cause = copy_line(rest + 1 + strlen(REPORT_PLAIN_CAUSE));
     memcpy(crash.name.hex, name, sizeof crash.name.hex);
     vec_push(crashes, crash);
-    section = strstr(section, section_break);
-    section += section ? strlen(section_break) : 0;
   }
 }
 
@@ -42,8 +53,10 @@ void crashes_recall(Crashes *crashes, const Output *output) {
 }
 
 void crashes_free(Crashes *crashes) {
-  vec_each (crash, crashes)
+  vec_each (crash, crashes) {
     free(crash->cause);
+    free(crash->plain_cause);
+  }
   vec_free(crashes);
 }
 
@@ -52,6 +65,25 @@ bool crashes_have(const Crashes *crashes, const char *cause) {
     if (strcmp(crash->cause, cause) == 0)
       return true;
   return false;
+}
+
+bool crashes_have_plain(const Crashes *crashes, const char *cause) {
+  vec_each (crash, crashes)
+    if (strcmp(crash->plain_cause ?: crash->cause, cause) == 0)
+      return true;
+  return false;
+}
+
+static void copy_causes(Crash *crash, Crash from) {
+  crash->cause = text_copy(from.cause);
+  crash->plain_cause = from.plain_cause ? text_copy(from.plain_cause) : NULL;
+}
+
+static void add_section(Text *report, const Crash *crash, const char *details) {
+  text_add(report, "%s\n", crash->cause);
+  if (crash->plain_cause)
+    text_add(report, REPORT_PLAIN_CAUSE "%s\n", crash->plain_cause);
+  text_add(report, "%s", details);
 }
 
 static bool has_name(const Crashes *crashes, const Sha1 *name) {
@@ -65,18 +97,46 @@ static bool has_name(const Crashes *crashes, const Sha1 *name) {
 bool crashes_add(Crashes *crashes, const Output *output, Crash crash, const Bytes *input,
                  const char *details, Error *error) {
   crash.name = hash_sha1(input->items, input->count);
-  crash.cause = text_copy(crash.cause);
+  copy_causes(&crash, crash);
   char *path = report_path(output, crash.name.hex);
   Bytes earlier = {0};
   Text report = {0};
   if (has_name(crashes, &crash.name) && file_read(path, &earlier, error))
     text_add(&report, "%s%s", (const char *)earlier.items, section_break);
-  text_add(&report, "%s\n%s", crash.cause, details);
+  add_section(&report, &crash, details);
   vec_push(crashes, crash);
   bool ok = file_write(path, report.items, report.count, error) &&
             output_add_input(output, OUTPUT_CRASHES, input, error);
   vec_free(&report);
   vec_free(&earlier);
+  free(path);
+  return ok;
+}
+
+bool crashes_rename(Crash *crash, const Output *output, Crash named, const char *details,
+                    Error *error) {
+  char *path = report_path(output, crash->name.hex), *heading = text_format("%s\n", crash->cause);
+  Bytes earlier = {0};
+  Text report = {0};
+  bool ok = file_read(path, &earlier, error);
+  for (const char *section = ok ? (const char *)earlier.items : ""; *section;) {
+    const char *next = next_section(section);
+    if (text_starts_with(section, heading)) {
+      add_section(&report, &named, details);
+      text_add(&report, "%s", *next ? section_break : "");
+    } else {
+      text_add_bytes(&report, section, (size_t)(next - section));
+    }
+    section = next;
+  }
+  ok = ok && file_write(path, report.items, report.count, error);
+  Crash old = *crash;
+  copy_causes(crash, named);
+  free(old.cause);
+  free(old.plain_cause);
+  vec_free(&report);
+  vec_free(&earlier);
+  free(heading);
   free(path);
   return ok;
 }

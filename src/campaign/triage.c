@@ -8,8 +8,6 @@
 #include "run/cause.h"
 #include "run/executor.h"
 
-#include <sys/stat.h>
-
 enum { TRIES_PER_KEY = 3 }; /* a fault that needed earlier runs may later come by itself */
 
 struct Triage {
@@ -123,13 +121,8 @@ static Bytes shorten(Case *c) {
 }
 
 static bool copy_sanitized(Triage *triage, const char *path, Error *error) {
-  Bytes content = {0};
   triage->has_copied =
-      triage->has_copied ||
-      (file_read(triage->options.sanitized, &content, error) &&
-       file_write(path, content.items, content.count, error) &&
-       (chmod(path, 0755) == 0 || error_system(error, "cannot make '%s' executable", path)));
-  vec_free(&content);
+      triage->has_copied || file_copy_executable(triage->options.sanitized, path, error);
   return triage->has_copied;
 }
 
@@ -156,7 +149,8 @@ static void add_evidence(Text *text, const char *log) {
   }
 }
 
-static void keep(Case *c, char *cause, const Bytes *input, const char *evidence) {
+/* What follows the causes in a report. The build that its command runs is put in place. */
+static char *write_details(Case *c, const Bytes *input, const char *evidence) {
   Triage *triage = c->triage;
   char *sanitized = output_path(triage->options.output, OUTPUT_SANITIZED);
   Text details = {0};
@@ -165,12 +159,28 @@ static void keep(Case *c, char *cause, const Bytes *input, const char *evidence)
       !text_ends_with(triage->options.launch->arguments.items[0], ".c"))
     add_command(&details, "It crashes without sanitizers too", &triage->options, NULL, input);
   add_command(&details, "To repeat it", &triage->options, c->symptom ? sanitized : NULL, input);
-  Crash crash = {.cause = cause, .finder = c->provenance.finder, .seconds = c->provenance.seconds};
-  c->has_failed =
-      c->has_failed || (c->symptom && !copy_sanitized(triage, sanitized, c->error)) ||
-      !crashes_add(&triage->crashes, triage->options.output, crash, input, details.items, c->error);
-  vec_free(&details);
+  c->has_failed = c->has_failed || (c->symptom && !copy_sanitized(triage, sanitized, c->error));
   free(sanitized);
+  return text_take(&details);
+}
+
+/* Zeroed unless the probe crashed. */
+static Cause plain_cause(const Case *c) {
+  return c->job.ending == ENDING_CRASHED ? cause_of(c->triage->options.probe, &c->job) : (Cause){0};
+}
+
+static void keep(Case *c, char *cause, const Bytes *input, const char *evidence) {
+  Triage *triage = c->triage;
+  char *details = write_details(c, input, evidence);
+  Cause plain = c->symptom && c->symptom->is_fatal ? plain_cause(c) : (Cause){0};
+  Crash crash = {.cause = cause,
+                 .plain_cause = plain.summary,
+                 .finder = c->provenance.finder,
+                 .seconds = c->provenance.seconds};
+  c->has_failed = c->has_failed || !crashes_add(&triage->crashes, triage->options.output, crash,
+                                                input, details, c->error);
+  cause_free(&plain);
+  free(details);
 }
 
 /* Undefined behaviour on the line of a crash, such as a null pointer's use, is that crash. */
@@ -210,8 +220,8 @@ static void pursue_in_probe(Case *c) {
       keep(c, elusive, &c->input,
            "It may need the state of earlier runs, more memory than the limit, or optimisation.\n");
   } else if (map_add(&c->triage->known, key_of_job(&c->job))) {
-    Cause cause = cause_of(c->triage->options.probe, &c->job);
-    if (!crashes_have(&c->triage->crashes, cause.summary)) {
+    Cause cause = plain_cause(c);
+    if (!crashes_have_plain(&c->triage->crashes, cause.summary)) {
       Bytes input = shorten(c);
       keep(c, cause.summary, &input, cause.stack);
       vec_free(&input);
@@ -232,6 +242,47 @@ static bool examine(Triage *triage, const Bytes *input, bool has_crashed, Proven
     pursue_in_probe(&c);
   symptoms_free(&symptoms);
   return !c.has_failed;
+}
+
+static void name_by_sanitizers(Case *c, Crash *crash) {
+  char *log;
+  Symptoms symptoms = run_sanitized(c, SANITIZED_SYMBOLS, &c->input, &log);
+  c->symptom = symptoms_fatal(&symptoms);
+  if (c->symptom && is_new_cause(c->triage, c->symptom)) {
+    char *details = write_details(c, &c->input, log);
+    Crash named = {.cause = c->symptom->cause, .plain_cause = crash->cause};
+    c->has_failed = c->has_failed ||
+                    !crashes_rename(crash, c->triage->options.output, named, details, c->error);
+    free(details);
+  }
+  c->symptom = NULL;
+  symptoms_free(&symptoms);
+  free(log);
+}
+
+/* A crash that the program has lost, or has moved, keeps its report. */
+static bool review(Triage *triage, Crash *crash, Error *error) {
+  Case c = {.triage = triage, .error = error};
+  char *name = text_format("%s/%s", OUTPUT_CRASHES, crash->name.hex);
+  char *path = output_path(triage->options.output, name);
+  if (file_read(path, &c.input, &(Error){0}) &&
+      c.input.count <= triage->options.launch->limits.max_size)
+    c.job = run_probe(&c, &c.input);
+  Cause plain = plain_cause(&c);
+  if (plain.summary && strcmp(plain.summary, crash->cause) == 0)
+    name_by_sanitizers(&c, crash);
+  cause_free(&plain);
+  vec_free(&c.input);
+  free(path);
+  free(name);
+  return !c.has_failed;
+}
+
+bool triage_review(Triage *triage, Error *error) {
+  vec_each (crash, &triage->crashes)
+    if (triage->sanitized && !crash->plain_cause && !review(triage, crash, error))
+      return false;
+  return true;
 }
 
 bool triage_examine(Triage *triage, const InputList *inputs, Provenance provenance, Error *error) {

@@ -27,6 +27,10 @@ typedef struct Triage Triage;
 Triage *triage_new(TriageOptions options);
 void triage_free(Triage *triage);
 
+/* Has the sanitizers name the crashes that an earlier run saw only in the plain program, so that
+ * these are recognised when they come again. Their inputs stay as they are. */
+bool triage_review(Triage *triage, Error *error);
+
 /* Replays inputs that seemed sound under the sanitizers. */
 bool triage_screen(Triage *triage, const InputList *inputs, Provenance provenance, Error *error);
 

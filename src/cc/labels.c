@@ -155,9 +155,9 @@ static int compile_again(Relabelling *job, Error *error) {
   strings_free(&command);
   if (ok || job->is_misused)
     return ok ? 0 : -1;
-  fprintf(stderr, "%s: warning: '%s' is built without labels\n  %.*s\n", wrapper->name,
-          wrapper->arguments.sources.items[0].path, (int)strcspn(error->message, "\n"),
-          error->message);
+  error_print_message(wrapper->name, "warning: '%s' is built without labels\n%.*s",
+                      wrapper->arguments.sources.items[0].path, (int)strcspn(error->message, "\n"),
+                      error->message);
   if (!is_ready)
     return 0;
   pid_t compiler = wrapper_start_compiler(wrapper, error);

@@ -146,6 +146,7 @@ bool wrapper_record(const Wrapper *wrapper, const Source *source, Bytes *frames,
 }
 
 void wrapper_warn_unrecorded(const Wrapper *wrapper, const char *path, const Error *cause) {
-  fprintf(stderr, "%s: warning: '%s' has no record, so byway will not see into it\n  %.*s\n",
-          wrapper->name, path, (int)strcspn(cause->message, "\n"), cause->message);
+  error_print_message(wrapper->name,
+                      "warning: '%s' has no record, so byway will not see into it\n%.*s", path,
+                      (int)strcspn(cause->message, "\n"), cause->message);
 }

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "cli/cov_replay.h"
-#include "cli/progress.h"
+#include "cli/interrupts.h"
 
 #include <math.h>
 
@@ -133,7 +133,7 @@ static bool open_campaign(Fuzz *fuzz, const Invocation *invocation, Error *error
   wanted->given = &session->inputs;
   if (!wanted->model || !(fuzz->campaign = campaign_new(wanted, error)))
     return false;
-  conventions_forget_corpus(&fuzz->plan.conventions);
+  session_forget_archive(session);
   fuzz->screen =
       fuzz_screen_new(fuzz->campaign, &fuzz->survey, invocation->operands.items[0], wanted->engine);
   return (fuzz->arguments->no_report && !fuzz->screen.is_live) ||
@@ -170,7 +170,7 @@ static bool run_campaign(Fuzz *fuzz, Error *error) {
                            .interval = between_rounds,
                            .context = fuzz};
   budget.ends_at_crash = arguments->fails_on_crash && !budget.seconds && !budget.runs;
-  progress_catch_interrupts();
+  interrupts_catch();
   bool ok = campaign_run(fuzz->campaign, budget, error);
   fuzz_screen_clear(&fuzz->screen);
 

@@ -62,8 +62,7 @@ static void apply_conventions(FuzzPlan *plan) {
   apply_limit(&limits->memory_mb, "memory", found->memory_mb);
   if (found->dictionary)
     strings_add(&plan->search.dictionaries, found->dictionary);
-  if (found->corpus)
-    strings_add(&plan->search.inputs, found->corpus);
+  plan->search.archive = found->archive;
   if (plan->campaign.engine == ENGINE_LIBFUZZER)
     strings_add_all(&plan->engine_arguments, &found->libfuzzer_flags);
   vec_each (setting, &found->environment) {
@@ -121,8 +120,7 @@ static bool read_options(FuzzPlan *plan, const FuzzArguments *arguments, Error *
 Status fuzz_plan(FuzzPlan *plan, const FuzzArguments *arguments, const Invocation *invocation,
                  Error *error) {
   *plan = (FuzzPlan){.search = arguments->search};
-  plan->search.inputs = plan->search.dictionaries = (Strings){0};
-  strings_add_all(&plan->search.inputs, &arguments->search.inputs);
+  plan->search.dictionaries = (Strings){0};
   strings_add_all(&plan->search.dictionaries, &arguments->search.dictionaries);
   plan->search.withholds_crashes = true;
   plan->search.reports_rarity = true;
@@ -139,7 +137,6 @@ Status fuzz_plan(FuzzPlan *plan, const FuzzArguments *arguments, const Invocatio
 }
 
 void fuzz_plan_free(FuzzPlan *plan) {
-  strings_free(&plan->search.inputs);
   strings_free(&plan->search.dictionaries);
   conventions_free(&plan->conventions);
   strings_free(&plan->engine_arguments);

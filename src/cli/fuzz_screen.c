@@ -6,15 +6,15 @@
 #include "model/guide.h"
 #include "report/words.h"
 
-#include <ctype.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#define GROUPED(number) progress_grouped((uint64_t)(number)).text
+#define GROUPED(number) word_count((double)(number)).text
+#define COUNTED(number, one, many) word_counted((double)(number), one, many).text
 
 FuzzScreen fuzz_screen_new(const Campaign *campaign, const Survey *survey, const char *program,
                            EngineKind engine) {
-  bool is_live = isatty(STDERR_FILENO) && strcmp(getenv("TERM") ?: "", "dumb") != 0;
+  bool is_live = progress_can_be_live();
   return (FuzzScreen){campaign, survey, program, engine_name(engine), is_live, is_live ? 0 : 2};
 }
 
@@ -43,8 +43,8 @@ static void add_coverage(const FuzzScreen *screen, const CampaignStatus *status,
                        word_percent(figures->rarity_percent).text,
                        word_log2_share(figures->log2_rare_share).text);
   if (status->label_count)
-    strings_add_format(lines, "%-9s %s of %s labels", "", GROUPED(status->labels_covered),
-                       GROUPED(status->label_count));
+    strings_add_format(lines, "%-9s %s of %s", "", GROUPED(status->labels_covered),
+                       COUNTED(status->label_count, "label", "labels"));
 }
 
 static void add_finders(const FuzzScreen *screen, const CampaignStatus *status, Strings *lines) {
@@ -76,12 +76,6 @@ static void add_crashes(const Crashes *crashes, size_t shown, Strings *lines) {
                        crashes->items[i].cause);
 }
 
-/* Names from the program may hold anything. */
-static void add_printable(Text *text, const char *line, size_t width) {
-  for (size_t i = 0; line[i] && i < width; i++)
-    text_add(text, "%c", iscntrl((unsigned char)line[i]) ? '?' : line[i]);
-}
-
 /* Each line is wiped before it is drawn, and the first is left blank for messages. */
 static void draw(const Strings *lines) {
   struct winsize size = {0};
@@ -90,8 +84,9 @@ static void draw(const Strings *lines) {
   Text text = {0};
   text_add(&text, "\r\033[K");
   for (size_t i = 0; i < count; i++) {
-    text_add(&text, "\n\033[K");
-    add_printable(&text, lines->items[i], size.ws_col ? size.ws_col - 1U : SIZE_MAX);
+    char *line = text_printable(lines->items[i]); /* names from the program may hold anything */
+    text_add(&text, "\n\033[K%.*s", size.ws_col ? size.ws_col - 1 : INT16_MAX, line);
+    free(line);
   }
   text_add(&text, count ? "\033[J\033[%zuA\r" : "\033[J", count);
   fputs(text.items, stderr);
@@ -108,9 +103,9 @@ static void show_live(const FuzzScreen *screen, const CampaignStatus *status) {
   add_coverage(screen, status, &lines);
   add_finders(screen, status, &lines);
   add_blockers(&screen->survey->figures, &lines);
-  strings_add_format(&lines, "%-9s %zu, and %zu hang%s; %s inputs went through the sanitizers",
-                     "Crashes", status->crashes->count, status->hangs,
-                     status->hangs == 1 ? "" : "s", GROUPED(status->replays));
+  strings_add_format(&lines, "%-9s %zu, and %s; %s went through the sanitizers", "Crashes",
+                     status->crashes->count, COUNTED(status->hangs, "hang", "hangs"),
+                     COUNTED(status->replays, "input", "inputs"));
   add_crashes(status->crashes, CRASHES_SHOWN, &lines);
   draw(&lines);
   strings_free(&lines);
@@ -128,8 +123,8 @@ static void show_line(const FuzzScreen *screen, const CampaignStatus *status) {
       separator = ", ";
     }
   }
-  text_add(&line, ")  %s seeds  %zu crash%s", GROUPED(status->seeds), status->crashes->count,
-           status->crashes->count == 1 ? "" : "es");
+  text_add(&line, ")  %s  %s", COUNTED(status->seeds, "seed", "seeds"),
+           COUNTED(status->crashes->count, "crash", "crashes"));
   subject_notify(line.items);
   vec_free(&line);
 }
@@ -162,8 +157,8 @@ void fuzz_screen_conclude(const FuzzScreen *screen, const Output *output) {
   static const char by_cause[] = ", one for each cause; see " OUTPUT_REPORTS "/";
   CampaignStatus status = campaign_status(screen->campaign);
   Strings lines = {0};
-  strings_add_format(&lines, "%-9s %.1f s, %s runs", "Fuzzed", status.seconds,
-                     GROUPED(status.runs));
+  strings_add_format(&lines, "%-9s %.1f s, %s", "Fuzzed", status.seconds,
+                     COUNTED(status.runs, "run", "runs"));
   add_coverage(screen, &status, &lines);
   add_finders(screen, &status, &lines);
   add_blockers(&screen->survey->figures, &lines);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "labels/ltest.h"
 #include "record/capture.h"
+#include "report/words.h"
 
 typedef struct {
   const char *list, *output, *compiler, *write_labels;
@@ -100,14 +101,17 @@ static bool label_file(Job *job, const LabelRequest *request, Error *error) {
 
 static void list_labels(const LabelTable *table) {
   vec_each (label, &table->labels) {
-    printf("%s:%u: %td %s: %s", label->file, label->line, label - table->labels.items + 1,
-           criteria_name(label->criterion), label->predicate);
+    Text line = {0};
+    text_add(&line, "%s:%u: %td %s: %s", label->file, label->line, label - table->labels.items + 1,
+             criteria_name(label->criterion), label->predicate);
     if (*label->mutation)
-      printf(" (mutant: %s)", label->mutation);
+      text_add(&line, " (mutant: %s)", label->mutation);
     char *reason = label_explain(label);
     if (reason)
-      printf(" [dropped: %s]", reason);
+      text_add(&line, " [dropped: %s]", reason);
+    word_print(stdout, line.items);
     putchar('\n');
+    vec_free(&line);
     free(reason);
   }
 }

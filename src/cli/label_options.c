@@ -1,7 +1,7 @@
 #include "cli/label_options.h"
 
-#include "cli/progress.h"
 #include "labels/ltest.h"
+#include "report/words.h"
 
 #define FIELD(name) .field = offsetof(LabelChoiceArguments, name)
 
@@ -71,13 +71,13 @@ void label_options_print_counts(const LabelTable *table, FILE *stream) {
 void label_options_warn_skipped(const LabelTable *table) {
   vec_each (function, &table->functions)
     if (function->skipped)
-      fprintf(stderr, "byway: warning: %s:%u: '%s' is not labelled, as %s\n", function->file,
-              function->line, function->name, function->skipped);
+      error_print_message("byway", "warning: %s:%u: '%s' is not labelled, as %s", function->file,
+                          function->line, function->name, function->skipped);
 }
 
 static void print_fraction(const json_t *score) {
-  printf("%s of %s", progress_grouped(json_integer_value(json_object_get(score, "covered"))).text,
-         progress_grouped(json_integer_value(json_object_get(score, "total"))).text);
+  printf("%s of %s", word_count(number_at(score, "covered")).text,
+         word_count(number_at(score, "total")).text);
 }
 
 void label_options_print_score(json_t *score) {

@@ -142,7 +142,7 @@ static char *place_of(const Listing *listing, const PathBranch *branch) {
   const Site *site = &listing->sites->sites.items[site_of(listing, branch)];
   char *place = text_format("%s:%u:%u %s", site->file, site->line, site->column,
                             function_name(listing, site->function));
-  char *plain = wording_plain(place);
+  char *plain = text_printable(place);
   free(place);
   return plain;
 }
@@ -180,7 +180,7 @@ static void print_path(const Listing *listing, const Path *path, Map *shown) {
 static void print_text(const Listing *listing) {
   const PathsArguments *arguments = listing->arguments;
   const char *total = listing->total;
-  char *entry = wording_plain(function_name(listing, model_entry(listing->model)));
+  char *entry = text_printable(function_name(listing, model_entry(listing->model)));
   printf("%s %s path%s from %s to depth %llu, %s\n", word_huge(total).text,
          path_kind_name(arguments->kind), strcmp(total, "1") == 0 ? "" : "s", entry,
          (unsigned long long)arguments->depth,

@@ -2,6 +2,7 @@
  * then. */
 #pragma once
 
+#include "report/words.h"
 #include "search/search.h"
 
 typedef struct {
@@ -9,6 +10,9 @@ typedef struct {
   bool is_live, is_shown;
   double next_line; /* seconds into the search */
 } Progress;
+
+/* Whether standard error is a terminal that can be drawn on. */
+bool progress_can_be_live(void);
 
 Progress progress_new(Search *search);
 
@@ -19,12 +23,6 @@ bool progress_tick(void *context);
 void progress_clear(Progress *progress);
 
 /* A number with commas between its thousands. */
-typedef struct {
-  char text[32];
-} Grouped;
-
-Grouped progress_grouped(uint64_t number);
-
-/* From now on, Ctrl-C and SIGTERM set the flag that is returned. Another one, over a second
- * later, ends the tool. */
-const volatile sig_atomic_t *progress_catch_interrupts(void);
+static inline Phrase progress_grouped(uint64_t number) {
+  return word_count((double)number);
+}

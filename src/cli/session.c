@@ -1,7 +1,9 @@
 #include "cli/session.h"
 
+#include "base/file.h"
+#include "campaign/conventions.h"
+#include "cli/interrupts.h"
 #include "cli/limits.h"
-#include "cli/progress.h"
 #include "labels/score.h"
 #include "program/labelled.h"
 
@@ -94,6 +96,28 @@ static bool read_given(Session *session, Error *error) {
   return true;
 }
 
+/* In the output folder, so that what a killed run leaves goes with the next. */
+static const char unpacked_name[] = ".unpacked";
+
+void session_forget_archive(const Session *session) {
+  char *folder = output_path(session->output, unpacked_name);
+  file_remove_tree(folder);
+  free(folder);
+}
+
+static bool read_archive(Session *session, Error *error) {
+  const SearchArguments *arguments = session->arguments;
+  session_forget_archive(session);
+  if (!arguments->archive)
+    return true;
+  char *folder = output_path(session->output, unpacked_name);
+  bool ok =
+      conventions_unpack(arguments->archive, folder, error) &&
+      inputs_find(folder, arguments->limits.max_size, subject_notify, &session->inputs, error);
+  free(folder);
+  return ok;
+}
+
 static bool find_targets(Session *session, Error *error) {
   vec_each (place, &session->arguments->targets) {
     Target target = {0};
@@ -161,14 +185,17 @@ Status session_open(Session *session, const SearchArguments *arguments,
   if (!find_targets(session, error))
     return STATUS_USAGE;
   if (!(session->output = output_open(arguments->output, error)) ||
-      !search_build(session->program, &session->executables, error))
+      !search_build(session->program, &session->executables, error) ||
+      !read_archive(session, error))
     return STATUS_FAILED;
-  session->interrupted = progress_catch_interrupts();
+  session->interrupted = interrupts_catch();
   return start_search(session, error) ? STATUS_DONE : STATUS_FAILED;
 }
 
 void session_close(Session *session) {
   search_free(session->search);
+  if (session->output)
+    session_forget_archive(session);
   output_close(session->output);
   inputs_free(&session->inputs);
   dictionary_free(&session->words);

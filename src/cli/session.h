@@ -18,6 +18,7 @@ typedef struct {
   LabelChoiceArguments choice;
   bool withholds_crashes; /* no option: see SearchOptions */
   bool reports_rarity;    /* nor this: the model must be exact */
+  const char *archive;    /* nor this: a zip of more inputs; may be NULL */
 } SearchArguments;
 
 /* The rows of an OPTION_GROUP that fills a SearchArguments. */
@@ -45,6 +46,9 @@ typedef struct {
 Status session_open(Session *session, const SearchArguments *arguments,
                     const Invocation *invocation, Error *error);
 void session_close(Session *session);
+
+/* Removes the files that were unpacked from the archive, once they have been read. */
+void session_forget_archive(const Session *session);
 
 /* The limits that the user set, or else the default. */
 Budget session_budget(const Session *session);

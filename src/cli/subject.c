@@ -8,8 +8,6 @@
 #include "cli/label_options.h"
 #include "program/labelled.h"
 
-#include <stdio.h>
-
 const Option subject_model_options[] = {
     {.name = "entry",
      .kind = OPTION_TEXT,
@@ -32,7 +30,7 @@ const Option subject_model_options[] = {
 };
 
 void subject_notify(const char *message) {
-  fprintf(stderr, "byway: %s\n", message);
+  error_print_message("byway", "%s", message);
 }
 
 static void note_harness_arguments(const Strings *operands) {

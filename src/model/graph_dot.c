@@ -34,7 +34,7 @@ static void add_callees(const Graph *graph, const Call *call, Text *text) {
                                  : "external");
   for (size_t i = 0; i < MIN(call->callees.count, CALLEES_NAMED); i++) {
     text_add(text, "%s", call->is_indirect ? "\\n" : "");
-    add_quoted(text, wording_plain(graph_function_name(graph, call->callees.items[i].function)));
+    add_quoted(text, text_printable(graph_function_name(graph, call->callees.items[i].function)));
     text_add(text, "()");
   }
   if (call->callees.count > CALLEES_NAMED)
@@ -80,9 +80,9 @@ static void add_edge(const Graph *graph, const GraphNode *node, const Edge *edge
 static void add_method(const Graph *graph, Wording *wording, const Method *method, Text *text) {
   const SiteFunction *function = &graph->model->sites->functions.items[method->function];
   text_add(text, "  subgraph cluster_%u {\n    label=\"", method->function);
-  add_quoted(text, wording_plain(function->name));
+  add_quoted(text, text_printable(function->name));
   text_add(text, "  (");
-  add_quoted(text, wording_plain(file_name(function->file)));
+  add_quoted(text, text_printable(file_name(function->file)));
   text_add(text, ")\";\n");
   vec_each (node, &method->nodes)
     add_node(graph, wording, node, text);

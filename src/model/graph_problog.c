@@ -24,7 +24,7 @@ typedef enum {
 } Relation;
 
 static void add_atom(Text *text, const char *name) {
-  char *plain = wording_plain(name);
+  char *plain = text_printable(name);
   text_add(text, "'");
   for (const char *letter = plain; *letter; letter++)
     text_add(text, "%s%c", strchr("'\\", *letter) ? "\\" : "", *letter);

@@ -33,19 +33,6 @@ void wording_free(Wording *wording) {
   free(wording);
 }
 
-char *wording_plain(const char *text) {
-  json_t *valid = json_text(text);
-  char *plain = text_copy(json_string_value(valid));
-  json_decref(valid);
-  for (uint8_t *byte = (uint8_t *)plain; *byte; byte++) {
-    if (byte[0] == 0xc2 && byte[1] < 0xa0) /* the controls from 128 up */
-      byte[0] = byte[1] = '?';
-    if (iscntrl(*byte))
-      *byte = '?';
-  }
-  return plain;
-}
-
 /* Whether a value is a byte, or likely to be one. */
 static bool is_character(LLVMValueRef value) {
   while (LLVMIsAZExtInst(value) || LLVMIsASExtInst(value))
@@ -94,7 +81,7 @@ char *wording_condition(Wording *wording, uint32_t number) {
       excerpts_add_atom(&wording->files.items[*position - 1], site->line, site->column, &text);
   if (text.count && !compares && !site->is_switch)
     add_hidden_comparison(&text, LLVMGetOperand(site->terminator, 0));
-  char *plain = wording_plain(text.count ? text.items : "");
+  char *plain = text_printable(text.count ? text.items : "");
   vec_free(&text);
   return plain;
 }

@@ -22,6 +22,3 @@ char *wording_side(const Model *model, uint32_t outcome);
 
 /* "99.6%", "1 in 256" or "1 in 1.4e17". */
 char *wording_odds(double log2_probability);
-
-/* A name from the user's program, fit to be shown. */
-char *wording_plain(const char *text);

@@ -1,7 +1,5 @@
 #include "report/words.h"
 
-#include "model/wording.h"
-
 static Phrase word(const char *format, ...) PRINTF_LIKE(1);
 
 static Phrase word(const char *format, ...) {
@@ -43,13 +41,9 @@ Phrase word_huge(const char *digits) {
 }
 
 void word_print(FILE *stream, const char *text) {
-  char *spaced = text_copy(text);
-  for (char *tab = spaced; (tab = strchr(tab, '\t'));)
-    *tab = ' ';
-  char *plain = wording_plain(spaced);
+  char *plain = text_printable(text);
   fputs(plain, stream);
   free(plain);
-  free(spaced);
 }
 
 void word_print_place(FILE *stream, const json_t *place) {

@@ -4,6 +4,9 @@
 #include "abi/channel.h"
 #include "base/error.h"
 
+/* Starts the second line of a report whose first is a sanitizer's cause. A summary follows. */
+#define REPORT_PLAIN_CAUSE "Without sanitizers: "
+
 typedef struct {
   char *summary; /* one line, equal for runs that failed for the same reason */
   char *stack;   /* a line for each frame, innermost first */

@@ -180,4 +180,57 @@ test_wrong_usage() {
   expect_text stderr "has a main"
 }
 
+# The search and the sanitizers word each of these differently.
+test_a_crash_counts_once_whichever_run_found_it() {
+  mkdir given
+  printf N... >given/null
+  printf A... >given/abort
+  printf R... >given/recursion
+  local program=$programs/plain_faults.c found
+  byway seeds -i given -o out --runs 1 -- "$program" >/dev/null
+  found=$(ls out/crashes)
+  expect_equal "$(wc -l <<<"$found")" 3
+  local again=(byway fuzz -i given -o out --runs 1 --no-report --labels none --json)
+  for sanitizers in address,undefined none address,undefined; do
+    expect_status 0 "${again[@]}" --sanitize "$sanitizers" -- "$program"
+    expect_json stdout '[.crashes[].cause[:12]] | sort == ["SIGABRT in g", "SIGSEGV in s", "stack-overfl"]'
+    expect_equal "$(ls out/crashes)" "$found"
+  done
+  expect_equal "$(grep -l '^Without sanitizers: ' out/reports/* | wc -l)" 3
+
+  rm -r out
+  expect_status 0 "${again[@]}" -- "$program"
+  expect_status 0 "${again[@]}" --sanitize none -- "$program"
+  expect_json stdout '.counts.crashes == 3'
+}
+
+test_a_count_of_one_has_a_singular_noun() {
+  echo 'int main(void) { return 0; }' >idle.c
+  expect_status 0 byway fuzz --runs 1 "${quick[@]}" -- idle.c
+  grep -q '^Fuzzed .* runs\?$' stdout
+  ! grep -E '\b1 (runs|seeds|inputs)' stdout stderr || fail "a noun does not agree"
+}
+
+test_an_interrupted_build_leaves_no_unpacked_corpus_behind() {
+  cp "$programs/sealed.c" target.c
+  printf 'opensesame!!' >seed
+  cmake -E tar cf target_seed_corpus.zip --format=zip seed
+  mkdir afl temporary
+  cat >afl/afl-clang-fast <<END
+#!/bin/sh
+touch '$PWD/building'
+while [ -e '$PWD/building' ]; do sleep 0.1; done
+exit 1
+END
+  printf '#!/bin/sh\nexec afl-clang-fast++ "$@"\n' >afl/afl-clang-fast++
+  chmod +x afl/*
+  AFL_PATH=$PWD/afl TMPDIR=$PWD/temporary start byway fuzz -o out "${quick[@]}" -- target.c
+  await test -e building
+  finish 130
+  rm building
+  ! grep -rq opensesame temporary || fail "the corpus is left in TMPDIR"
+  byway seeds -o out --runs 1 -- target.c >/dev/null
+  expect_equal "$(find out -name '.*')" ""
+}
+
 run_tests

@@ -181,4 +181,14 @@ test_rejections() {
   expect_status 0 byway label empty.c
 }
 
+test_control_characters_in_names_do_not_reach_the_terminal() {
+  local name=$'a\e[2J.c'
+  printf 'int f(int c) { return c == \047\033\047 ? 1 : 2; }\n' >"$name"
+  expect_status 0 byway label --list "$name"
+  expect_text stdout "a?[2J.c:1: 1 "
+  ! grep -q $'\e' stdout stderr || fail "the list has an escape"
+  expect_status 1 byway label -o "$name" "$name"
+  expect_text stderr "would overwrite 'a?[2J.c'"
+}
+
 run_tests
