@@ -1,4 +1,5 @@
 /* Lets the tool force the sites that could be checking a checksum; see Waiver in abi/probe.h. */
+#include "base/map.h"
 #include "instrument/instrument.h"
 #include "instrument/probing.h"
 
@@ -14,41 +15,60 @@ static bool is_wide_variable(LLVMValueRef value) {
          LLVMGetIntTypeWidth(type) >= 8;
 }
 
-static bool returns_agreement(LLVMValueRef function, unsigned depth);
+/* The values that a condition repeats, nearest first. Each is listed once: in an interpreter's
+ * loop, hundreds of phis all take their values from one another. */
+typedef struct {
+  Values values;
+  Map seen;
+} Echoes;
 
-/* Whether the value may tell if two numbers are equal, neither of them a constant. */
-static bool tells_agreement(LLVMValueRef value, unsigned depth) {
+static void add_echo(Echoes *echoes, LLVMValueRef value) {
   value = without_casts(value);
-  if (!depth--)
-    return false;
+  if (LLVMIsAInstruction(value) && map_add(&echoes->seen, map_pointer_key(value)))
+    vec_push(&echoes->values, value);
+}
+
+static void add_results(Echoes *echoes, LLVMValueRef function) {
+  each_block (block, function) {
+    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+    if (LLVMIsAReturnInst(last) && LLVMGetNumOperands(last))
+      add_echo(echoes, LLVMGetOperand(last, 0));
+  }
+}
+
+/* Whether the value tells if two numbers are equal, neither of them a constant. If it only repeats
+ * other values, adds those. */
+static bool tells_agreement(Echoes *echoes, LLVMValueRef value) {
   if (LLVMIsAICmpInst(value)) {
     LLVMValueRef a = LLVMGetOperand(value, 0), b = LLVMGetOperand(value, 1);
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(value);
-    return (predicate == LLVMIntEQ || predicate == LLVMIntNE) &&
-           (LLVMIsAConstantInt(b) ? tells_agreement(a, depth)
-                                  : is_wide_variable(a) && is_wide_variable(b));
+    if (predicate != LLVMIntEQ && predicate != LLVMIntNE)
+      return false;
+    if (LLVMIsAConstantInt(b))
+      add_echo(echoes, a);
+    return is_wide_variable(a) && is_wide_variable(b);
   }
   for (unsigned i = 0; LLVMIsAPHINode(value) && i < LLVMCountIncoming(value); i++)
-    if (tells_agreement(LLVMGetIncomingValue(value, i), depth))
-      return true;
-  LLVMValueRef callee = editor_is_call(value) ? editor_callee(value) : NULL;
-  return callee && returns_agreement(callee, depth);
-}
-
-static bool returns_agreement(LLVMValueRef function, unsigned depth) {
-  each_block (block, function) {
-    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-    if (LLVMIsAReturnInst(last) && LLVMGetNumOperands(last) &&
-        tells_agreement(LLVMGetOperand(last, 0), depth))
-      return true;
-  }
+    add_echo(echoes, LLVMGetIncomingValue(value, i));
+  if (editor_is_call(value) && editor_callee(value))
+    add_results(echoes, editor_callee(value));
   return false;
 }
 
 bool instrument_can_waive(const Site *site) {
   enum { DEPTH = 5 };
-  return !site->is_switch && !site->is_label &&
-         tells_agreement(LLVMGetCondition(site->terminator), DEPTH);
+  if (site->is_switch || site->is_label)
+    return false;
+  Echoes echoes = {0};
+  bool tells = false;
+  size_t next = 0;
+  add_echo(&echoes, LLVMGetCondition(site->terminator));
+  for (unsigned depth = 0; depth < DEPTH; depth++)
+    for (size_t end = echoes.values.count; next < end && !tells; next++)
+      tells = tells_agreement(&echoes, echoes.values.items[next]);
+  vec_free(&echoes.values);
+  map_free(&echoes.seen);
+  return tells;
 }
 
 /* condition ^= waivers[site] >> condition & 1 */

@@ -329,4 +329,21 @@ END
   done
 }
 
+# Each state's `mode` may be any other state's, so the ways back from one are astronomically many.
+test_a_machine_whose_states_all_lead_to_one_another() {
+  local state jumps=''
+  for state in {1..80}; do jumps+="case $state: goto s$state; "; done
+  {
+    echo '#include <stdio.h>
+int main(void) { int mode = 0;'
+    for state in {1..80}; do
+      echo "s$state: if (mode == $state) { if (getchar() == 255) return 42; mode = getchar(); }
+        switch (getchar()) { $jumps default: return 0; }"
+    done
+    echo '}'
+  } | sed '3s/mode == 1/mode == 0/' >machine.c
+  byway seeds --runs 300 --json machine.c >report
+  expect_json report '[.seeds[].first_to_reach[]] | index("exit 42")'
+}
+
 run_tests
