@@ -2,9 +2,16 @@
 
 #include "instrument/instrument.h"
 
+/* With a counter on every edge, the rest of -O2 makes a parser no faster. It takes twice as long,
+ * and its range analysis takes minutes on an interpreter's loop. */
+#define TIDY "early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>"
+static const char probe_passes[] =
+    "function(" TIDY "),globalopt,cgscc(inline,function(sroa," TIDY ")),"
+    "function(loop-mssa(licm),adce,simplifycfg),globaldce";
+
 const Variant variant_probe = {.name = "probe",
                                .instrument = instrument_probe,
-                               .passes = "default<O2>",
+                               .passes = probe_passes,
                                .level = 2,
                                .runtime = "libbyway-probe.a"};
 
