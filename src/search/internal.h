@@ -186,9 +186,10 @@ struct Search {
   Dictionary solved;
   Vec(WaiverRecord) waivers;
   Vec(Seed) seeds;
-  uint8_t *doubts;      /* for each point, how often a fresh process did not confirm it */
-  Indices target_seeds; /* for each target, a seed's index plus one */
-  Map faults;           /* the ways of crashing and hanging that were looked into */
+  size_t distinct_seeds; /* that covered something new; an earlier run's need not have */
+  uint8_t *doubts;       /* for each point, how often a fresh process did not confirm it */
+  Indices target_seeds;  /* for each target, a seed's index plus one */
+  Map faults;            /* the ways of crashing and hanging that were looked into */
   Vec(Fault) causes;
   InputList withheld; /* crashes */
   Strings unmodelled;

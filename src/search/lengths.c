@@ -2,7 +2,7 @@
 
 #include "abi/node_apply.h"
 
-enum { FIELD_SIZE_LIMIT = 8, FIELD_NODE_LIMIT = 64, SPAN_LIMIT = 64 };
+enum { FIELD_SIZE_LIMIT = 8, FIELD_NODE_LIMIT = 64, SPAN_LIMIT = 64, UNIT_LIMIT = 255 };
 
 /* The value of a small expression of bytes, with that at `offset` one more. */
 static uint64_t value_with_step(const Trace *trace, NodeId id, uint32_t offset) {
@@ -16,10 +16,10 @@ static uint64_t value_with_step(const Trace *trace, NodeId id, uint32_t offset) 
                     value_with_step(trace, node->a, offset), b);
 }
 
-/* Whether changing the lowest bit of that byte moves the node's value by one, the same way. */
-static bool is_lowest_byte(const Trace *trace, NodeId id, uint32_t offset) {
-  uint64_t step = trace->input.items[offset] & 1 ? UINT64_MAX : 1;
-  return value_with_step(trace, id, offset) == trace_node(trace, id)->value + step;
+/* How far the node's value moves, the same way, when the lowest bit of that byte changes. */
+static uint64_t step_of(const Trace *trace, NodeId id, uint32_t offset) {
+  uint64_t step = value_with_step(trace, id, offset) - trace_node(trace, id)->value;
+  return trace->input.items[offset] & 1 ? -step : step;
 }
 
 static void add_span(const Trace *trace, Spans *spans, NodeId id, uint64_t start, uint64_t end) {
@@ -30,9 +30,11 @@ static void add_span(const Trace *trace, Spans *spans, NodeId id, uint64_t start
   vec_each (span, spans)
     if (span->field == node->first)
       return;
-  bool big_endian = is_lowest_byte(trace, id, node->last);
-  if (big_endian || is_lowest_byte(trace, id, node->first))
-    vec_push(spans, (Span){node->first, node->last - node->first + 1, big_endian,
+  uint64_t of_last = step_of(trace, id, node->last), of_first = step_of(trace, id, node->first);
+  bool big_endian = of_last - 1 <= of_first - 1;
+  uint64_t unit = big_endian ? of_last : of_first;
+  if (unit && unit <= UNIT_LIMIT)
+    vec_push(spans, (Span){node->first, node->last - node->first + 1, big_endian, (uint32_t)unit,
                            (uint32_t)MAX(start, node->last + 1), (uint32_t)end});
 }
 
@@ -50,7 +52,8 @@ void lengths_find(const Trace *trace, Spans *spans) {
   }
 }
 
-static void add_to_field(const Span *span, uint8_t *bytes, int64_t step) {
+static void add_to_field(const Span *span, uint8_t *bytes, int64_t growth) {
+  int64_t step = growth / span->unit;
   for (uint32_t i = 0; i < span->field_size; i++) {
     uint8_t *byte = &bytes[span->field + (span->big_endian ? span->field_size - 1 - i : i)];
     step += *byte;

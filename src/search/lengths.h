@@ -7,6 +7,7 @@
 typedef struct {
   uint32_t field, field_size; /* the field lies before the stretch */
   bool big_endian;
+  uint32_t unit; /* in bytes: more than one if the field counts records */
   uint32_t start, end;
 } Span;
 

@@ -67,7 +67,7 @@ static bool check_health(const Search *search, Error *error) {
   if (!search->seeds.count && !search->schedule.visited.count)
     return error_set(error, "no run of '%s' came to an end in time\nIf it is slow, raise -t.",
                      name);
-  if (!search->input_was_read && search->seeds.count <= 1)
+  if (!search->input_was_read && search->distinct_seeds <= 1)
     return explain_deafness(search, name, error);
   return true;
 }

@@ -52,6 +52,7 @@ static bool cover_points(Search *search, const Seed *seed) {
     search->status.outcomes_given +=
         labels_is_branch(search, *point) && seed->source == SOURCE_GIVEN;
   }
+  search->distinct_seeds += is_new;
   return is_new;
 }
 

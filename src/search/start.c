@@ -1,6 +1,6 @@
 /* The first inputs: a few that every program gets, and the user's. */
 #include "base/file.h"
-#include "search/internal.h"
+#include "search/labels.h"
 #include "solver/draft.h"
 
 enum { START_COUNT = 6 };
@@ -59,6 +59,10 @@ static void take_up_seed(Worker *worker, const char *path) {
     search->seeds.items[number].path = text_copy(path);
 }
 
+static bool is_interrupted(const Search *search) {
+  return search->options.interrupted && *search->options.interrupted;
+}
+
 static bool import_file(Worker *worker, const InputFile *file, Source source, Error *error) {
   if (!file_read(file->path, &worker->draft, error))
     return false;
@@ -68,6 +72,24 @@ static bool import_file(Worker *worker, const InputFile *file, Source source, Er
   if (!executor_count(worker->probe))
     seeds_settle(worker);
   return true;
+}
+
+/* What an earlier run's seeds cover is no news in a given input, so that needs a count of its own.
+ */
+static bool count_given(Search *search, const InputFiles *files, Error *error) {
+  double *hits = memory_new(search->outcome_count + 1, sizeof *hits);
+  Bytes input = {0};
+  bool ok = true;
+  for (size_t i = 0; ok && i < files->count && !is_interrupted(search); i++)
+    ok = file_read(files->items[i].path, &input, error) &&
+         search_count_hits(search, &(InputList){&input, 1, 1}, hits, error);
+  search->status.outcomes_given = 0;
+  for (uint32_t outcome = 0; outcome < search->outcome_count; outcome++)
+    search->status.outcomes_given +=
+        hits[outcome] && search->covered[outcome] && labels_is_branch(search, outcome);
+  vec_free(&input);
+  free(hits);
+  return ok;
 }
 
 bool search_import(Search *search, InputFiles *files, Source source, Error *error) {
@@ -80,10 +102,12 @@ bool search_import(Search *search, InputFiles *files, Source source, Error *erro
   inputs_sort_by_size(files); /* so that the shortest to show something is the one that is traced */
   for (size_t i = 0; ok && i < files->count && !search->halt; i++) {
     ok = import_file(worker, &files->items[i], source, error);
-    search->halt |= search->options.interrupted && *search->options.interrupted;
+    search->halt |= is_interrupted(search);
   }
   batch_flush(worker);
   seeds_settle(worker);
+  if (ok && source == SOURCE_GIVEN && files->count && search->status.seeds_resumed)
+    ok = count_given(search, files, error);
   worker->is_importing = false;
   search->runs = runs;
   if (search->has_failed)

@@ -346,4 +346,22 @@ int main(void) { int mode = 0;'
   expect_json report '[.seeds[].first_to_reach[]] | index("exit 42")'
 }
 
+test_an_earlier_run_hides_neither_the_given_nor_a_deaf_program() {
+  cat >tool.c <<'END'
+#include <stdio.h>
+int main(int argc, char **argv) {
+  FILE *file = argc > 1 ? fopen(argv[1], "r") : NULL;
+  return file && getc(file) == 'a' && getc(file) == 'b' && getc(file) == 'c';
+}
+END
+  mkdir given
+  printf ax >given/sample
+  byway seeds --runs 2000 --json -i given -- tool.c @@ >first
+  byway seeds --runs 2000 --json -i given -- tool.c @@ >second
+  expect_json first '.branches.given > 0 and .branches.given < .branches.covered'
+  expect_json second ".branches == $(jq -c .branches first)"
+  expect_status 1 byway seeds --runs 2000 -- tool.c
+  expect_text stderr 'never reads its input'
+}
+
 run_tests

@@ -75,7 +75,7 @@ TEST(nested_lengths_follow_their_content) {
   for (int round = 0; round < 2000; round++) {
     uint32_t before = random_below(&random, 600), after = random_below(&random, 600);
     Bytes input = nest(before), expected = nest(after), draft = nest(before), cut = nest(before);
-    Spans spans = {(Span[]){{0, 2, true, 2, before + 4}, {2, 2, false, 4, before + 4}}, 2, 2};
+    Spans spans = {(Span[]){{0, 2, true, 1, 2, before + 4}, {2, 2, false, 1, 4, before + 4}}, 2, 2};
     draft_replace(&draft, 4, before, expected.items + 4, after);
     lengths_adjust(&spans, &input, &draft);
     assert_memory_equal(draft.items, expected.items, expected.count);
