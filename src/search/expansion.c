@@ -53,7 +53,7 @@ static bool has_time_for_z3(const Worker *worker) {
   return worker->z3_work < allowance + share * worker->own_work;
 }
 
-bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *change) {
+static bool solve(Expansion *expansion, Goal goal, bool is_worth_z3) {
   Worker *worker = expansion->worker;
   uint64_t calls = solver_statistics(worker->solver)->z3_calls;
   bool may_use_z3 = is_worth_z3 && has_time_for_z3(worker);
@@ -61,10 +61,35 @@ bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *
   bool found = solver_find(worker->solver, goal, may_use_z3, &worker->answer);
   if (solver_statistics(worker->solver)->z3_calls != calls)
     worker->z3_work += worker_clock(worker) - started;
-  if (!found || !worker->answer.changes.count)
+  return found && worker->answer.changes.count;
+}
+
+static Change apply_answer(Expansion *expansion) {
+  Worker *worker = expansion->worker;
+  return draft_apply(&worker->draft, &expansion->trace->formula, &worker->answer,
+                     expansion->filler);
+}
+
+/* An offset that lies beyond the end is met by a longer input or by a lower offset. All that the
+ * search makes of a long one is long too, and many times slower. */
+static void solve_without_growing(Expansion *expansion, Goal goal, Change *change) {
+  enum { SLIGHT_GROWTH = 64 };
+  Worker *worker = expansion->worker;
+  bool kept_prefix = worker->answer.keeps_prefix, needed_z3 = worker->answer.layer == LAYER_Z3;
+  uint32_t limit =
+      solver_limit_length(worker->solver, (uint32_t)expansion->trace->input.count + SLIGHT_GROWTH);
+  if (solver_find(worker->solver, goal, needed_z3, &worker->answer) &&
+      worker->answer.changes.count && worker->answer.keeps_prefix >= kept_prefix)
+    *change = apply_answer(expansion);
+  solver_limit_length(worker->solver, limit);
+}
+
+bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *change) {
+  if (!solve(expansion, goal, is_worth_z3))
     return false;
-  *change =
-      draft_apply(&worker->draft, &expansion->trace->formula, &worker->answer, expansion->filler);
+  *change = apply_answer(expansion);
+  if (expansion_has_grown_much(expansion))
+    solve_without_growing(expansion, goal, change);
   return true;
 }
 

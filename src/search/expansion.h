@@ -37,6 +37,11 @@ uint64_t expansion_vary_key(Expansion *expansion, uint64_t family, uint64_t valu
 /* Solves for a goal, and on success makes the draft the answer. */
 bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *change);
 
+static inline bool expansion_has_grown_much(const Expansion *expansion) {
+  enum { MUCH = 1024 };
+  return expansion->worker->draft.count > expansion->trace->input.count + MUCH;
+}
+
 /* Offers the draft, with the lengths in it brought up to date. */
 void expansion_offer(Expansion *expansion, Origin origin);
 

@@ -104,7 +104,7 @@ static void note_magic(const Node *node, uint64_t value, const Bytes *draft, Cha
 }
 
 static void try_side(Expansion *expansion, const Event *event, uint32_t side, uint32_t taken) {
-  enum { LONG_GROWTH = 1024, DOUBLING_PROSPECT = 8 };
+  enum { DOUBLING_PROSPECT = 8 };
   Worker *worker = expansion->worker;
   const Site *site = &worker->search->sites->sites.items[event->site];
   const Node *node = trace_node(expansion->trace, event->node);
@@ -124,8 +124,7 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
   expansion->keenness = 1;
   if ((!may_try && !is_pressed) ||
       !expansion_solve(expansion, flips_goal(site, event->node, side), is_uncovered, &change) ||
-      (worker->draft.count > expansion->trace->input.count + LONG_GROWTH &&
-       (!is_uncovered || tries > 1)))
+      (expansion_has_grown_much(expansion) && (!is_uncovered || tries > 1)))
     return;
   if (constant && !change.is_resized)
     note_magic(node, constant->value, &worker->draft, &change, &origin);

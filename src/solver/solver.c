@@ -26,6 +26,12 @@ void solver_free(Solver *solver) {
   free(solver);
 }
 
+uint32_t solver_limit_length(Solver *solver, uint32_t max_length) {
+  uint32_t before = solver->problem.max_length;
+  solver->problem.max_length = max_length;
+  return before;
+}
+
 void solver_limit_time(Solver *solver, unsigned milliseconds) {
   smt_limit_time(solver->smt, milliseconds);
 }

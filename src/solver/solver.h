@@ -51,6 +51,9 @@ typedef struct Solver Solver;
 Solver *solver_new(uint32_t max_length, uint64_t seed);
 void solver_free(Solver *solver);
 
+/* Changes `max_length`, and returns what it was. */
+uint32_t solver_limit_length(Solver *solver, uint32_t max_length);
+
 /* Z3 does not count all its work, and once in a while takes seconds. This stops it by the clock, so
  * that answers may then differ from run to run. */
 void solver_limit_time(Solver *solver, unsigned milliseconds);
