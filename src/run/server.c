@@ -93,6 +93,10 @@ static pid_t spawn(Server *server, int socket, const char *log, Error *error) {
   Strings arguments = launch_arguments(server->launch, setup.input_path), environment = {0};
   strings_add(&environment, "LD_BIND_NOW=1"); /* once in the server, not in each child */
   strings_add_format(&environment, "TMPDIR=%s", server->scratch);
+  /* Sizes from the input make programs clear hundreds of megabytes, which is mostly page faults. A
+   * process that runs only one input would lose more by clearing a huge page than it saves. */
+  if (!server->fresh && !getenv("GLIBC_TUNABLES"))
+    strings_add(&environment, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1");
   if (server->environment)
     strings_add_all(&environment, server->environment);
   Descriptors descriptors = {server->channel_descriptor, socket, server->seen};
