@@ -230,6 +230,11 @@ char *file_directory(const char *path) {
   return slash ? memory_copy(path, slash == path ? 1 : (size_t)(slash - path)) : text_copy(".");
 }
 
+bool file_ends_with(const char *path, const char *tail) {
+  size_t extra = strlen(path) - strlen(tail);
+  return text_ends_with(path, tail) && (extra == 0 || path[extra - 1] == '/');
+}
+
 char *file_absolute(const char *path) {
   char *here = path[0] == '/' ? NULL : get_current_dir_name();
   char *absolute = here ? text_format("%s/%s", here, path) : text_copy(path);

@@ -48,6 +48,9 @@ bool file_list(const char *directory, Strings *names, Error *error);
 const char *file_name(const char *path);
 char *file_directory(const char *path);
 
+/* Whether `path` is `tail`, or ends with a slash and that. */
+bool file_ends_with(const char *path, const char *tail);
+
 /* `path` from the root, with links left as they are. It need not exist. */
 char *file_absolute(const char *path);
 

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 
+#include <math.h>
+
 enum { LAYOUT = JSON_INDENT(2) | JSON_REAL_PRECISION(12) };
 
 json_t *json_text(const char *text) {
@@ -25,6 +27,10 @@ json_t *json_texts(const Strings *strings) {
   vec_each (text, strings)
     json_array_append_new(array, json_text(*text));
   return array;
+}
+
+json_t *json_seconds(double seconds) {
+  return json_real(round(seconds * 1000) / 1000);
 }
 
 void json_print(json_t *value) {

@@ -9,6 +9,9 @@
 json_t *json_text(const char *text);
 json_t *json_texts(const Strings *strings);
 
+/* A time, to the millisecond. */
+json_t *json_seconds(double seconds);
+
 /* Prints `value` on standard output, and releases it. */
 void json_print(json_t *value);
 

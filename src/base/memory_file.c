@@ -30,3 +30,18 @@ void memory_file_close(MemoryFile *file) {
     close(file->descriptor);
   *file = (MemoryFile){0};
 }
+
+void *memory_file_share(const char *name, size_t size, int *descriptor, Error *error) {
+  *descriptor = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  void *mapped = MAP_FAILED;
+  if (*descriptor >= 0 && ftruncate(*descriptor, (off_t)size) == 0 &&
+      fcntl(*descriptor, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
+    mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, *descriptor, 0);
+  if (mapped != MAP_FAILED)
+    return mapped;
+  error_system(error, "cannot set up memory to share with the program");
+  if (*descriptor >= 0)
+    close(*descriptor);
+  *descriptor = -1;
+  return NULL;
+}

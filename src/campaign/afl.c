@@ -4,20 +4,12 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "program/fuzzer.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum { AFL_SIZE_LIMIT = 1 << 20, AFL_TIMEOUT_MS = 1000 };
-
-char *afl_find(void) {
-  char *beside = text_format("%s/afl-fuzz", getenv("AFL_PATH") ?: "");
-  char *found = (getenv("AFL_PATH") ? process_find(beside) : NULL) ?: process_find("afl-fuzz");
-  char *path = found ? file_absolute(found) : NULL;
-  free(found);
-  free(beside);
-  return path;
-}
 
 static char *sync_folder(const Engine *engine) {
   return text_format("%s/afl", engine->folder);
@@ -95,7 +87,7 @@ static void add_limits(const Engine *engine, const Instance *instance, Strings *
 
 static void add_command(const Engine *engine, const Instance *instance, Strings *command) {
   static const char *const schedules[] = {"fast", "explore", "coe", "rare", "exploit", "lin"};
-  char *fuzzer = afl_find();
+  char *fuzzer = fuzzer_find_afl("afl-fuzz");
   strings_add(command, fuzzer ?: "afl-fuzz");
   add_option(engine, command, "-i", "%s", engine->corpus);
   add_option(engine, command, "-o", "%s/afl", engine->folder);

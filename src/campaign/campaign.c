@@ -1,19 +1,10 @@
 /* Sets a campaign up and takes it down. */
 #include "base/clock.h"
+#include "base/notify.h"
 #include "campaign/internal.h"
 
 double campaign_seconds(const Campaign *campaign) {
   return campaign->started ? (campaign->ended ?: clock_seconds()) - campaign->started : 0;
-}
-
-void campaign_notify(const Campaign *campaign, const char *format, ...) {
-  va_list values;
-  va_start(values, format);
-  char *message = text_format_list(format, values);
-  va_end(values);
-  if (campaign->setting->notify)
-    campaign->setting->notify(message);
-  free(message);
 }
 
 FuzzerBuild campaign_fuzzer_build(const CampaignOptions *options) {
@@ -36,7 +27,8 @@ static bool open_engine(Campaign *campaign, Error *error) {
   const CampaignOptions *options = &campaign->options;
   const SearchOptions *setting = campaign->setting;
   if (setting->launch->delivery == DELIVERY_ARGUMENT) {
-    campaign_notify(campaign, "no fuzzer can pass its input as @arg, so the search works alone");
+    notify_format(campaign->setting->notify,
+                  "no fuzzer can pass its input as @arg, so the search works alone");
     return true;
   }
   FuzzerBuild build = campaign_fuzzer_build(options);

@@ -3,8 +3,6 @@
 #include "base/file.h"
 #include "run/cause.h"
 
-#include <math.h>
-
 /* One input may show several causes. Its report then has a section for each. */
 static const char section_break[] = "\n----\n";
 
@@ -157,10 +155,10 @@ json_t *crashes_describe(const Crashes *crashes, const Output *output) {
   vec_each (crash, crashes) {
     json_t *record = crash->is_earlier ? find_earlier(output, crash) : NULL;
     json_array_append_new(list, record
-                                    ?: json_pack("{ss so ss sf}", "name", crash->name.hex, "cause",
+                                    ?: json_pack("{ss so ss so}", "name", crash->name.hex, "cause",
                                                  json_text(crash->cause), "found_by",
                                                  finder_name(crash->finder), "seconds",
-                                                 round(crash->seconds * 1000) / 1000));
+                                                 json_seconds(crash->seconds)));
   }
   return list;
 }

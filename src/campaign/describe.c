@@ -54,10 +54,6 @@ CampaignStatus campaign_status(const Campaign *campaign) {
   return status;
 }
 
-static json_t *seconds(double value) {
-  return json_real(round(value * 1000) / 1000);
-}
-
 static json_t *describe_finders(const CampaignStatus *status) {
   json_t *finders = json_object();
   for (Finder finder = 0; finder < FINDER_COUNT; finder++) {
@@ -65,7 +61,7 @@ static json_t *describe_finders(const CampaignStatus *status) {
     json_object_set_new(finders, finder_name(finder),
                         json_pack("{sI sI sI sI so}", "branches", (json_int_t)by->outcomes, "seeds",
                                   (json_int_t)by->seeds, "crashes", (json_int_t)by->crashes, "runs",
-                                  (json_int_t)by->runs, "seconds", seconds(by->seconds)));
+                                  (json_int_t)by->runs, "seconds", json_seconds(by->seconds)));
   }
   return finders;
 }
@@ -91,7 +87,7 @@ static json_t *describe_seeds(const Campaign *campaign, const json_t *own, const
       continue;
     if (!json_object_get(record, "found_by")) {
       json_object_set_new(record, "found_by", json_string(finder_name(find->finder)));
-      json_object_set_new(record, "seconds", seconds(find->seconds));
+      json_object_set_new(record, "seconds", json_seconds(find->seconds));
     }
     json_array_append(seeds, record);
   }
@@ -115,8 +111,8 @@ static json_t *describe_course(const Campaign *campaign, const CampaignStatus *s
   const char *engine = options->engine == ENGINE_AFL ? "afl" : "libfuzzer";
   return json_pack("{ss? si so ss? sI sI so}", "engine", campaign->engine ? engine : NULL,
                    "restarts", (int)status->restarts, "seed_seconds",
-                   seconds(campaign->seeding_seconds), "sanitizers", options->sanitizers, "replays",
-                   (json_int_t)status->replays, "ranked_paths",
+                   json_seconds(campaign->seeding_seconds), "sanitizers", options->sanitizers,
+                   "replays", (json_int_t)status->replays, "ranked_paths",
                    (json_int_t)odds_count(campaign->odds), "found_by", describe_finders(status));
 }
 
@@ -131,10 +127,11 @@ void campaign_describe(const Campaign *campaign, json_t *record) {
                                    (json_int_t)status.crashes->count, "hangs",
                                    (json_int_t)json_array_size(hangs)));
   json_object_update_new(
-      record, json_pack("{so so so so so so}", "seconds", seconds(status.seconds), "last_find",
-                        seconds(status.last_find), "campaign", describe_course(campaign, &status),
-                        "crashes", crashes_describe(status.crashes, campaign->setting->output),
-                        "hangs", hangs, "seeds", describe_seeds(campaign, record, labelled)));
+      record,
+      json_pack("{so so so so so so}", "seconds", json_seconds(status.seconds), "last_find",
+                json_seconds(status.last_find), "campaign", describe_course(campaign, &status),
+                "crashes", crashes_describe(status.crashes, campaign->setting->output), "hangs",
+                hangs, "seeds", describe_seeds(campaign, record, labelled)));
   if (labelled) {
     bool *covered = program_covered_labels(labels->program, search_covered(labels->party.search));
     json_object_set_new(record, "labels",

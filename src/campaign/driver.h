@@ -44,9 +44,6 @@ struct Engine {
   EngineStatus ended; /* of the processes that have */
 };
 
-/* afl.c: the path of afl-fuzz, or NULL. The caller frees it. */
-char *afl_find(void);
-
 /* engine.c */
 /* Whether one of the user's arguments starts with `flag`. */
 bool engine_is_told(const Engine *engine, const char *flag);

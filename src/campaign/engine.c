@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "program/fuzzer.h"
 
 #include <unistd.h>
 
@@ -13,7 +14,7 @@ const char *engine_name(EngineKind kind) {
 }
 
 bool engine_check(EngineKind kind, Error *error) {
-  char *path = afl_find();
+  char *path = fuzzer_find_afl("afl-fuzz");
   bool is_there = path || kind != ENGINE_AFL;
   free(path);
   return is_there || error_set(error, "cannot find afl-fuzz\n"

@@ -51,10 +51,9 @@ struct Campaign {
 /* campaign.c */
 double campaign_seconds(const Campaign *campaign);
 FuzzerBuild campaign_fuzzer_build(const CampaignOptions *options);
-void campaign_notify(const Campaign *campaign, const char *format, ...) PRINTF_LIKE(2);
 
-/* rounds.c. Shows the status, and tells whether to go on. */
-bool rounds_tick(Campaign *campaign);
+/* rounds.c. Shows the status of a Campaign, and tells whether to go on. */
+bool rounds_tick(void *context);
 
 /* gather.c */
 /* Passes on what the searches have gained, as found by `finder`. */

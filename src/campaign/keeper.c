@@ -46,8 +46,7 @@ bool keeper_start(Keeper *keeper, KeeperOptions options, Error *error) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return error_system(error, "cannot make a socket to talk to the fuzzer");
-  char *made = file_make_temporary_directory(NULL, error);
-  char *scratch = made ? file_absolute(made) : NULL;
+  char *scratch = file_make_temporary_directory(NULL, error);
   pid_t process = scratch ? spawn(options, scratch, ends[1], error) : -1;
   close(ends[1]);
   if (process > 0)
@@ -57,7 +56,6 @@ bool keeper_start(Keeper *keeper, KeeperOptions options, Error *error) {
   if (process < 0 && scratch)
     file_remove_tree(scratch);
   free(scratch);
-  free(made);
   return process > 0;
 }
 

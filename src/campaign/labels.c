@@ -1,6 +1,7 @@
 /* The second phase: a search of the labelled program joins in, and the fuzzer is built again with
  * the labels that are left. Labels from the start would only slow the fuzzer on its way to the
  * branches. Builds are errands, so that they can be given up when the campaign ends. */
+#include "base/notify.h"
 #include "campaign/errand.h"
 #include "campaign/internal.h"
 #include "labels/score.h"
@@ -40,10 +41,6 @@ static bool is_time(const Campaign *campaign) {
   return has_levelled_off && idle >= building && (!limit || limit - seconds >= 3 * building);
 }
 
-static bool goes_on(void *campaign) {
-  return rounds_tick(campaign);
-}
-
 static bool open_program(void *context, Error *error) {
   Campaign *campaign = context;
   Labels *labels = &campaign->labels;
@@ -80,11 +77,11 @@ static bool build_fuzzer(void *context, Error *error) {
 /* Has an errand fill the cache, and then repeats its task from there. */
 static bool prepare(Campaign *campaign, bool (*task)(void *context, Error *error)) {
   Error error;
-  ErrandResult result = errand_run(task, goes_on, campaign, &error);
+  ErrandResult result = errand_run(task, rounds_tick, campaign, &error);
   if (result == ERRAND_DONE && !task(campaign, &error))
     result = ERRAND_FAILED;
   if (result == ERRAND_FAILED)
-    campaign_notify(campaign, "going on without labels: %s", error.message);
+    notify_format(campaign->setting->notify, "going on without labels: %s", error.message);
   return result == ERRAND_DONE;
 }
 

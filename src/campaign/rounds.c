@@ -23,14 +23,11 @@ static bool is_over(const Campaign *campaign) {
           search_status(campaign->own.search).targets_reached == setting->target_count);
 }
 
-bool rounds_tick(Campaign *campaign) {
+bool rounds_tick(void *context) {
+  Campaign *campaign = context;
   if (campaign->budget.tick)
     campaign->budget.tick(campaign->budget.context);
   return !is_over(campaign);
-}
-
-static bool tick_search(void *campaign) {
-  return rounds_tick(campaign);
 }
 
 static bool run_search(Campaign *campaign, Finder finder, double seconds, Error *error) {
@@ -38,7 +35,7 @@ static bool run_search(Campaign *campaign, Finder finder, double seconds, Error 
   uint64_t limit = campaign->budget.runs, runs = limit ? campaign_status(campaign).runs : 0;
   Budget budget = {.seconds = MAX(seconds, 0.01),
                    .runs = limit ? MAX(limit, runs + 1) - runs : 0,
-                   .tick = tick_search,
+                   .tick = rounds_tick,
                    .context = campaign};
   Error later; /* a search that fails has its crashes to show for it */
   bool ok = search_run(search, budget, error);

@@ -103,8 +103,7 @@ static void name_frames(const Report *report, const char *kind, unsigned count, 
 
 static Symptom conclude(const Report *report, const char *kind) {
   static const char *const signals[] = {"ABRT", "BUS", "FPE", "ILL", "SEGV", "TRAP"};
-  Symptom symptom = {.key = hash_bytes(kind, strlen(kind)),
-                     .is_fatal = !report->is_undefined_behaviour};
+  Symptom symptom = {.key = hash_text(kind), .is_fatal = !report->is_undefined_behaviour};
   Text cause = {0}, site = {0};
   for (size_t i = 0; i < COUNT_OF(signals); i++)
     text_add(&cause, "%s", strcmp(kind, signals[i]) == 0 ? "SIG" : "");

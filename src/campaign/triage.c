@@ -84,11 +84,6 @@ static Job run_probe(Case *c, const Bytes *input) {
   return job ? *job : (Job){0};
 }
 
-static uint64_t key_of_job(const Job *job) {
-  uint64_t key = hash_mix(job->ending, job->code);
-  return job->overflowed_stack ? key : hash_mix(hash_mix(key, job->frames[0]), job->frames[1]);
-}
-
 /* What crashed the plain program still has to, as users will try that first. */
 static Trial shows_the_same(void *context, const Bytes *candidate) {
   Case *c = context;
@@ -97,7 +92,7 @@ static Trial shows_the_same(void *context, const Bytes *candidate) {
     return TRIAL_NO_MORE;
   if (c->job.ending == ENDING_CRASHED) {
     Job job = run_probe(c, candidate);
-    if (key_of_job(&job) != key_of_job(&c->job))
+    if (cause_key(&job) != cause_key(&c->job))
       return TRIAL_LOST;
   }
   if (!c->symptom)
@@ -185,7 +180,7 @@ static void keep(Case *c, char *cause, const Bytes *input, const char *evidence)
 
 /* Undefined behaviour on the line of a crash, such as a null pointer's use, is that crash. */
 static bool is_new_cause(Triage *triage, const Symptom *symptom) {
-  uint64_t site = hash_bytes(symptom->site, strlen(symptom->site));
+  uint64_t site = hash_text(symptom->site);
   if (symptom->is_fatal && *symptom->site)
     map_add(&triage->known, site);
   return !crashes_have(&triage->crashes, symptom->cause) &&
@@ -219,7 +214,7 @@ static void pursue_in_probe(Case *c) {
     if (!crashes_have(&c->triage->crashes, elusive))
       keep(c, elusive, &c->input,
            "It may need the state of earlier runs, more memory than the limit, or optimisation.\n");
-  } else if (map_add(&c->triage->known, key_of_job(&c->job))) {
+  } else if (map_add(&c->triage->known, cause_key(&c->job))) {
     Cause cause = plain_cause(c);
     if (!crashes_have_plain(&c->triage->crashes, cause.summary)) {
       Bytes input = shorten(c);

@@ -9,7 +9,7 @@ bool watch_note(Watch *watch, const Bytes *input) {
 }
 
 static void look_at(Watch *watch, const char *path, uint64_t max_size, InputList *inputs) {
-  uint64_t key = hash_bytes(path, strlen(path));
+  uint64_t key = hash_text(path);
   struct stat status;
   if (map_find(&watch->paths, key) || stat(path, &status) != 0 || !status.st_size)
     return;

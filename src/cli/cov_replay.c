@@ -1,5 +1,6 @@
 #include "cli/cov_replay.h"
 
+#include "base/notify.h"
 #include "cli/limits.h"
 
 #include <inttypes.h>
@@ -44,10 +45,8 @@ static bool find_inputs(Corpora *corpora, const ReplayArguments *arguments, Erro
     bool is_empty = true;
     vec_each (input, &corpora->inputs)
       is_empty &= input->corpus != corpus;
-    char *message = text_format("there are no inputs in '%s'", corpora->names.items[corpus]);
     if (is_empty)
-      subject_notify(message);
-    free(message);
+      notify_format(subject_notify, "there are no inputs in '%s'", corpora->names.items[corpus]);
   }
   return true;
 }

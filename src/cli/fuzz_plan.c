@@ -2,8 +2,10 @@
 #include "cli/fuzz.h"
 
 #include "base/file.h"
+#include "base/notify.h"
 #include "base/process.h"
 #include "cli/limits.h"
+#include "cli/options.h"
 
 #include <ctype.h>
 
@@ -11,15 +13,13 @@
 static const char default_labels[] = "limit,mcc";
 
 static bool read_seed_time(const char *text, double *seconds, Error *error) {
-  char *unit;
-  *seconds = strtod(text, &unit);
+  char *end;
+  *seconds = options_read_seconds(text, &end);
   if (strcmp(text, "auto") == 0)
     *seconds = -1;
-  else if (!isdigit((unsigned char)*text) || !strchr("smh", *unit) || (*unit && unit[1]))
+  else if (!isdigit((unsigned char)*text) || *end)
     return error_set(error, "--seed-time takes 'auto' or a time such as 0, 90 or 5m, not '%s'",
                      text);
-  else
-    *seconds *= *unit == 'h' ? 3600 : *unit == 'm' ? 60 : 1;
   return true;
 }
 
@@ -70,11 +70,8 @@ static void apply_conventions(FuzzPlan *plan) {
     setenv(name, *setting + strlen(name) + 1, true);
     free(name);
   }
-  vec_each (name, &found->used) {
-    char *message = text_format("using %s, which is beside the program", *name);
-    subject_notify(message);
-    free(message);
-  }
+  vec_each (name, &found->used)
+    notify_format(subject_notify, "using %s, which is beside the program", *name);
 }
 
 static bool read_conventions(FuzzPlan *plan, const Invocation *invocation, Error *error) {

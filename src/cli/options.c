@@ -44,15 +44,19 @@ static bool read_number(const Option *option, const char *text, uint64_t *number
   return false;
 }
 
+double options_read_seconds(const char *text, char **end) {
+  double number = strtod(text, end);
+  if (*end == text || !**end || !strchr("smh", **end))
+    return number;
+  char unit = *(*end)++;
+  return number * (unit == 'h' ? 3600 : unit == 'm' ? 60 : 1);
+}
+
 static bool read_real(const Option *option, const char *text, double *real, Error *error) {
   char *end;
-  *real = strtod(text, &end);
-  bool timed = option->kind == OPTION_SECONDS, any = end != text;
-  if (timed && *end && strchr("smh", *end)) {
-    *real *= *end == 'h' ? 3600 : *end == 'm' ? 60 : 1;
-    end++;
-  }
-  if (any && !*end && *real >= option->min && *real <= option->max)
+  bool timed = option->kind == OPTION_SECONDS;
+  *real = timed ? options_read_seconds(text, &end) : strtod(text, &end);
+  if (end != text && !*end && *real >= option->min && *real <= option->max)
     return true;
   return error_set(error, "--%s takes a number%s from %g to %.0f, not '%s'", option->name,
                    timed ? " of seconds" : "", option->min, option->max, text);

@@ -13,6 +13,9 @@ ParseResult options_parse(const CliCommand *command, char *const *words, void *a
                           Invocation *invocation, Error *error);
 void options_free(const CliCommand *command, void *arguments);
 
+/* As strtod, but the number may have the unit s, m or h. */
+double options_read_seconds(const char *text, char **end);
+
 typedef Vec(Option) Options;
 
 /* The options of a command, with groups opened, and the two that every command has. */

@@ -1,6 +1,7 @@
 #include "cli/session.h"
 
 #include "base/file.h"
+#include "base/notify.h"
 #include "campaign/conventions.h"
 #include "cli/interrupts.h"
 #include "cli/limits.h"
@@ -87,11 +88,8 @@ static bool read_given(Session *session, Error *error) {
     size_t before = session->inputs.count;
     if (!inputs_find(*path, arguments->limits.max_size, subject_notify, &session->inputs, error))
       return false;
-    if (session->inputs.count == before) {
-      char *message = text_format("there are no inputs in '%s'", *path);
-      subject_notify(message);
-      free(message);
-    }
+    if (session->inputs.count == before)
+      notify_format(subject_notify, "there are no inputs in '%s'", *path);
   }
   return true;
 }

@@ -43,9 +43,7 @@ static bool has_bytes(const Node *node) {
 }
 
 static bool compares_digest(const Trace *trace, Cone *cone, const Node *condition) {
-  if (!node_is_comparison(condition->op) ||
-      (condition->detail != RELATION_EQUAL &&
-       condition->detail != (RELATION_GREATER | RELATION_LESS)))
+  if (!node_is_equality(condition))
     return false;
   bool both =
       has_bytes(trace_node(trace, condition->a)) && has_bytes(trace_node(trace, condition->b));

@@ -1,5 +1,6 @@
 #include "coverage/faults.h"
 
+#include "base/file.h"
 #include "base/random.h"
 
 #include <math.h>
@@ -91,19 +92,13 @@ void faults_plant(Faults *faults, size_t limit, uint64_t seed) {
   map_free(&drawn);
 }
 
-/* Whether `full` is `given`, or ends with a slash and that. */
-static bool is_named(const char *full, const char *given) {
-  return text_ends_with(full, given) &&
-         (strlen(full) == strlen(given) || full[strlen(full) - strlen(given) - 1] == '/');
-}
-
 /* Of several on a line, the last is the statement that the others guard. */
 static bool find_block(const Faults *faults, const char *given, uint32_t *found, Error *error) {
   *found = POINTS_NONE;
   vec_each (block, &faults->blocks) {
     char *line = text_format("%s:%u", block->place.file, block->place.line);
     char *column = text_format("%s:%u", line, block->column);
-    if ((is_named(line, given) || is_named(column, given)) &&
+    if ((file_ends_with(line, given) || file_ends_with(column, given)) &&
         (*found == POINTS_NONE || block->column > faults->blocks.items[*found].column))
       *found = (uint32_t)(block - faults->blocks.items);
     free(line);

@@ -1,5 +1,7 @@
 #include "coverage/measure.h"
 
+#include "base/log2.h"
+
 #include <math.h>
 
 void hits_add(HitTable *table, uint32_t item, uint32_t corpus, uint32_t input) {
@@ -36,10 +38,7 @@ double measure_nothing(const Measure *measure) {
 }
 
 double measure_add(const Measure *measure, double a, double b) {
-  if (measure->kind != MEASURE_LOG2)
-    return a + b;
-  double high = fmax(a, b), low = fmin(a, b);
-  return isinf(low) ? high : high + log1p(exp2(low - high)) / M_LN2;
+  return measure->kind == MEASURE_LOG2 ? log2_sum(a, b) : a + b;
 }
 
 double measure_log2_share(const Measure *measure, double amount) {

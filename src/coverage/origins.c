@@ -120,13 +120,11 @@ static bool find_stored(const OriginIndex *index, LLVMValueRef load, Origins *or
 
 static bool find_passed(LLVMValueRef parameter, Origins *origins) {
   LLVMValueRef function = LLVMGetParamParent(parameter);
-  unsigned position = 0;
-  while (LLVMGetParam(function, position) != parameter)
-    position++;
+  unsigned position = value_parameter_index(parameter);
   bool is_complete = LLVMGetFirstUse(function);
   for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef call = LLVMGetUser(use);
-    if (editor_is_call(call) && editor_callee(call) == function &&
+    if (value_is_call(call) && editor_callee(call) == function &&
         position < LLVMGetNumArgOperands(call))
       vec_push(origins, (Origin){LLVMGetOperand(call, position), call});
     else
@@ -152,7 +150,7 @@ bool origins_find(const OriginIndex *index, LLVMValueRef value, Origins *origins
     return find_stored(index, value, origins);
   if (LLVMIsAArgument(value))
     return find_passed(value, origins);
-  if (editor_is_call(value))
+  if (value_is_call(value))
     return find_returned(value, origins);
   if (!LLVMIsAPHINode(value))
     return false;

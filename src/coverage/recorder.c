@@ -1,8 +1,8 @@
 #include "coverage/recorder.h"
 
+#include "base/memory_file.h"
 #include "instrument/recorder.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -38,16 +38,8 @@ static void hear_path(void *context, const Path *path) {
 
 static bool share_area(Recorder *recorder, Error *error) {
   size_t size = record_size(recorder->options->points->count);
-  int descriptor = recorder->descriptor =
-      memfd_create("byway-record", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-  void *mapped = MAP_FAILED;
-  if (descriptor >= 0 && ftruncate(descriptor, (off_t)size) == 0 &&
-      fcntl(descriptor, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
-    mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-  if (mapped == MAP_FAILED)
-    return error_system(error, "cannot set up memory to share with the program");
-  recorder->area = mapped;
-  return true;
+  recorder->area = memory_file_share("byway-record", size, &recorder->descriptor, error);
+  return recorder->area;
 }
 
 Recorder *recorder_start(const RecorderOptions *options, Error *error) {

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/notify.h"
 #include "base/process.h"
 
 #include <assert.h>
@@ -32,12 +33,6 @@ typedef struct {
 } Worker;
 
 enum { SECONDS_BETWEEN_NOTICES = 5 };
-
-static void notify(const Coverage *coverage, char *message) {
-  if (coverage->options.notify)
-    coverage->options.notify(message);
-  free(message);
-}
 
 static void hear_path(void *context, const Path *path) {
   Worker *worker = context;
@@ -129,7 +124,7 @@ static bool read_input(Worker *worker, uint32_t number) {
   if (file_read(path, &worker->content, &(Error){0}) &&
       worker->content.count <= coverage->options.launch->limits.max_size)
     return true;
-  notify(coverage, text_format("leaving out '%s': it has changed or gone", path));
+  notify_format(coverage->options.notify, "leaving out '%s': it has changed or gone", path);
   return false;
 }
 
@@ -180,7 +175,8 @@ static void note_progress(Replay *replay, size_t count) {
   pthread_mutex_lock(&replay->lock);
   if (clock_seconds() > replay->next_notice && done < replay->end) {
     replay->next_notice = clock_seconds() + SECONDS_BETWEEN_NOTICES;
-    notify(replay->coverage, text_format("%zu of %zu inputs have run", done, replay->end));
+    notify_format(replay->coverage->options.notify, "%zu of %zu inputs have run", done,
+                  replay->end);
   }
   pthread_mutex_unlock(&replay->lock);
 }

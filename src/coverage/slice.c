@@ -20,10 +20,10 @@ static void add_value(Slicer *slicer, LLVMValueRef value) {
 }
 
 static bool add_external(Slicer *slicer, LLVMValueRef call) {
-  LLVMValueRef callee = editor_is_call(call) ? editor_callee(call) : NULL;
+  LLVMValueRef callee = value_is_call(call) ? editor_callee(call) : NULL;
   if (!callee || !LLVMIsDeclaration(callee))
     return false;
-  vec_push(&slicer->slice.externals, editor_name(callee));
+  vec_push(&slicer->slice.externals, value_name(callee));
   return true;
 }
 
@@ -31,7 +31,7 @@ static bool add_external(Slicer *slicer, LLVMValueRef call) {
 static void add_fillers(Slicer *slicer, LLVMValueRef address) {
   while (LLVMIsAGetElementPtrInst(address))
     address = LLVMGetOperand(address, 0);
-  if (!LLVMIsAAllocaInst(address) && !LLVMIsAGlobalVariable(address) && !editor_is_call(address))
+  if (!LLVMIsAAllocaInst(address) && !LLVMIsAGlobalVariable(address) && !value_is_call(address))
     return;
   for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
@@ -65,7 +65,7 @@ static void add_origin(Slicer *slicer, const Origin *origin) {
 
 static void add_operands(Slicer *slicer, LLVMValueRef instruction) {
   bool is_external = add_external(slicer, instruction);
-  if (!is_external && (editor_is_call(instruction) || LLVMIsAPHINode(instruction)))
+  if (!is_external && (value_is_call(instruction) || LLVMIsAPHINode(instruction)))
     return;
   for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
     LLVMValueRef operand = LLVMGetOperand(instruction, i);

@@ -10,13 +10,16 @@ enum {
   CASE_LIMIT = 4,      /* of a switch among those */
 };
 
-Goal variations_goal(const Sites *sites, const Event *event, uint32_t side) {
-  static const uint64_t truth = 1;
-  const Site *site = &sites->sites.items[event->site];
+Goal variations_side_goal(const Site *site, NodeId node, uint32_t side) {
+  static const uint64_t truth_values[] = {1, 0};
   if (!site->is_switch)
-    return (Goal){event->node, &truth, 1, side != 0};
-  return side ? (Goal){event->node, &site->cases[side - 1], 1, false}
-              : (Goal){event->node, site->cases, site->outcome_count - 1, true};
+    return (Goal){node, &truth_values[side], 1, false};
+  return side ? (Goal){node, &site->cases[side - 1], 1, false}
+              : (Goal){node, site->cases, site->outcome_count - 1, true};
+}
+
+Goal variations_goal(const Sites *sites, const Event *event, uint32_t side) {
+  return variations_side_goal(&sites->sites.items[event->site], event->node, side);
 }
 
 static Variation copy_of(const Bytes *input) {

@@ -29,6 +29,8 @@ Variations variations_longer(const Bytes *input);
 
 /* That an EVENT_BRANCH takes its site's outcome number `side`, counting from 0. */
 Goal variations_goal(const Sites *sites, const Event *event, uint32_t side);
+/* Likewise, for a site whose condition is `node`. */
+Goal variations_side_goal(const Site *site, NodeId node, uint32_t side);
 
 static inline bool event_is_at(const Event *event, uint32_t site) {
   return (event->kind == EVENT_BRANCH || event->kind == EVENT_OPERANDS) && event->site == site;

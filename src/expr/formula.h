@@ -23,6 +23,12 @@ static inline bool node_is_comparison(unsigned op) {
   return op == NODE_UCMP || op == NODE_SCMP || op == NODE_FCMP;
 }
 
+/* Whether it is an == or a !=. */
+static inline bool node_is_equality(const Node *node) {
+  return node_is_comparison(node->op) &&
+         (node->detail == RELATION_EQUAL || node->detail == (RELATION_LESS | RELATION_GREATER));
+}
+
 /* Conversions count as arithmetic; comparisons do not. */
 static inline bool node_is_float_arithmetic(unsigned op) {
   return (op >= NODE_SIGNED_TO_FLOAT && op <= NODE_FLOAT_RESIZE) ||

@@ -3,15 +3,6 @@
 #include "abi/models.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <llvm-c/Transforms/PassBuilder.h>
-
-unsigned editor_attribute_kind(const char *name) {
-  return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
-bool editor_is_call(LLVMValueRef instruction) {
-  return LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
-}
 
 LLVMValueRef editor_callee(LLVMValueRef call) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
@@ -19,8 +10,7 @@ LLVMValueRef editor_callee(LLVMValueRef call) {
 }
 
 bool editor_is_naked(LLVMValueRef function) {
-  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                     editor_attribute_kind("naked"));
+  return value_has_attribute(function, "naked");
 }
 
 static void set_name(LLVMValueRef value, const char *name) {
@@ -73,22 +63,22 @@ LLVMValueRef editor_thread_local(Editor *editor, const char *name, LLVMTypeRef t
 /* A function that was pure is so no longer. And optimising must not remove a crash or an endless
  * loop that the user's own build may have, nor merge two calls of abort into one cause. */
 static void drop_promises(Editor *editor, LLVMValueRef function) {
-  const unsigned at = LLVMAttributeFunctionIndex, memory = editor_attribute_kind("memory"),
-                 will_return = editor_attribute_kind("willreturn"),
-                 no_return = editor_attribute_kind("noreturn"),
+  const unsigned at = LLVMAttributeFunctionIndex, memory = value_attribute_kind("memory"),
+                 will_return = value_attribute_kind("willreturn"),
+                 no_return = value_attribute_kind("noreturn"),
                  loop = LLVMGetMDKindIDInContext(editor->context, "llvm.loop", strlen("llvm.loop"));
   LLVMAttributeRef no_merge =
-      LLVMCreateEnumAttribute(editor->context, editor_attribute_kind("nomerge"), 0);
+      LLVMCreateEnumAttribute(editor->context, value_attribute_kind("nomerge"), 0);
   LLVMRemoveEnumAttributeAtIndex(function, at, memory);
   LLVMRemoveEnumAttributeAtIndex(function, at, will_return);
-  LLVMRemoveEnumAttributeAtIndex(function, at, editor_attribute_kind("mustprogress"));
+  LLVMRemoveEnumAttributeAtIndex(function, at, value_attribute_kind("mustprogress"));
   LLVMAddAttributeAtIndex(
       function, at,
-      LLVMCreateEnumAttribute(editor->context, editor_attribute_kind("null_pointer_is_valid"), 0));
+      LLVMCreateEnumAttribute(editor->context, value_attribute_kind("null_pointer_is_valid"), 0));
   each_block (block, function) {
     LLVMSetMetadata(LLVMGetBasicBlockTerminator(block), loop, NULL);
     each_instruction (instruction, block) {
-      if (!editor_is_call(instruction))
+      if (!value_is_call(instruction))
         continue;
       LLVMValueRef callee = editor_callee(instruction);
       if (!callee || !LLVMIsDeclaration(callee)) {
@@ -101,20 +91,8 @@ static void drop_promises(Editor *editor, LLVMValueRef function) {
   }
 }
 
-static bool split_edges(LLVMModuleRef module, Error *error) {
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef failure = LLVMRunPasses(module, "function(break-crit-edges)", NULL, options);
-  LLVMDisposePassBuilderOptions(options);
-  if (!failure)
-    return true;
-  char *message = LLVMGetErrorMessage(failure);
-  error_set(error, "LLVM cannot split the program's edges: %s", message);
-  LLVMDisposeErrorMessage(message);
-  return false;
-}
-
 bool editor_open(Editor *editor, LLVMModuleRef module, const Sites *sites, Error *error) {
-  if (!split_edges(module, error))
+  if (!sites_run_passes(module, "function(break-crit-edges)", NULL, error))
     return false;
   LLVMContextRef context = LLVMGetModuleContext(module);
   *editor = (Editor){.module = module,

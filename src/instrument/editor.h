@@ -15,8 +15,6 @@ typedef struct {
   uint32_t call_count; /* calls that have been given a context */
 } Editor;
 
-typedef Vec(LLVMValueRef) Values;
-
 /* Starts editing: hands `main` to the runtime, redirects the guest functions, gives every outcome
  * a block of its own, and drops the promises that observing a function would break. */
 bool editor_open(Editor *editor, LLVMModuleRef module, const Sites *sites, Error *error);
@@ -47,19 +45,11 @@ static inline LLVMValueRef editor_i64(const Editor *editor, uint64_t value) {
   return LLVMConstInt(editor->i64, value, false);
 }
 
-static inline const char *editor_name(LLVMValueRef value) {
-  return LLVMGetValueName2(value, &(size_t){0});
-}
-
-bool editor_is_call(LLVMValueRef instruction);
-
 /* The function that a call names; NULL if it is indirect or inline assembly. */
 LLVMValueRef editor_callee(LLVMValueRef call);
 
 /* Whether a function is assembly alone, to which nothing may be added. */
 bool editor_is_naked(LLVMValueRef function);
-
-unsigned editor_attribute_kind(const char *name);
 
 /* messages.c: has the program tell the runtime when it issues a message of failure. */
 void editor_mark_messages(Editor *editor);

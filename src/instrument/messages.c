@@ -56,14 +56,14 @@ static void follow_call(Flow *flow, LLVMUseRef use, LLVMValueRef literal) {
       }
     }
   }
-  if (!callee || !only_reads(editor_name(callee)))
+  if (!callee || !only_reads(value_name(callee)))
     reach_sink(flow, use, literal);
 }
 
 static void follow_return(Flow *flow, LLVMValueRef instruction) {
   LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
   for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
-    if (editor_is_call(LLVMGetUser(use)) && editor_callee(LLVMGetUser(use)) == function)
+    if (value_is_call(LLVMGetUser(use)) && editor_callee(LLVMGetUser(use)) == function)
       reach(flow, LLVMGetUser(use));
 }
 
@@ -91,7 +91,7 @@ static void follow_literal(Flow *flow, LLVMValueRef literal) {
       LLVMValueRef user = LLVMGetUser(use);
       if (LLVMIsAPHINode(user) || LLVMIsASelectInst(user) || LLVMIsAGetElementPtrInst(user))
         reach(flow, user);
-      else if (editor_is_call(user))
+      else if (value_is_call(user))
         follow_call(flow, use, literal);
       else if (LLVMIsAReturnInst(user))
         follow_return(flow, user);

@@ -15,14 +15,7 @@ enum {
 };
 
 static bool is_call_of(LLVMValueRef user, LLVMValueRef function) {
-  return editor_is_call(user) && LLVMGetCalledValue(user) == function;
-}
-
-static bool address_is_taken(LLVMValueRef function) {
-  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
-    if (!is_call_of(LLVMGetUser(use), function))
-      return true;
-  return false;
+  return value_is_call(user) && LLVMGetCalledValue(user) == function;
 }
 
 /* How many chains of `depth` call sites lead to the function; past `enough`, no exact figure. */
@@ -46,8 +39,9 @@ static uint32_t round_up(size_t size, uint32_t alignment) {
 static Placement place(const SiteFunction *function, uint32_t offset) {
   Placement placement = {.offset = offset,
                          .stride = round_up(function->outcome_count + 1, REGION_ALIGNMENT),
-                         .is_counted = !editor_is_naked(function->value) &&
-                                       (function->site_count || address_is_taken(function->value))};
+                         .is_counted =
+                             !editor_is_naked(function->value) &&
+                             (function->site_count || value_has_address_taken(function->value))};
   size_t contexts = count_contexts(function->value, 2, 1 << CONTEXT_BITS_LIMIT);
   size_t wanted = contexts == 1 ? 1 : 3 * contexts; /* room to spare, as contexts are hashed */
   while (placement.context_bits < CONTEXT_BITS_LIMIT && 1U << placement.context_bits < wanted &&
@@ -193,7 +187,7 @@ static void instrument_function(Probe *probe, uint32_t number) {
         probing_visit_load(probe, instruction);
       if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
         probing_tagged(probe, instruction, probe->program_tag);
-      else if (editor_is_call(instruction) &&
+      else if (value_is_call(instruction) &&
                !(editor_callee(instruction) && LLVMIsDeclaration(editor_callee(instruction))))
         vec_push(&calls, instruction);
     }

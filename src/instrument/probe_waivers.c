@@ -50,7 +50,7 @@ static bool tells_agreement(Echoes *echoes, LLVMValueRef value) {
   }
   for (unsigned i = 0; LLVMIsAPHINode(value) && i < LLVMCountIncoming(value); i++)
     add_echo(echoes, LLVMGetIncomingValue(value, i));
-  if (editor_is_call(value) && editor_callee(value))
+  if (value_is_call(value) && editor_callee(value))
     add_results(echoes, editor_callee(value));
   return false;
 }

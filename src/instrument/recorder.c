@@ -39,9 +39,7 @@ static void mark_line(Recorder *recorder, LLVMValueRef instruction, uint32_t poi
 static LLVMValueRef last_place(LLVMBasicBlockRef block) {
   LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
   LLVMValueRef call = LLVMGetPreviousInstruction(terminator);
-  return call && LLVMIsACallInst(call) && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail
-             ? call
-             : terminator;
+  return value_must_be_last(call) ? call : terminator;
 }
 
 /* A line is marked as it begins, so a run that ends in mid-block has only the lines it came to. */

@@ -47,7 +47,7 @@ static void close_phi(Tracing *tracing, LLVMValueRef phi) {
 static void visit(Tracing *tracing, LLVMValueRef instruction) {
   if (LLVMIsAPHINode(instruction)) {
     open_phi(tracing, instruction);
-  } else if (editor_is_call(instruction)) {
+  } else if (value_is_call(instruction)) {
     tracing_visit_call(tracing, instruction);
   } else if (LLVMIsAReturnInst(instruction)) {
     tracing_visit_return(tracing, instruction);

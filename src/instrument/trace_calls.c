@@ -40,7 +40,7 @@ void tracing_visit_entry(Tracing *tracing, LLVMValueRef function) {
   for (unsigned i = 0; i < LLVMCountParams(function) && i < ARGUMENT_LIMIT; i++) {
     LLVMValueRef parameter = LLVMGetParam(function, i);
     LLVMAttributeRef by_value =
-        LLVMGetEnumAttributeAtIndex(function, i + 1, editor_attribute_kind("byval"));
+        LLVMGetEnumAttributeAtIndex(function, i + 1, value_attribute_kind("byval"));
     if (by_value)
       editor_call(editor, "__byway_shadow_copy", editor->nothing, parameter,
                   LLVMBuildLoad2(editor->builder, editor->pointer, original_slot(tracing, i), ""),
@@ -81,7 +81,7 @@ static void note_unmodelled(Tracing *tracing, LLVMValueRef call, const char *nam
 static void send_arguments(Tracing *tracing, LLVMValueRef call) {
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call) && i < ARGUMENT_LIMIT; i++) {
     LLVMValueRef argument = LLVMGetOperand(call, i);
-    if (LLVMGetCallSiteEnumAttribute(call, i + 1, editor_attribute_kind("byval")))
+    if (LLVMGetCallSiteEnumAttribute(call, i + 1, value_attribute_kind("byval")))
       LLVMBuildStore(tracing->editor.builder, argument, original_slot(tracing, i));
     else
       send(tracing, "__byway_arguments", i * PART_LIMIT, LLVMTypeOf(argument),
@@ -89,16 +89,11 @@ static void send_arguments(Tracing *tracing, LLVMValueRef call) {
   }
 }
 
-static bool must_be_last(LLVMValueRef instruction) {
-  return instruction && LLVMIsACallInst(instruction) &&
-         LLVMGetTailCallKind(instruction) == LLVMTailCallKindMustTail;
-}
-
 /* Positions the builder where the call has returned; false if there is no room for code. */
 static bool move_after(Editor *editor, LLVMValueRef call) {
   LLVMValueRef next = LLVMIsAInvokeInst(call) ? LLVMGetFirstInstruction(LLVMGetNormalDest(call))
                                               : LLVMGetNextInstruction(call);
-  if (must_be_last(call) || LLVMIsAPHINode(next))
+  if (value_must_be_last(call) || LLVMIsAPHINode(next))
     return false;
   if (LLVMIsAInvokeInst(call) &&
       LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(LLVMGetNormalDest(call)))))
@@ -110,7 +105,7 @@ static bool move_after(Editor *editor, LLVMValueRef call) {
 void tracing_visit_call(Tracing *tracing, LLVMValueRef call) {
   Editor *editor = &tracing->editor;
   LLVMValueRef callee = editor_callee(call);
-  const char *name = callee ? editor_name(callee) : "";
+  const char *name = callee ? value_name(callee) : "";
   bool has_body = callee && !LLVMIsDeclaration(callee);
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
     return;
@@ -133,7 +128,8 @@ void tracing_visit_call(Tracing *tracing, LLVMValueRef call) {
 }
 
 void tracing_visit_return(Tracing *tracing, LLVMValueRef instruction) {
-  if (LLVMGetNumOperands(instruction) == 0 || must_be_last(LLVMGetPreviousInstruction(instruction)))
+  if (LLVMGetNumOperands(instruction) == 0 ||
+      value_must_be_last(LLVMGetPreviousInstruction(instruction)))
     return;
   LLVMValueRef result = LLVMGetOperand(instruction, 0);
   editor_before(&tracing->editor, instruction);

@@ -1,5 +1,6 @@
 #include "labels/choice.h"
 
+#include "base/file.h"
 #include "base/hash.h"
 
 #include <fnmatch.h>
@@ -36,14 +37,9 @@ bool choice_takes_function(const LabelChoice *choice, const char *file, const ch
   return file_taken && function_taken;
 }
 
-static bool is_tail(const char *tail, const char *path) {
-  size_t extra = strlen(path) - strlen(tail);
-  return text_ends_with(path, tail) && (extra == 0 || path[extra - 1] == '/');
-}
-
 /* A diff names files from the repository's root, and a compiler from wherever it ran. */
 static bool may_be_same_file(const char *a, const char *b) {
-  return is_tail(skip_dots(a), b) || is_tail(skip_dots(b), a);
+  return file_ends_with(b, skip_dots(a)) || file_ends_with(a, skip_dots(b));
 }
 
 bool choice_takes_lines(const LabelChoice *choice, const char *file, uint32_t first,
@@ -52,12 +48,6 @@ bool choice_takes_lines(const LabelChoice *choice, const char *file, uint32_t fi
     if (range->first <= last && first <= range->last && may_be_same_file(range->file, file))
       return true;
   return !choice->by_lines;
-}
-
-static uint64_t hash_strings(uint64_t hash, const Strings *strings) {
-  vec_each (string, strings)
-    hash = hash_mix(hash, hash_bytes(*string, strlen(*string)));
-  return hash_mix(hash, strings->count);
 }
 
 static uint64_t hash_keys(uint64_t hash, const Map *map) {
@@ -69,9 +59,9 @@ static uint64_t hash_keys(uint64_t hash, const Map *map) {
 
 uint64_t choice_hash(const LabelChoice *choice) {
   uint64_t hash = hash_mix(choice->by_lines, choice->by_keys);
-  hash = hash_strings(hash_strings(hash, &choice->files), &choice->functions);
+  hash = hash_add_texts(hash_add_texts(hash, &choice->files), &choice->functions);
   vec_each (range, &choice->lines) {
-    hash = hash_mix(hash, hash_bytes(range->file, strlen(range->file)));
+    hash = hash_add_text(hash, range->file);
     hash = hash_mix(hash_mix(hash, range->first), range->last);
   }
   return hash_keys(hash_keys(hash, &choice->settled), &choice->keys);

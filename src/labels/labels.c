@@ -31,7 +31,7 @@ static uint64_t make_key(Labeller *labeller, const Label *label) {
                          label->predicate};
   uint64_t hash = 0;
   for (size_t i = 0; i < COUNT_OF(parts); i++)
-    hash = hash_mix(hash, hash_bytes(parts[i], strlen(parts[i])));
+    hash = hash_add_text(hash, parts[i]);
   return hash_mix(hash, (*map_at(&labeller->ordinals, hash))++);
 }
 

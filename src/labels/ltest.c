@@ -12,10 +12,10 @@ static const char *const statuses[] = {[VERDICT_UNKNOWN] = "unknown",
                                        [VERDICT_UNCOVERABLE] = "uncoverable"};
 
 uint64_t ltest_place(Map *seen, const char *file, uint32_t line, const char *tag) {
-  uint64_t rest = hash_mix(hash_bytes(tag, strlen(tag)), line);
-  uint32_t ordinal = (*map_at(seen, hash_mix(rest, hash_bytes(file, strlen(file)))))++;
+  uint64_t rest = hash_mix(hash_text(tag), line);
+  uint32_t ordinal = (*map_at(seen, hash_mix(rest, hash_text(file))))++;
   const char *name = file_name(file);
-  return hash_mix(hash_mix(rest, hash_bytes(name, strlen(name))), ordinal);
+  return hash_mix(hash_mix(rest, hash_text(name)), ordinal);
 }
 
 static void add_location(Text *text, const Label *label) {

@@ -15,7 +15,7 @@ void label_table_free(LabelTable *table) {
 }
 
 const char *label_table_name(LabelTable *table, const char *name) {
-  uint32_t *number = map_at(&table->name_by_hash, hash_bytes(name, strlen(name)));
+  uint32_t *number = map_at(&table->name_by_hash, hash_text(name));
   if (!*number) {
     strings_add(&table->names, name);
     *number = (uint32_t)table->names.count;
@@ -24,7 +24,7 @@ const char *label_table_name(LabelTable *table, const char *name) {
 }
 
 uint64_t label_function_key(const char *file, const char *function) {
-  return hash_mix(hash_bytes(file, strlen(file)), hash_bytes(function, strlen(function)));
+  return hash_mix(hash_text(file), hash_text(function));
 }
 
 static void merge_functions(LabelTable *table, const LabelTable *unit, const Map *wanted) {

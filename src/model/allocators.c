@@ -21,20 +21,12 @@ static bool is_stored(LLVMValueRef pointer) {
   return false;
 }
 
-static void add_once(Values *values, LLVMValueRef value) {
-  vec_each (known, values) {
-    if (*known == value)
-      return;
-  }
-  vec_push(values, value);
-}
-
 static bool returns_new_memory(Flow *flow, LLVMValueRef function) {
   Values values = {0};
   each_block (block, function) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
     if (LLVMIsAReturnInst(terminator) && LLVMGetNumOperands(terminator))
-      add_once(&values, LLVMGetOperand(terminator, 0));
+      value_add_once(&values, LLVMGetOperand(terminator, 0));
   }
   bool is_new = true, allocates = false;
   for (size_t i = 0; is_new && i < values.count; i++) {
@@ -45,7 +37,7 @@ static bool returns_new_memory(Flow *flow, LLVMValueRef function) {
              !is_stored(value);
     if (is_new && LLVMIsAPHINode(value))
       for (unsigned j = 0; j < LLVMCountIncoming(value); j++)
-        add_once(&values, LLVMGetIncomingValue(value, j));
+        value_add_once(&values, LLVMGetIncomingValue(value, j));
     else
       allocates = is_new = is_new && value_is_call(value) && may_allocate(flow, value);
   }

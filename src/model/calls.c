@@ -8,21 +8,9 @@ static LLVMValueRef without_alias(LLVMValueRef value) {
   return value;
 }
 
-static bool has_address_taken(LLVMValueRef function) {
-  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-    LLVMValueRef user = LLVMGetUser(use);
-    if (LLVMIsABlockAddress(user))
-      continue;
-    if (!value_is_call(user) ||
-        use != LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1))
-      return true;
-  }
-  return false;
-}
-
 void calls_find_pointees(Model *model) {
   each_function (function, model->module) {
-    if (has_address_taken(function))
+    if (value_has_address_taken(function))
       vec_push(&model->pointees, function);
   }
 }
@@ -30,11 +18,7 @@ void calls_find_pointees(Model *model) {
 static bool add_known_function(LLVMValueRef value, Values *functions) {
   if (!LLVMIsAFunction(value))
     return LLVMIsNull(value);
-  vec_each (known, functions) {
-    if (*known == value)
-      return true;
-  }
-  vec_push(functions, value);
+  value_add_once(functions, value);
   return true;
 }
 

@@ -3,6 +3,7 @@
  * A symbol's counts by length are a polynomial, and a rule multiplies two. Each polynomial is kept
  * as its value at 2^width, one big number with a slot per length, so that GMP's fast product does
  * the convolution. Only the final counts need fit their slots. */
+#include "base/log2.h"
 #include "model/grammar.h"
 
 #include <gmp.h>

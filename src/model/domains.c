@@ -59,9 +59,7 @@ static bool add_callees(Origins *origins, LLVMValueRef call) {
 
 static bool add_arguments(Origins *origins, LLVMValueRef parameter) {
   LLVMValueRef function = LLVMGetParamParent(parameter);
-  unsigned index = 0;
-  while (LLVMGetParam(function, index) != parameter)
-    index++;
+  unsigned index = value_parameter_index(parameter);
   for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
     LLVMValueRef call = LLVMGetUser(use);
     if (!value_is_call(call) || LLVMGetCalledValue(call) != function ||

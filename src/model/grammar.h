@@ -97,6 +97,3 @@ static inline bool rule_row(const Grammar *grammar, const Rule *rule, uint32_t s
 
 /* sums.c: for each item, the most bits that one of its stretches has; -INFINITY if it has none. */
 double *grammar_most_bits(const Grammar *grammar);
-
-/* sums.c: log2(2^a + 2^b). */
-double log2_sum(double a, double b);

@@ -26,11 +26,6 @@ static void choose_callable(Graph *graph, bool prunes) {
   }
 }
 
-static bool is_header(const Model *model, uint32_t step) {
-  uint32_t loop = model_step(model, step)->loop;
-  return loop != MODEL_NONE && model->loops.items[loop].header == step;
-}
-
 static void describe_call(const Graph *graph, GraphNode *node, bool shows_all_calls) {
   node->is_call = node->may_step_over = false;
   if (node->last->kind != STEP_CALL)
@@ -63,7 +58,7 @@ static GraphNode fold_node(const Graph *graph, GraphOptions options, uint32_t fi
                            uint32_t *ways_in) {
   const Model *model = graph->model;
   GraphNode node = {
-      .id = first, .last = model_step(model, first), .is_header = is_header(model, first)};
+      .id = first, .last = model_step(model, first), .is_header = step_is_header(model, first)};
   uint32_t loop = node.is_header ? model->loops.items[node.last->loop].parent : node.last->loop;
   node.loop = loop == MODEL_NONE ? MODEL_NONE : model->loops.items[loop].header;
   LLVMValueRef place = NULL;

@@ -123,8 +123,7 @@ static void divert_back_edges(Model *model, uint32_t entry) {
   for (uint32_t number = entry; number < model->steps.count; number++) {
     each_edge (edge, model, model_step(model, number)) {
       uint32_t loop = model_step(model, edge->target)->loop;
-      if (loop != MODEL_NONE && model->loops.items[loop].header == edge->target &&
-          loop_contains(model, loop, number))
+      if (step_is_header(model, edge->target) && loop_contains(model, loop, number))
         edge->to = model->loops.items[loop].leave;
     }
   }

@@ -5,9 +5,9 @@
 #include "program/memo.h"
 
 static uint64_t key_of(const Model *model, const ModelOptions *options) {
-  uint64_t key = hash_mix(key_add_text(model->entry, "selectivity"), options->domain_bits);
+  uint64_t key = hash_mix(hash_add_text(model->entry, "selectivity"), options->domain_bits);
   key = hash_mix(hash_mix(key, options->is_rough), options->fixed_arguments);
-  return options->sources && options->sources->count ? key_add_texts(key, options->sources) : key;
+  return options->sources && options->sources->count ? hash_add_texts(key, options->sources) : key;
 }
 
 static size_t size_of_outcomes(const Model *model) {

@@ -97,8 +97,6 @@ struct Model {
   Strings files;          /* of the call sites */
 };
 
-typedef Vec(LLVMValueRef) Values;
-
 #define each_edge(edge, model, step)                                                               \
   for (Edge * (edge) = (model)->edges.items + (step)->first_edge;                                  \
        (edge) != (model)->edges.items + (step)->first_edge + (step)->edge_count; (edge)++)
@@ -169,13 +167,14 @@ static inline bool step_halts(const Model *model, const Step *step) {
   return step->kind != STEP_RETURN;
 }
 
+static inline bool step_is_header(const Model *model, uint32_t step) {
+  uint32_t loop = model_step(model, step)->loop;
+  return loop != MODEL_NONE && model->loops.items[loop].header == step;
+}
+
 static inline bool step_is_dependent(const Model *model, const Step *step) {
   return step->kind == STEP_SITE &&
          model->outcomes[model->sites->sites.items[step->index].first_outcome].is_dependent;
-}
-
-static inline bool value_is_call(LLVMValueRef value) {
-  return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
 }
 
 static inline bool value_is_pointer(LLVMValueRef value) {
@@ -184,16 +183,6 @@ static inline bool value_is_pointer(LLVMValueRef value) {
 
 static inline bool load_is_plain(LLVMValueRef load) {
   return !LLVMGetVolatile(load) && LLVMGetOrdering(load) == LLVMAtomicOrderingNotAtomic;
-}
-
-static inline const char *value_name(LLVMValueRef value) {
-  size_t length = 0;
-  return LLVMGetValueName2(value, &length);
-}
-
-static inline bool value_is_local(LLVMValueRef global) {
-  return LLVMGetLinkage(global) == LLVMInternalLinkage ||
-         LLVMGetLinkage(global) == LLVMPrivateLinkage;
 }
 
 /* The opcode of an instruction or a constant expression; 0 for any other value. */

@@ -1,4 +1,5 @@
 /* Sums over the paths of a grammar, length by length, in logarithms. */
+#include "base/log2.h"
 #include "model/grammar.h"
 
 #include <math.h>
@@ -44,10 +45,6 @@ static void add_terms(const Grammar *grammar, const Rule *rule, const double *ta
         ratios[row.first_head - first + i] += exp2(gap);
     }
   }
-}
-
-double log2_sum(double a, double b) {
-  return isinf(MIN(a, b)) ? MAX(a, b) : MAX(a, b) + log1p(exp2(-fabs(a - b))) / M_LN2;
 }
 
 double paths_log2_weight(const Paths *paths) {

@@ -177,8 +177,7 @@ static bool mark_line(Survey *survey, const Model *model, const char *place, con
 static bool mark_function(Survey *survey, const Model *model, const char *name, Error *error) {
   bool found = false;
   for (size_t i = 0; i < model->sites->functions.count; i++) {
-    const SiteFunction *function = &model->sites->functions.items[i];
-    if (strcmp(function->name, name) == 0 || strcmp(value_name(function->value), name) == 0) {
+    if (sites_function_is_named(&model->sites->functions.items[i], name)) {
       survey->distances[model->functions[i].entry] = 0;
       vec_push(&survey->target->functions, (uint32_t)i);
       found = true;

@@ -86,7 +86,7 @@ Terms terms_of_function(const Model *model, uint32_t function, TermsPurpose purp
     const Step *step = model_step(model, *number);
     if (step->kind == STEP_LEAVE)
       continue;
-    bool is_header = step->loop != MODEL_NONE && model->loops.items[step->loop].header == *number;
+    bool is_header = step_is_header(model, *number);
     Version version = is_header || step->rank == 0 ? (Version){step, step} : versions[step->rank];
     translate_step(&terms, step, &version);
     each_edge (edge, model, step) {

@@ -2,7 +2,6 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
 
 /* Without a handler, LLVM prints an error and ends the process. */
@@ -46,17 +45,4 @@ void bitcode_take_buffer(LLVMMemoryBufferRef buffer, Bytes *bytes) {
 
 void bitcode_write(LLVMModuleRef module, Bytes *bitcode) {
   bitcode_take_buffer(LLVMWriteBitcodeToMemoryBuffer(module), bitcode);
-}
-
-bool bitcode_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine,
-                        Error *error) {
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
-  LLVMDisposePassBuilderOptions(options);
-  if (!failure)
-    return true;
-  char *message = LLVMGetErrorMessage(failure);
-  error_set(error, "LLVM could not run the passes '%s': %s", passes, message);
-  LLVMDisposeErrorMessage(message);
-  return false;
 }

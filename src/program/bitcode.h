@@ -1,10 +1,7 @@
 /* Modules to and from bytes, with LLVM's complaints returned instead of printed. */
 #pragma once
 
-#include "base/error.h"
-
-#include <llvm-c/Core.h>
-#include <llvm-c/TargetMachine.h>
+#include "sites/sites.h"
 
 /* An LLVM context, for one thread at a time. It must not move while it is open. */
 typedef struct {
@@ -22,11 +19,3 @@ void bitcode_write(LLVMModuleRef module, Bytes *bitcode);
 
 /* Replaces `bytes` by the buffer's content, and releases the buffer. */
 void bitcode_take_buffer(LLVMMemoryBufferRef buffer, Bytes *bytes);
-
-/* `machine` may be NULL if no pass asks what the processor can do. */
-bool bitcode_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine,
-                        Error *error);
-
-static inline const char *bitcode_name(LLVMValueRef value) {
-  return LLVMGetValueName2(value, &(size_t){0});
-}

@@ -3,6 +3,7 @@
 #include "program/cache.h"
 
 #include "base/file.h"
+#include "base/notify.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -65,11 +66,8 @@ Cache *cache_open(void (*notify)(const char *message), Error *error) {
   char *directory = cache_directory();
   bool is_temporary = !cache_is_usable(directory, error);
   if (is_temporary) {
-    char *message = text_format("nothing will be cached: %.*s", (int)strcspn(error->message, "\n"),
-                                error->message);
-    if (notify)
-      notify(message);
-    free(message);
+    notify_format(notify, "nothing will be cached: %.*s", (int)strcspn(error->message, "\n"),
+                  error->message);
     free(directory);
     if (!(directory = file_make_temporary_directory(NULL, error)))
       return NULL;

@@ -27,13 +27,3 @@ const char *cache_store(Cache *cache, uint64_t key, CacheKind kind, Bytes *conte
 
 /* Removes the entries that were used longest ago, until the rest fit the size cap. */
 void cache_trim(Cache *cache);
-
-static inline uint64_t key_add_text(uint64_t key, const char *text) {
-  return hash_mix(key, hash_bytes(text, strlen(text)));
-}
-
-static inline uint64_t key_add_texts(uint64_t key, const Strings *texts) {
-  vec_each (text, texts)
-    key = key_add_text(key, *text);
-  return hash_mix(key, texts->count);
-}

@@ -2,6 +2,7 @@
  * units that it changes. */
 #include "program/fuzzer_tools.h"
 
+#include "base/notify.h"
 #include "base/process.h"
 #include "program/labelled.h"
 #include "program/labelling.h"
@@ -51,8 +52,8 @@ static bool build_unit(void *context, size_t index, Error *error) {
             make_text(builder, &record, &text, error);
   if (ok) {
     uint64_t key = hash_mix(builder->tools.key, hash_bytes(text.items, text.count));
-    key = key_add_text(hash_mix(key, record.kind), BITCODE_FINGERPRINT);
-    key = key_add_texts(key_add_text(key, record.directory), &record.flags);
+    key = hash_add_text(hash_mix(key, record.kind), BITCODE_FINGERPRINT);
+    key = hash_add_texts(hash_add_text(key, record.directory), &record.flags);
     ok = (!builder->tools.is_tuned && cache_find(program->cache, key, CACHE_DATA, object)) ||
          (fuzzer_compile(&builder->tools, &record, &text, object, error) &&
           cache_store(program->cache, key, CACHE_DATA, object, error));
@@ -66,8 +67,8 @@ static const char *build_executable(Builder *builder, uint64_t key, Error *error
   const Program *program = builder->program;
   size_t count = program->units.count;
   if (count > 1)
-    program_notify(program, "compiling %zu units for %s (cached for next time)", count,
-                   fuzzer_names[builder->tools.kind]);
+    notify_format(program->notify, "compiling %zu units for %s (cached for next time)", count,
+                  fuzzer_names[builder->tools.kind]);
   builder->objects = memory_new(count, sizeof *builder->objects);
   Bytes executable = {0};
   const char *path = NULL;
@@ -93,7 +94,7 @@ static const char *find_or_build(Program *program, const FuzzerBuild *build, boo
     choose_labels(&builder, build->labels);
     uint64_t key = hash_mix(hash_mix(program->key, builder.tools.key), program->outside.key);
     key = hash_mix(key, builder.tools.runtime_key);
-    key = key_add_texts(hash_mix(key, choice_hash(&builder.choice)), &program->outside.arguments);
+    key = hash_add_texts(hash_mix(key, choice_hash(&builder.choice)), &program->outside.arguments);
     path = cache_find(program->cache, key, CACHE_EXECUTABLE, NULL);
     if (!path && sources_load(program, error))
       path = build_executable(&builder, key, error);

@@ -28,3 +28,7 @@ bool fuzzer_check_tools(const FuzzerBuild *build, Error *error);
 /* Returns the executable's path in the cache, where it stays at least until the program is closed.
  * For AFL++ a harness gets the persistent driver; libFuzzer takes only a harness. */
 const char *fuzzer_build(Program *program, const FuzzerBuild *build, Error *error);
+
+/* The absolute path of one of AFL++'s programs, in AFL_PATH or else in PATH; NULL if it is in
+ * neither. The caller frees it. */
+char *fuzzer_find_afl(const char *name);

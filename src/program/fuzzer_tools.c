@@ -18,12 +18,18 @@ static const char link_flags[] =
     "-no-pie -o - -Qunused-arguments -Wl,--error-limit=8 -Wl,--gc-sections,--as-needed "
     "-Wl,--allow-multiple-definition,--allow-shlib-undefined,--disable-new-dtags";
 
-static bool find_afl(FuzzerTools *tools, Error *error) {
+char *fuzzer_find_afl(const char *name) {
   const char *folder = getenv("AFL_PATH");
-  char *beside = folder ? text_format("%s/afl-clang-fast", folder) : NULL;
-  tools->compiler =
-      beside && file_exists(beside) ? text_copy(beside) : process_find("afl-clang-fast");
+  char *beside = folder ? text_format("%s/%s", folder, name) : NULL;
+  char *found = (beside ? process_find(beside) : NULL) ?: process_find(name);
+  char *path = found ? file_absolute(found) : NULL;
+  free(found);
   free(beside);
+  return path;
+}
+
+static bool find_afl(FuzzerTools *tools, Error *error) {
+  tools->compiler = fuzzer_find_afl("afl-clang-fast");
   struct stat status;
   if (!tools->compiler || stat(tools->compiler, &status) != 0)
     return error_set(error, "cannot find afl-clang-fast, the compiler of AFL++\n"
@@ -52,7 +58,7 @@ static void read_afl_variables(FuzzerTools *tools) {
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
       if (text_starts_with(*variable, prefixes[i])) {
         tools->is_tuned = true;
-        tools->key = key_add_text(tools->key, *variable);
+        tools->key = hash_add_text(tools->key, *variable);
       }
     }
   }
@@ -86,8 +92,8 @@ bool fuzzer_tools_find(FuzzerTools *tools, const FuzzerBuild *build, bool optimi
       strings_add(&tools->flags, "-fno-sanitize-recover=all");
     strings_add(&tools->flags, "-fno-omit-frame-pointer");
   }
-  tools->key = key_add_text(key_add_text(tools->key, tools->compiler), BYWAY_LLVM_VERSION);
-  tools->key = key_add_texts(key_add_texts(tools->key, &tools->flags), &tools->environment);
+  tools->key = hash_add_text(hash_add_text(tools->key, tools->compiler), BYWAY_LLVM_VERSION);
+  tools->key = hash_add_texts(hash_add_texts(tools->key, &tools->flags), &tools->environment);
   return true;
 }
 

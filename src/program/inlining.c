@@ -84,14 +84,6 @@ void inlining_add_declarations(const Inlining *inlining, Bytes *text) {
   }
 }
 
-static unsigned attribute_kind(const char *name) {
-  return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
-static bool has_attribute(LLVMValueRef function, const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
-}
-
 void inlining_apply(const Inlining *inlining, LLVMModuleRef module) {
   vec_each (name, &inlining->inline_only) {
     LLVMValueRef function = LLVMGetNamedFunction(module, *name);
@@ -99,10 +91,10 @@ void inlining_apply(const Inlining *inlining, LLVMModuleRef module) {
       LLVMSetLinkage(function, LLVMWeakAnyLinkage);
   }
   each_function (function, module) {
-    const char *name = bitcode_name(function);
-    if (!map_find(&inlining->noinline, hash_bytes(name, strlen(name))) &&
-        !has_attribute(function, "naked") && !has_attribute(function, "optnone"))
+    const char *name = value_name(function);
+    if (!map_find(&inlining->noinline, hash_text(name)) &&
+        !value_has_attribute(function, "naked") && !value_has_attribute(function, "optnone"))
       LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                     attribute_kind("noinline"));
+                                     value_attribute_kind("noinline"));
   }
 }

@@ -80,10 +80,8 @@ struct Program {
   struct ProgramLabels *labels;
 };
 
-void program_notify(const Program *program, const char *format, ...) PRINTF_LIKE(2);
-
 static inline uint64_t symbol_key(const char *name) {
-  return key_add_text(0, name);
+  return hash_add_text(0, name);
 }
 
 /* The file to read for what the user called `name`, following a libtool wrapper to its program

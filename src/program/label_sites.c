@@ -45,7 +45,7 @@ static void add_mark(LLVMValueRef branch, LLVMValueRef marker, unsigned sides) {
 }
 
 static bool is_pin(LLVMValueRef function) {
-  return strstr(bitcode_name(function), LABELS_PIN);
+  return strstr(value_name(function), LABELS_PIN);
 }
 
 static bool is_boolean(LLVMValueRef value) {
@@ -176,9 +176,9 @@ bool label_sites_resolve(LLVMModuleRef module, Error *error) {
     if (is_pin(function))
       resolve_pins(function, builder);
   /* A condition that went through a temporary becomes the comparison that it was. */
-  bool ok = bitcode_run_passes(module, "function(instsimplify)", NULL, error);
+  bool ok = sites_run_passes(module, "function(instsimplify)", NULL, error);
   if (ok)
     resolve_markers(marker_function, builder);
   LLVMDisposeBuilder(builder);
-  return ok && bitcode_run_passes(module, "function(dce)", NULL, error);
+  return ok && sites_run_passes(module, "function(dce)", NULL, error);
 }

@@ -10,7 +10,7 @@
 uint64_t labelling_key(const LabelRequest *request) {
   if (!request)
     return 0;
-  uint64_t key = key_add_text(request->criteria, BITCODE_FINGERPRINT LABELS_FINGERPRINT);
+  uint64_t key = hash_add_text(request->criteria, BITCODE_FINGERPRINT LABELS_FINGERPRINT);
   return hash_mix(hash_mix(key, request->keep_all),
                   choice_hash(request->choice ?: &(LabelChoice){0}));
 }
@@ -53,7 +53,7 @@ static bool obtain(const Program *program, const Record *record, Labelled *label
   Bytes entry = text_to_label(program, record);
   uint64_t key = hash_mix(labelling_key(program->request), hash_bytes(entry.items, entry.count));
   *labelled =
-      (Labelled){.key = key_add_texts(key_add_text(key, BYWAY_LLVM_VERSION), &record->flags)};
+      (Labelled){.key = hash_add_texts(hash_add_text(key, BYWAY_LLVM_VERSION), &record->flags)};
   bool ok = cache_find(program->cache, labelled->key, CACHE_DATA, &entry);
   if (ok) {
     size_t size = label_table_unpack(&labelled->table, &entry);

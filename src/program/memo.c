@@ -6,7 +6,7 @@
 #include "ANALYSIS_FINGERPRINT.h"
 
 static uint64_t entry_key(const Program *program, uint64_t key) {
-  return hash_mix(key_add_text(program->key, ANALYSIS_FINGERPRINT), key);
+  return hash_mix(hash_add_text(program->key, ANALYSIS_FINGERPRINT), key);
 }
 
 bool memo_find(const Program *program, uint64_t key, Bytes *content) {

@@ -6,13 +6,7 @@
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
 
-typedef Vec(LLVMValueRef) Values;
 typedef Vec(LLVMModuleRef) Modules;
-
-static bool is_local(LLVMValueRef global) {
-  LLVMLinkage linkage = LLVMGetLinkage(global);
-  return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
-}
 
 /* Every function, variable and alias that the module defines. */
 static Values definitions(LLVMModuleRef module) {
@@ -66,7 +60,7 @@ static void yield_to(LLVMModuleRef earlier, LLVMModuleRef later) {
   vec_each (value, &values) {
     if (LLVMGetLinkage(*value) != LLVMExternalLinkage)
       continue;
-    LLVMValueRef rival = find_global(earlier, bitcode_name(*value));
+    LLVMValueRef rival = find_global(earlier, value_name(*value));
     if (rival && !LLVMIsDeclaration(rival) && LLVMGetLinkage(rival) == LLVMExternalLinkage)
       LLVMSetLinkage(*value, LLVMWeakAnyLinkage);
   }
@@ -87,7 +81,7 @@ static LLVMModuleRef link_modules(LLVMModuleRef *modules, size_t count) {
 
 /* Whether something that is not in the module refers to this definition by its name or section. */
 static bool is_exported(const Program *program, LLVMModuleRef module, LLVMValueRef value) {
-  const char *name = bitcode_name(value);
+  const char *name = value_name(value);
   size_t assembly_size;
   const char *assembly = LLVMGetModuleInlineAsm(module, &assembly_size);
   const char *section = LLVMIsAGlobalVariable(value) ? LLVMGetSection(value) : NULL;
@@ -102,9 +96,9 @@ static void internalise(const Program *program, LLVMModuleRef module, bool only_
   vec_each (value, &values) {
     if (only_hidden && LLVMGetVisibility(*value) != LLVMHiddenVisibility)
       continue;
-    if (!is_local(*value) && is_exported(program, module, *value))
+    if (!value_is_local(*value) && is_exported(program, module, *value))
       continue;
-    if (!is_local(*value))
+    if (!value_is_local(*value))
       LLVMSetLinkage(*value, LLVMInternalLinkage);
     if (!LLVMIsAGlobalAlias(*value))
       LLVMSetComdat(*value, NULL);
@@ -123,12 +117,12 @@ static bool is_asked_for(const Program *program, const char *name) {
 static bool remove_dead_code(const Program *program, LLVMModuleRef module, Error *error) {
   Values statics = {0};
   each_function (function, module) {
-    if (is_local(function) && is_asked_for(program, bitcode_name(function))) {
+    if (value_is_local(function) && is_asked_for(program, value_name(function))) {
       LLVMSetLinkage(function, LLVMExternalLinkage);
       vec_push(&statics, function);
     }
   }
-  bool ok = bitcode_run_passes(module, "globaldce", NULL, error);
+  bool ok = sites_run_passes(module, "globaldce", NULL, error);
   vec_each (function, &statics)
     LLVMSetLinkage(*function, LLVMInternalLinkage);
   vec_free(&statics);

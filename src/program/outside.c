@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/memory_file.h"
+#include "base/notify.h"
 #include "record/capture.h"
 #include "record/link.h"
 
@@ -147,7 +148,7 @@ static bool assemble(const Record *record, Bytes *object, Error *error) {
 bool outside_add_assembly(Program *program, const RecordFrame *frame, Error *error) {
   Record record;
   Bytes object = {0};
-  uint64_t key = key_add_text(frame->checksum, BYWAY_LLVM_VERSION);
+  uint64_t key = hash_add_text(frame->checksum, BYWAY_LLVM_VERSION);
   bool ok = record_unpack(frame, &record, error) &&
             (cache_find(program->cache, key, CACHE_OBJECT, &object) ||
              (assemble(&record, &object, error) &&
@@ -202,10 +203,10 @@ void outside_report(const Program *program) {
     size_t called = 0;
     each_function (function, program->module)
       called += LLVMIsDeclaration(function) &&
-                map_find(&file->functions, symbol_key(bitcode_name(function)));
+                map_find(&file->functions, symbol_key(value_name(function)));
     if (called)
-      program_notify(program, "out of sight: %zu function%s of '%s' that the program calls", called,
-                     called == 1 ? "" : "s", file->name);
+      notify_format(program->notify, "out of sight: %zu function%s of '%s' that the program calls",
+                    called, called == 1 ? "" : "s", file->name);
   }
 }
 

@@ -1,29 +1,19 @@
 /* Opening a program: its records, then its bitcode, from the cache if that has it. */
 #include "program/internal.h"
 
+#include "base/notify.h"
 #include "base/process.h"
 #include "program/labelling.h"
 
 #include "BITCODE_FINGERPRINT.h"
 
-void program_notify(const Program *program, const char *format, ...) {
-  if (!program->notify)
-    return;
-  va_list arguments;
-  va_start(arguments, format);
-  char *message = text_format_list(format, arguments);
-  va_end(arguments);
-  program->notify(message);
-  free(message);
-}
-
 static uint64_t bitcode_key(const Program *program) {
-  uint64_t key = key_add_text(program->outside.needed_key, BYWAY_LLVM_VERSION BITCODE_FINGERPRINT);
+  uint64_t key = hash_add_text(program->outside.needed_key, BYWAY_LLVM_VERSION BITCODE_FINGERPRINT);
   vec_each (unit, &program->units)
     key = hash_mix(hash_mix(key, unit->frame.checksum), unit->image);
   vec_each (image, &program->images)
-    key = key_add_texts(key, &image->wraps);
-  return key_add_texts(hash_mix(key, labelling_key(program->request)), &program->keep);
+    key = hash_add_texts(key, &image->wraps);
+  return hash_add_texts(hash_mix(key, labelling_key(program->request)), &program->keep);
 }
 
 typedef struct {
@@ -48,8 +38,8 @@ static bool compile_unit(void *context, size_t index, Error *error) {
 static bool make_bitcode(Program *program, Error *error) {
   size_t count = program->units.count;
   if (count > 1 && !program->has_compiled)
-    program_notify(program, "%s %zu units to bitcode (cached for next time)",
-                   program->request ? "labelling and compiling" : "compiling", count);
+    notify_format(program->notify, "%s %zu units to bitcode (cached for next time)",
+                  program->request ? "labelling and compiling" : "compiling", count);
   program->has_compiled = true;
   Compilation compilation = {.program = program,
                              .queue = memory_new(count, sizeof *compilation.queue),

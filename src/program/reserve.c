@@ -13,7 +13,7 @@ typedef struct {
 static void want(Search *search, LLVMValueRef value) {
   if (!LLVMIsDeclaration(value) || LLVMGetLinkage(value) != LLVMExternalLinkage)
     return;
-  uint64_t key = symbol_key(bitcode_name(value));
+  uint64_t key = symbol_key(value_name(value));
   vec_each (file, &search->program->outside.files)
     if (map_find(&file->functions, key))
       return;

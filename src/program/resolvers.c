@@ -16,7 +16,7 @@ static void add_stand_in(LLVMBuilderRef builder, LLVMValueRef ifunc) {
   LLVMValueRef function = LLVMAddFunction(module, "", type);
   LLVMReplaceAllUsesWith(ifunc, function);
   LLVMSetLinkage(function, LLVMGetLinkage(ifunc));
-  char *name = text_copy(bitcode_name(ifunc));
+  char *name = text_copy(value_name(ifunc));
   LLVMSetValueName2(ifunc, "", 0);
   LLVMSetValueName2(function, name, strlen(name));
   free(name);

@@ -67,7 +67,7 @@ static bool compile(const Record *record, Bytes *text, Bytes *bitcode, Error *er
 bool unit_text_bitcode(const Program *program, const Record *record, Bytes *text, Bytes *bitcode,
                        Error *error) {
   uint64_t key = hash_mix(hash_bytes(text->items, text->count), record->kind);
-  key = key_add_texts(key_add_text(key, BYWAY_LLVM_VERSION BITCODE_FINGERPRINT), &record->flags);
+  key = hash_add_texts(hash_add_text(key, BYWAY_LLVM_VERSION BITCODE_FINGERPRINT), &record->flags);
   return cache_find(program->cache, key, CACHE_BITCODE, bitcode) ||
          (compile(record, text, bitcode, error) &&
           cache_store(program->cache, key, CACHE_BITCODE, bitcode, error));

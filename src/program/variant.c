@@ -3,6 +3,7 @@
 #include "program/internal.h"
 
 #include "base/file.h"
+#include "base/notify.h"
 #include "base/process.h"
 
 #include "VARIANT_FINGERPRINT.h"
@@ -68,7 +69,7 @@ static bool compile(const Program *program, const Variant *variant, Bytes *objec
   LLVMModuleRef module = bitcode_read(&workspace, &program->bitcode, error);
   LLVMTargetMachineRef machine = module ? new_machine(module, variant->level, error) : NULL;
   bool ok = machine && instrument(variant, module, error) &&
-            (!variant->passes || bitcode_run_passes(module, variant->passes, machine, error)) &&
+            (!variant->passes || sites_run_passes(module, variant->passes, machine, error)) &&
             emit(&workspace, machine, module, object, error);
   workspace_close(&workspace);
   if (machine)
@@ -90,11 +91,11 @@ static bool run_job(void *context, size_t index, Error *error) {
 }
 
 static bool plan_job(const Program *program, const Variant *variant, Job *job, Error *error) {
-  uint64_t key = key_add_text(program->key, VARIANT_FINGERPRINT);
-  key = key_add_text(key_add_text(key, variant->name), variant->passes ?: "");
+  uint64_t key = hash_add_text(program->key, VARIANT_FINGERPRINT);
+  key = hash_add_text(hash_add_text(key, variant->name), variant->passes ?: "");
   *job = (Job){.variant = variant, .object_key = hash_mix(key, variant->level)};
   job->key =
-      key_add_texts(hash_mix(job->object_key, program->outside.key), &program->outside.arguments);
+      hash_add_texts(hash_mix(job->object_key, program->outside.key), &program->outside.arguments);
   if (!variant->runtime)
     return true;
   char *relative = text_format("lib/byway/%s", variant->runtime);
@@ -113,7 +114,8 @@ static bool run_batch(const Batch *batch, Error *error) {
   vec_each (job, &batch->pending)
     text_add(&names, "%s%s", names.count ? ", " : "", (*job)->variant->name);
   if (batch->program->units.count > 1)
-    program_notify(batch->program, "building variants: %s (cached for next time)", names.items);
+    notify_format(batch->program->notify, "building variants: %s (cached for next time)",
+                  names.items);
   vec_free(&names);
   LLVMInitializeNativeTarget();
   LLVMInitializeNativeAsmPrinter();

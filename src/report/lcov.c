@@ -35,7 +35,7 @@ static void add_functions(const Coverage *coverage, const Listing *source, Text 
     if (!function->line || strcmp(function->file, source->name) != 0 ||
         !coverage_counts_function(coverage, i))
       continue;
-    uint32_t *number = map_at(&number_of_name, hash_bytes(function->name, strlen(function->name)));
+    uint32_t *number = map_at(&number_of_name, hash_text(function->name));
     *number = *number ?: (uint32_t)functions.count + 1;
     vec_resize(&functions, MAX(functions.count, *number));
     Named *named = &functions.items[*number - 1];

@@ -1,6 +1,7 @@
 #include "run/cause.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/json.h"
 #include "base/memory_file.h"
 #include "base/process.h"
@@ -112,4 +113,14 @@ Cause cause_of(const char *executable, const Job *job) {
 void cause_free(Cause *cause) {
   free(cause->summary);
   free(cause->stack);
+}
+
+uint64_t cause_key(const Job *job) {
+  uint64_t key = hash_mix(job->ending, job->code);
+  if (!job->overflowed_stack)
+    return hash_mix(hash_mix(key, job->frames[0]), job->frames[1]);
+  uint32_t least = UINT32_MAX;
+  for (int i = FRAME_LIMIT / 2; i < FRAME_LIMIT; i++)
+    least = MIN(least, job->frames[i]);
+  return hash_mix(key, least);
 }

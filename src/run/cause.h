@@ -15,3 +15,6 @@ typedef struct {
 /* `job` faulted in the variant `executable`. Without a symbolizer, the cause has only addresses. */
 Cause cause_of(const char *executable, const Job *job);
 void cause_free(Cause *cause);
+
+/* A key for where a run failed: cheaper to find than the cause, and finer. */
+uint64_t cause_key(const Job *job);

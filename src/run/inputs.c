@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/notify.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -18,15 +19,9 @@ typedef struct {
   size_t left_out;
 } Walk;
 
-static void tell(const Walk *walk, char *message) {
-  if (walk->notify)
-    walk->notify(message);
-  free(message);
-}
-
 static void leave_out(Walk *walk, const char *path, const char *reason) {
   if (walk->left_out++ < NAMED_LIMIT)
-    tell(walk, text_format("leaving out '%s': %s", path, reason));
+    notify_format(walk->notify, "leaving out '%s': %s", path, reason);
 }
 
 /* If the folder is a tool's output, the one folder in it that holds the corpus. */
@@ -80,7 +75,7 @@ bool inputs_find(const char *path, uint64_t max_size, void (*notify)(const char 
   Walk walk = {.max_size = max_size, .notify = notify, .files = files};
   visit(&walk, path);
   if (walk.left_out > NAMED_LIMIT)
-    tell(&walk, text_format("leaving out %zu more from '%s'", walk.left_out - NAMED_LIMIT, path));
+    notify_format(notify, "leaving out %zu more from '%s'", walk.left_out - NAMED_LIMIT, path);
   map_free(&walk.folders);
   return true;
 }

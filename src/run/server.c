@@ -24,19 +24,8 @@ enum {
 bool server_open(Server *server, Error *error) {
   server->input_capacity = server->launch->limits.max_size + BATCH_BYTES;
   size_t size = sizeof(Channel) + server->input_capacity;
-  int descriptor = memfd_create("byway-channel", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-  void *mapped = MAP_FAILED;
-  if (descriptor >= 0 && ftruncate(descriptor, (off_t)size) == 0 &&
-      fcntl(descriptor, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
-    mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-  if (mapped == MAP_FAILED) {
-    error_system(error, "cannot set up memory to share with the program");
-    close(descriptor);
-    return false;
-  }
-  server->channel = mapped;
-  server->channel_descriptor = descriptor;
-  return true;
+  server->channel = memory_file_share("byway-channel", size, &server->channel_descriptor, error);
+  return server->channel;
 }
 
 void server_close(Server *server) {

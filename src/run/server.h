@@ -21,7 +21,7 @@ typedef struct {
   char *scratch;
 } Server;
 
-/* Makes the channel, once the first four fields are set. */
+/* Makes the channel, once the fields above it are set. */
 bool server_open(Server *server, Error *error);
 void server_close(Server *server);
 

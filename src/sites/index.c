@@ -148,6 +148,5 @@ uint32_t sites_find_function(const Sites *sites, LLVMValueRef function) {
 }
 
 bool sites_function_is_named(const SiteFunction *function, const char *name) {
-  return strcmp(function->name, name) == 0 ||
-         strcmp(LLVMGetValueName2(function->value, &(size_t){0}), name) == 0;
+  return strcmp(function->name, name) == 0 || strcmp(value_name(function->value), name) == 0;
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "sites/value.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
