@@ -77,7 +77,7 @@ void campaign_free(Campaign *campaign) {
   if (!campaign)
     return;
   engine_free(campaign->engine);
-  labels_close(&campaign->labels);
+  second_phase_close(&campaign->labels);
   triage_free(campaign->triage);
   odds_free(campaign->odds);
   vec_free(&campaign->finds);

@@ -59,7 +59,7 @@ bool gather_searches(Campaign *campaign, Finder finder, Error *error) {
     campaign->last_find = campaign_seconds(campaign);
   campaign->outcomes_by[finder] += covered - campaign->outcomes_covered;
   campaign->outcomes_covered = covered;
-  labels_count(&campaign->labels);
+  second_phase_count(&campaign->labels);
   return ok;
 }
 

@@ -68,8 +68,8 @@ bool gather_minimise(Campaign *campaign, Error *error);
 /* Has the fuzzer start from all seeds and words, with `executable`, when it is next resumed. */
 bool gather_for_fuzzer(Campaign *campaign, const char *executable, Error *error);
 
-/* labels.c */
+/* second_phase.c */
 /* Starts the second phase if it is time to. */
-bool labels_consider(Campaign *campaign, Error *error);
-void labels_count(Labels *labels);
-void labels_close(Labels *labels);
+bool second_phase_consider(Campaign *campaign, Error *error);
+void second_phase_count(Labels *labels);
+void second_phase_close(Labels *labels);

@@ -151,7 +151,8 @@ static bool run_round(Campaign *campaign, Error *error) {
     if (shares[side] && !is_over(campaign) &&
         !take_turn(campaign, side, shares[side] * seconds, error))
       return false;
-  return end_round(campaign, error) && (is_over(campaign) || labels_consider(campaign, error));
+  return end_round(campaign, error) &&
+         (is_over(campaign) || second_phase_consider(campaign, error));
 }
 
 static bool finish(Campaign *campaign, Error *error) {

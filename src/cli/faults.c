@@ -46,20 +46,20 @@ static const Option options[] = {
     {0},
 };
 
-static bool plant(Faults *faults, const FaultsArguments *arguments, Error *error) {
+static bool plant(PlantedFaults *faults, const FaultsArguments *arguments, Error *error) {
   vec_each (pair, &arguments->pairs)
-    if (!faults_plant_at(faults, *pair, error))
+    if (!planted_add(faults, *pair, error))
       return false;
   if (!arguments->pairs.count)
-    faults_plant(faults, arguments->count, arguments->seed);
+    planted_draw(faults, arguments->count, arguments->seed);
   return true;
 }
 
-static Status experiment(Coverage *coverage, Faults *faults, const FaultsArguments *arguments,
-                         bool json, Error *error) {
+static Status experiment(Coverage *coverage, PlantedFaults *faults,
+                         const FaultsArguments *arguments, bool json, Error *error) {
   if (!plant(faults, arguments, error))
     return STATUS_USAGE;
-  if (!coverage_measure(coverage, error) || !faults_replay(faults, coverage, error))
+  if (!coverage_measure(coverage, error) || !planted_replay(faults, coverage, error))
     return STATUS_FAILED;
   json_t *document = report_faults(coverage, faults, arguments->threshold);
   if (json)
@@ -75,9 +75,9 @@ static Status run(const void *raw, const Invocation *invocation, Error *error) {
   Replay replay;
   Status status = replay_open(&replay, &arguments->replay, invocation, error);
   if (status == STATUS_DONE) {
-    Faults faults = faults_new(replay.coverage);
+    PlantedFaults faults = planted_new(replay.coverage);
     status = experiment(replay.coverage, &faults, arguments, invocation->json, error);
-    faults_free(&faults);
+    planted_free(&faults);
   }
   replay_close(&replay);
   return status;

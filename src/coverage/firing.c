@@ -1,5 +1,5 @@
 /* Replays a corpus in order, to see which input first fires each fault. */
-#include "coverage/faults.h"
+#include "coverage/planted.h"
 
 #include "base/file.h"
 
@@ -11,7 +11,7 @@ typedef struct {
 } Visits;
 
 typedef struct {
-  Faults *faults;
+  PlantedFaults *faults;
   const Coverage *coverage;
   Recorder *recorder;
   Vec(Visits) visits; /* by block */
@@ -52,7 +52,7 @@ static void fire(Firing *firing, uint32_t input, const Recording *recording) {
   }
 }
 
-bool faults_replay(Faults *faults, const Coverage *coverage, Error *error) {
+bool planted_replay(PlantedFaults *faults, const Coverage *coverage, Error *error) {
   Firing firing = {faults, coverage, .recorder = recorder_start(&coverage->recorder, error)};
   Bytes content = {0};
   for (uint32_t i = 0; i < faults->faults.count; i++)

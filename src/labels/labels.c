@@ -2,10 +2,10 @@
 #include "labels/labels.h"
 
 #include "base/hash.h"
+#include "labels/descent.h"
 #include "labels/ltest.h"
 #include "labels/prune.h"
 #include "labels/rewrite.h"
-#include "labels/survey.h"
 
 typedef struct {
   const LabelRequest *request;
@@ -86,7 +86,7 @@ static void copy_up_to(Labeller *labeller, size_t offset) {
 static void label_body(Labeller *labeller, const Tree *tree, const char *function) {
   Points found = {0}, chosen = {0};
   size_t first_label = labeller->table->labels.count;
-  survey_function(tree, labeller->request->criteria, &found);
+  descent_find_points(tree, labeller->request->criteria, &found);
   vec_each (point, &found)
     if (enter_labels(labeller, function, point))
       vec_push(&chosen, *point);

@@ -11,7 +11,7 @@ typedef struct {
 
 Excerpts excerpts_of(const Bytes *source) {
   Excerpts excerpts = {.source = source};
-  for (Token token = tokens_begin(source->items, source->count); tokens_next(&token);)
+  for (Token token = token_begin(source->items, source->count); token_next(&token);)
     vec_push(&excerpts.tokens, token);
   vec_push(&excerpts.line_starts, 0);
   for (uint32_t i = 0; i < source->count; i++)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "record/tokens.h"
+#include "record/token.h"
 
 typedef struct {
   const Bytes *source;

@@ -41,7 +41,7 @@ void path_list_free(PathList *list) {
 Paths *paths_new(const Model *model, PathOptions options) {
   Paths *paths = memory_new(1, sizeof *paths);
   uint32_t symbol_count;
-  *paths = (Paths){model, grammar_draft(model, options, &symbol_count)};
+  *paths = (Paths){model, grammar_outline(model, options, &symbol_count)};
   grammar_finish(&paths->grammar, symbol_count);
   return paths;
 }

@@ -4,7 +4,7 @@
  * knows there. From a state, a walk along everything that leaves no mark on a path finds what can
  * come next. Ways that meet are merged, keeping the facts that they share, so that one sequence of
  * outcomes leads to one state. That is what makes each path count once. */
-#include "model/draft.h"
+#include "model/outline.h"
 
 /* How many sets of facts a walk keeps apart at one step. They only come from branches that do not
  * depend on the input, such as tests for a failed allocation. */
@@ -26,7 +26,7 @@ typedef struct {
 } Place;
 
 typedef struct {
-  Draft *draft;
+  Outline *outline;
   const Model *model;
   const Indices *order;
   Summary *summary;
@@ -45,12 +45,12 @@ static State *find_state(const States *states, Facts facts, bool may_have_halted
 }
 
 static Symbol state_symbol(Writer *writer, States *states, Facts facts, bool may_have_halted) {
-  if (states->count >= writer->draft->state_limit && !find_state(states, facts, may_have_halted))
+  if (states->count >= writer->outline->state_limit && !find_state(states, facts, may_have_halted))
     facts = knowledge_essential(writer->knowledge, facts);
   const State *known = find_state(states, facts, may_have_halted);
   if (known)
     return known->symbol;
-  vec_push(states, (State){facts, may_have_halted, draft_symbol(writer->draft)});
+  vec_push(states, (State){facts, may_have_halted, outline_symbol(writer->outline)});
   return vec_last(states).symbol;
 }
 
@@ -59,7 +59,7 @@ static Symbol crossing_symbol(Writer *writer, Endings endings) {
     if (crossing->endings == endings)
       return crossing->symbol;
   }
-  vec_push(&writer->summary->crossings, (Crossing){endings, draft_symbol(writer->draft)});
+  vec_push(&writer->summary->crossings, (Crossing){endings, outline_symbol(writer->outline)});
   return vec_last(&writer->summary->crossings).symbol;
 }
 
@@ -106,14 +106,14 @@ static void add_outcomes(Writer *writer, const Step *step, Symbol from, uint32_t
       continue;
     Symbol to = state_symbol(writer, &place_of(writer, edge->to)->states, common, false);
     double bits = -model_log2_probability(writer->model, edge->outcome, entered);
-    vec_push(&writer->draft->rules,
+    vec_push(&writer->outline->rules,
              (Rule){to, from, SYMBOL_EMPTY, edge->outcome, MODEL_NONE, bits});
   }
 }
 
 static const Summary *summary_of(const Writer *writer, const Callee *callee) {
-  bool is_entered = writer->draft->options.kind != PATHS_INTRA && !callee->is_recursive;
-  return is_entered ? &writer->draft->summaries[callee->function] : NULL;
+  bool is_entered = writer->outline->options.kind != PATHS_INTRA && !callee->is_recursive;
+  return is_entered ? &writer->outline->summaries[callee->function] : NULL;
 }
 
 static bool has_results(const Results *results) {
@@ -123,17 +123,17 @@ static bool has_results(const Results *results) {
 /* Notes that the stretch may enter the call, and walks past it. The result is whether the program
  * may halt in there with no outcome. */
 static bool walk_call(Writer *writer, const Step *step, Symbol from) {
-  Draft *draft = writer->draft;
+  Outline *outline = writer->outline;
   const Call *call = &writer->model->calls.items[step->index];
-  bool steps_over = draft->options.kind != PATHS_INTER || call->may_be_external, enters = false;
+  bool steps_over = outline->options.kind != PATHS_INTER || call->may_be_external, enters = false;
   Endings silent = SET_EMPTY;
   vec_each (callee, &call->callees) {
     const Summary *summary = summary_of(writer, callee);
     steps_over |= !summary;
     enters |= summary && summary->crossings.count;
-    silent = sets_union(&draft->sets, silent, summary ? summary->silent : SET_EMPTY);
+    silent = sets_union(&outline->sets, silent, summary ? summary->silent : SET_EMPTY);
   }
-  bool halts = draft_results(draft, silent, &writer->results);
+  bool halts = outline_results(outline, silent, &writer->results);
 
   Place *place = &writer->places[step->rank];
   Facts common = place->ways[0];
@@ -146,7 +146,7 @@ static bool walk_call(Writer *writer, const Step *step, Symbol from) {
   if (steps_over)
     walk_edges(writer, step);
   if (enters)
-    draft_include(draft, state_symbol(writer, &place->entrances, common, false), from);
+    outline_include(outline, state_symbol(writer, &place->entrances, common, false), from);
   return halts;
 }
 
@@ -155,8 +155,8 @@ static Endings walk_return(Writer *writer, const Step *step) {
   Endings endings = SET_EMPTY;
   for (uint32_t i = 0; i < place->way_count; i++) {
     knowledge_results(writer->knowledge, place->ways[i], step, &writer->results);
-    endings =
-        sets_union(&writer->draft->sets, endings, draft_endings(writer->draft, &writer->results));
+    endings = sets_union(&writer->outline->sets, endings,
+                         outline_endings(writer->outline, &writer->results));
   }
   return endings;
 }
@@ -167,7 +167,7 @@ static uint32_t call_before(const Step *step) {
 }
 
 static Endings walk_from(Writer *writer, const Step *start, State state) {
-  Draft *draft = writer->draft;
+  Outline *outline = writer->outline;
   Endings endings = SET_EMPTY;
   bool halts = state.may_have_halted;
   add_way(writer, &writer->places[start->rank], state.facts);
@@ -176,7 +176,7 @@ static Endings walk_from(Writer *writer, const Step *start, State state) {
       continue;
     const Step *step = model_step(writer->model, writer->order->items[rank]);
     if (step->kind == STEP_RETURN)
-      endings = sets_union(&draft->sets, endings, walk_return(writer, step));
+      endings = sets_union(&outline->sets, endings, walk_return(writer, step));
     else if (step_halts(writer->model, step))
       halts = true;
     else if (step->kind == STEP_CALL)
@@ -188,11 +188,11 @@ static Endings walk_from(Writer *writer, const Step *start, State state) {
     writer->places[rank].way_count = 0;
     writer->unvisited--;
   }
-  return halts ? sets_union(&draft->sets, endings, draft_halt(draft)) : endings;
+  return halts ? sets_union(&outline->sets, endings, outline_halt(outline)) : endings;
 }
 
 static Symbol symbol_after_call(Writer *writer, const Step *step, Facts facts, Endings endings) {
-  bool halts = draft_results(writer->draft, endings, &writer->results);
+  bool halts = outline_results(writer->outline, endings, &writer->results);
   if (!has_results(&writer->results))
     return crossing_symbol(writer, endings);
   facts = knowledge_after_call(writer->knowledge, facts, step, &writer->results);
@@ -218,21 +218,21 @@ static void add_to_bundle(Sets *sets, Bundles *bundles, Symbol head, Symbol cros
 }
 
 static void go_through_call(Writer *writer, const Step *step, State entrance) {
-  Draft *draft = writer->draft;
+  Outline *outline = writer->outline;
   Bundles bundles = {0};
   vec_each (callee, &writer->model->calls.items[step->index].callees) {
     const Summary *summary = summary_of(writer, callee);
     if (!summary)
       continue;
-    add_to_bundle(&draft->sets, &bundles, writer->summary->begun, summary->begun);
+    add_to_bundle(&outline->sets, &bundles, writer->summary->begun, summary->begun);
     vec_each (crossing, &summary->crossings)
-      add_to_bundle(&draft->sets, &bundles,
+      add_to_bundle(&outline->sets, &bundles,
                     symbol_after_call(writer, step, entrance.facts, crossing->endings),
                     crossing->symbol);
   }
   vec_each (bundle, &bundles)
-    draft_nest(draft, bundle->head, entrance.symbol, step->index,
-               draft_union(draft, bundle->crossings));
+    outline_nest(outline, bundle->head, entrance.symbol, step->index,
+                 outline_union(outline, bundle->crossings));
   vec_free(&bundles);
 }
 
@@ -240,10 +240,10 @@ static void write_step(Writer *writer, const Step *step) {
   Place *place = &writer->places[step->rank];
   vec_each (state, &place->states) {
     if (call_before(step) == MODEL_NONE)
-      draft_include(writer->draft, writer->summary->begun, state->symbol);
+      outline_include(writer->outline, writer->summary->begun, state->symbol);
     Endings endings = walk_from(writer, step, *state);
     if (endings)
-      draft_include(writer->draft, crossing_symbol(writer, endings), state->symbol);
+      outline_include(writer->outline, crossing_symbol(writer, endings), state->symbol);
   }
   vec_each (entrance, &place->entrances)
     go_through_call(writer, step, *entrance);
@@ -251,16 +251,16 @@ static void write_step(Writer *writer, const Step *step) {
   vec_free(&place->entrances);
 }
 
-void stretches_add(Draft *draft, uint32_t function) {
-  const Model *model = draft->model;
+void stretches_add(Outline *outline, uint32_t function) {
+  const Model *model = outline->model;
   const Function *own = &model->functions[function];
-  Writer writer = {.draft = draft,
+  Writer writer = {.outline = outline,
                    .model = model,
                    .order = &own->order,
-                   .summary = &draft->summaries[function],
-                   .knowledge = knowledge_new(model, function, draft->prover),
+                   .summary = &outline->summaries[function],
+                   .knowledge = knowledge_new(model, function, outline->prover),
                    .places = memory_new(own->order.count, sizeof(Place))};
-  writer.summary->begun = draft_symbol(draft);
+  writer.summary->begun = outline_symbol(outline);
   writer.summary->silent =
       walk_from(&writer, model_step(model, own->entry), (State){.symbol = SYMBOL_EMPTY});
   vec_each (number, &own->order)

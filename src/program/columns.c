@@ -17,10 +17,10 @@ static bool opens_raw_string(const Token *token) {
 
 Layout columns_layout(const Bytes *source) {
   Layout layout = {0};
-  Token token = tokens_begin(source->items, source->count);
+  Token token = token_begin(source->items, source->count);
   const char *line = token.start, *seen = line;
   vec_push(&layout.first_of_line, 0);
-  while (tokens_next(&token)) {
+  while (token_next(&token)) {
     if (opens_raw_string(&token)) {
       columns_free(&layout);
       return layout;
@@ -113,7 +113,7 @@ static void add_placed(Text *text, const MarkedLine *line, const char *name,
 void columns_add_line(Text *text, const MarkedLine *line, const char *name, const Layout *layout) {
   PlacedTokens tokens = {0};
   bool is_plain = line->number >= 1 && line->number < layout->first_of_line.count;
-  for (Token token = tokens_begin(line->start, line->length); is_plain && tokens_next(&token);) {
+  for (Token token = token_begin(line->start, line->length); is_plain && token_next(&token);) {
     is_plain = !token_is_sign(&token, "#") && !opens_raw_string(&token);
     vec_push(&tokens, (PlacedToken){token, NO_COLUMN});
   }

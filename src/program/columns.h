@@ -3,7 +3,7 @@
 #pragma once
 
 #include "record/markers.h"
-#include "record/tokens.h"
+#include "record/token.h"
 
 typedef struct {
   Token token;

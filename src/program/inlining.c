@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "program/bitcode.h"
 #include "record/markers.h"
-#include "record/tokens.h"
+#include "record/token.h"
 #include "sites/sites.h"
 
 typedef Vec(Token) Head;
@@ -57,7 +57,7 @@ Inlining inlining_scan(const Bytes *text, bool is_c) {
   for (MarkedLine line = markers_begin(text); markers_next(&line);) {
     if (line.is_marker)
       continue;
-    for (Token token = tokens_begin(line.start, line.length); tokens_next(&token);) {
+    for (Token token = token_begin(line.start, line.length); token_next(&token);) {
       if (!token_is_sign(&token, ";{}")) {
         vec_push(&head, token);
         continue;

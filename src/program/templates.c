@@ -5,7 +5,7 @@
 #include "program/internal.h"
 
 #include "record/markers.h"
-#include "record/tokens.h"
+#include "record/token.h"
 
 typedef Vec(Token) Declaration;
 
@@ -24,7 +24,7 @@ void templates_bring_in(Bytes *text) {
   for (MarkedLine line = markers_begin(text); markers_next(&line);) {
     if (line.is_marker || !line.is_system)
       continue;
-    for (Token token = tokens_begin(line.start, line.length); tokens_next(&token);) {
+    for (Token token = token_begin(line.start, line.length); token_next(&token);) {
       if (!token_is_sign(&token, ";{")) {
         if (declaration.count || token_is(&token, "extern"))
           vec_push(&declaration, token);

@@ -4,7 +4,7 @@
 #include "base/memory_file.h"
 #include "base/process.h"
 #include "record/markers.h"
-#include "record/tokens.h"
+#include "record/token.h"
 
 #include <unistd.h>
 
@@ -115,7 +115,7 @@ static void add_file(Record *record, const char *name, const char *path) {
  * declarations and macros, and no report will point into them. */
 static bool may_hold_code(const MarkedLine *line, int *depth, char *previous) {
   bool code = false;
-  for (Token token = tokens_begin(line->start, line->length); tokens_next(&token);) {
+  for (Token token = token_begin(line->start, line->length); token_next(&token);) {
     if (*token.start == '{' && (*depth || *previous == ')' || *previous == ';'))
       ++*depth;
     code |= *depth > 0;

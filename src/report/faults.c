@@ -56,8 +56,8 @@ static bool is_rare(const Fault *fault, double threshold) {
   return fault->input != FAULT_UNFIRED && fault->log2_probability <= log2(threshold);
 }
 
-static json_t *describe_fault(const Coverage *coverage, const Faults *faults, const Fault *fault,
-                              Course course) {
+static json_t *describe_fault(const Coverage *coverage, const PlantedFaults *faults,
+                              const Fault *fault, Course course) {
   json_t *object =
       json_pack("{sososb}", "first", describe_block(coverage, &faults->blocks.items[fault->first]),
                 "second", describe_block(coverage, &faults->blocks.items[fault->second]), "fired",
@@ -73,8 +73,8 @@ static json_t *describe_fault(const Coverage *coverage, const Faults *faults, co
   return object;
 }
 
-static json_t *describe_threshold(const Coverage *coverage, const Faults *faults, Course course,
-                                  double threshold) {
+static json_t *describe_threshold(const Coverage *coverage, const PlantedFaults *faults,
+                                  Course course, double threshold) {
   Figures mean = {0};
   json_int_t count = 0;
   vec_each (fault, &faults->faults) {
@@ -89,7 +89,8 @@ static json_t *describe_threshold(const Coverage *coverage, const Faults *faults
 }
 
 /* Past the paper's range, it goes on in longer steps for as long as faults are left. */
-static json_t *describe_sweep(const Coverage *coverage, const Faults *faults, Course course) {
+static json_t *describe_sweep(const Coverage *coverage, const PlantedFaults *faults,
+                              Course course) {
   json_t *sweep = json_array();
   for (int decade = 0; decade < -DBL_MIN_10_EXP;
        decade += decade < SWEEP_DECADES ? 1 : decade / 3) {
@@ -112,7 +113,7 @@ static int compare_firings(const void *first, const void *second) {
   return (a->second > b->second) - (a->second < b->second);
 }
 
-json_t *report_faults(const Coverage *coverage, const Faults *faults, double threshold) {
+json_t *report_faults(const Coverage *coverage, const PlantedFaults *faults, double threshold) {
   Course course = follow_course(coverage);
   json_t *list = json_array();
   Vec(Fault) ordered = {0};

@@ -8,7 +8,7 @@
 #include "program/labelled.h"
 #include "search/label_plan.h"
 
-void labels_count(Labels *labels) {
+void second_phase_count(Labels *labels) {
   if (!labels->party.search)
     return;
   bool *covered = program_covered_labels(labels->program, search_covered(labels->party.search));
@@ -18,7 +18,7 @@ void labels_count(Labels *labels) {
   free(covered);
 }
 
-void labels_close(Labels *labels) {
+void second_phase_close(Labels *labels) {
   search_free(labels->party.search);
   free(labels->wanted);
   strings_free(&labels->executables);
@@ -97,7 +97,7 @@ static bool label_fuzzer(Campaign *campaign, Error *error) {
   return gather_fuzzer(campaign, error) && gather_for_fuzzer(campaign, campaign->executable, error);
 }
 
-bool labels_consider(Campaign *campaign, Error *error) {
+bool second_phase_consider(Campaign *campaign, Error *error) {
   Labels *labels = &campaign->labels;
   Account *accounts = campaign->balance.accounts;
   if (labels->party.search && !labels->wanted) /* a round later, when the easy ones are covered */

@@ -6,4 +6,4 @@
 #include "labels/point.h"
 
 /* Adds the points, each before those inside it. */
-void survey_function(const Tree *tree, Criteria criteria, Points *points);
+void descent_find_points(const Tree *tree, Criteria criteria, Points *points);

@@ -26,19 +26,19 @@ typedef struct {
   Vec(FaultBlock) blocks;
   uint32_t *block_of_outcome; /* or POINTS_NONE */
   Vec(Fault) faults;
-} Faults;
+} PlantedFaults;
 
 /* With the program's blocks, and no faults yet. */
-Faults faults_new(const Coverage *coverage);
-void faults_free(Faults *faults);
+PlantedFaults planted_new(const Coverage *coverage);
+void planted_free(PlantedFaults *faults);
 
 /* Plants a fault on every ordered pair of blocks or, if those are more than `limit`, on so many
  * that are drawn by `seed`. */
-void faults_plant(Faults *faults, size_t limit, uint64_t seed);
+void planted_draw(PlantedFaults *faults, size_t limit, uint64_t seed);
 
 /* Plants one on FILE:LINE,FILE:LINE. A FILE may lack leading directories, and a LINE may be
  * followed by :COLUMN. Fails if no block starts there. */
-bool faults_plant_at(Faults *faults, const char *pair, Error *error);
+bool planted_add(PlantedFaults *faults, const char *pair, Error *error);
 
 /* Finds the input that first fires each, among those that the coverage has measured. */
-bool faults_replay(Faults *faults, const Coverage *coverage, Error *error);
+bool planted_replay(PlantedFaults *faults, const Coverage *coverage, Error *error);

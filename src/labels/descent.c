@@ -1,4 +1,4 @@
-#include "labels/survey.h"
+#include "labels/descent.h"
 
 #include "labels/decision.h"
 #include "labels/effects.h"
@@ -11,7 +11,7 @@ typedef struct {
   const Tree *tree;
   Criteria criteria;
   Points *points;
-} Survey;
+} Descent;
 
 typedef struct {
   unsigned nesting; /* points around the node */
@@ -21,7 +21,7 @@ typedef struct {
   bool order_matters;
 } Setting;
 
-static void visit(const Survey *survey, const Syntax *node, Setting setting);
+static void visit(const Descent *descent, const Syntax *node, Setting setting);
 
 static bool may_rewrite(const Syntax *node, Setting setting) {
   bool is_quiet = effects_are_absent(node) && !(node->reads & PLACE_MEMORY);
@@ -29,21 +29,21 @@ static bool may_rewrite(const Syntax *node, Setting setting) {
          (is_quiet || !setting.order_matters);
 }
 
-static void add_point(const Survey *survey, Point point, Setting *setting) {
+static void add_point(const Descent *descent, Point point, Setting *setting) {
   if (point.objectives.count) {
-    vec_push(survey->points, point);
+    vec_push(descent->points, point);
     setting->nesting++;
   } else {
     point_free(&point);
   }
 }
 
-static void add_arrival(const Survey *survey, const Syntax *node, Criterion criterion) {
-  if (!criteria_has(survey->criteria, criterion))
+static void add_arrival(const Descent *descent, const Syntax *node, Criterion criterion) {
+  if (!criteria_has(descent->criteria, criterion))
     return;
   Point point = point_new(node);
   point_aim(&point, criterion, TERM_TRUE);
-  vec_push(survey->points, point);
+  vec_push(descent->points, point);
 }
 
 static bool does_work(const Syntax *node) {
@@ -78,25 +78,25 @@ static bool is_decision(const Syntax *node) {
          syntax_is_negation(node) || syntax_is_comparison(node);
 }
 
-static void add_points(const Survey *survey, const Syntax *node, Setting *setting) {
+static void add_points(const Descent *descent, const Syntax *node, Setting *setting) {
   if (stands_alone(node) && does_work(node) &&
-      !unit_follows_pragma(survey->tree->unit, node->extent.start))
-    add_arrival(survey, node, CRITERION_SC);
+      !unit_follows_pragma(descent->tree->unit, node->extent.start))
+    add_arrival(descent, node, CRITERION_SC);
   if (!setting->in_decision && is_decision(node) && may_rewrite(node, *setting)) {
-    add_point(survey, decision_make_point(survey->tree, node, survey->criteria), setting);
+    add_point(descent, decision_make_point(descent->tree, node, descent->criteria), setting);
     setting->in_decision = true;
   }
   if ((node->kind == SYNTAX_BINARY || node->kind == SYNTAX_UPDATE) && may_rewrite(node, *setting))
-    add_point(survey, operation_make_point(node, survey->criteria), setting);
+    add_point(descent, operation_make_point(node, descent->criteria), setting);
 }
 
-static void visit_children(const Survey *survey, const Syntax *node, Setting setting) {
+static void visit_children(const Descent *descent, const Syntax *node, Setting setting) {
   each_child (child, node)
-    visit(survey, child, setting);
+    visit(descent, child, setting);
 }
 
-static void visit(const Survey *survey, const Syntax *node, Setting setting) {
-  add_points(survey, node, &setting);
+static void visit(const Descent *descent, const Syntax *node, Setting setting) {
+  add_points(descent, node, &setting);
   if (node->is_constant && effects_are_absent(node))
     return;
   setting.in_decision &= decision_is_connective(node);
@@ -105,7 +105,7 @@ static void visit(const Survey *survey, const Syntax *node, Setting setting) {
     break;
   case SYNTAX_VARIABLE:
     if (node->has_initialiser)
-      visit(survey, node->last, setting);
+      visit(descent, node->last, setting);
     break;
   case SYNTAX_CASE:
   case SYNTAX_CAST:
@@ -113,28 +113,28 @@ static void visit(const Survey *survey, const Syntax *node, Setting setting) {
   case SYNTAX_COMPOUND_LITERAL:
   case SYNTAX_ATTRIBUTED:
     if (node->last)
-      visit(survey, node->last, setting);
+      visit(descent, node->last, setting);
     break;
   case SYNTAX_CALL:
     /* A call is evaluated as a whole, whatever its arguments look like. */
     setting.order_matters &= effects_are_absent(node);
     if (!effects_calls_builtin(node))
-      visit_children(survey, node, setting);
+      visit_children(descent, node, setting);
     break;
   case SYNTAX_BINARY:
   case SYNTAX_ASSIGN:
   case SYNTAX_UPDATE:
   case SYNTAX_SUBSCRIPT:
     setting.order_matters |= effects_depend_on_order(node);
-    visit_children(survey, node, setting);
+    visit_children(descent, node, setting);
     break;
   default:
-    visit_children(survey, node, setting);
+    visit_children(descent, node, setting);
   }
 }
 
-void survey_function(const Tree *tree, Criteria criteria, Points *points) {
-  Survey survey = {tree, criteria, points};
-  add_arrival(&survey, tree->body, CRITERION_FC);
-  visit(&survey, tree->body, (Setting){0});
+void descent_find_points(const Tree *tree, Criteria criteria, Points *points) {
+  Descent descent = {tree, criteria, points};
+  add_arrival(&descent, tree->body, CRITERION_FC);
+  visit(&descent, tree->body, (Setting){0});
 }

@@ -1,4 +1,4 @@
-#include "coverage/faults.h"
+#include "coverage/planted.h"
 
 #include "base/file.h"
 #include "base/random.h"
@@ -25,7 +25,7 @@ static bool may_lead_to_block(const Coverage *coverage, uint32_t outcome) {
 }
 
 /* The block's number, or POINTS_NONE if it has no code of its own. */
-static uint32_t add_block(Faults *faults, const Coverage *coverage, uint32_t outcome) {
+static uint32_t add_block(PlantedFaults *faults, const Coverage *coverage, uint32_t outcome) {
   FaultBlock block = {.function = coverage_site_of(coverage, outcome)->function};
   each_instruction (instruction, target_of(coverage, outcome)) {
     Place place = coverage_place_of(coverage, instruction);
@@ -42,9 +42,9 @@ static uint32_t add_block(Faults *faults, const Coverage *coverage, uint32_t out
   return (uint32_t)faults->blocks.count - 1;
 }
 
-Faults faults_new(const Coverage *coverage) {
+PlantedFaults planted_new(const Coverage *coverage) {
   uint32_t count = coverage->points.first_function;
-  Faults faults = {.block_of_outcome = memory_new(count + 1, sizeof(uint32_t))};
+  PlantedFaults faults = {.block_of_outcome = memory_new(count + 1, sizeof(uint32_t))};
   Map dependent_ways = {0}, numbers = {0};
   for (uint32_t outcome = 0; outcome < count; outcome++)
     *map_at(&dependent_ways, map_pointer_key(target_of(coverage, outcome))) +=
@@ -63,17 +63,17 @@ Faults faults_new(const Coverage *coverage) {
   return faults;
 }
 
-void faults_free(Faults *faults) {
+void planted_free(PlantedFaults *faults) {
   vec_free(&faults->blocks);
   vec_free(&faults->faults);
   free(faults->block_of_outcome);
 }
 
-static void plant(Faults *faults, uint32_t first, uint32_t second) {
+static void plant(PlantedFaults *faults, uint32_t first, uint32_t second) {
   vec_push(&faults->faults, (Fault){first, second, FAULT_UNFIRED, NAN});
 }
 
-void faults_plant(Faults *faults, size_t limit, uint64_t seed) {
+void planted_draw(PlantedFaults *faults, size_t limit, uint64_t seed) {
   uint32_t count = (uint32_t)faults->blocks.count;
   if ((uint64_t)count * count - count <= limit) {
     for (uint32_t first = 0; first < count; first++)
@@ -93,7 +93,8 @@ void faults_plant(Faults *faults, size_t limit, uint64_t seed) {
 }
 
 /* Of several on a line, the last is the statement that the others guard. */
-static bool find_block(const Faults *faults, const char *given, uint32_t *found, Error *error) {
+static bool find_block(const PlantedFaults *faults, const char *given, uint32_t *found,
+                       Error *error) {
   *found = POINTS_NONE;
   vec_each (block, &faults->blocks) {
     char *line = text_format("%s:%u", block->place.file, block->place.line);
@@ -111,7 +112,7 @@ static bool find_block(const Faults *faults, const char *given, uint32_t *found,
                    given);
 }
 
-bool faults_plant_at(Faults *faults, const char *pair, Error *error) {
+bool planted_add(PlantedFaults *faults, const char *pair, Error *error) {
   Strings places = {0};
   uint32_t first, second;
   strings_add_split(&places, pair, ",");

@@ -33,26 +33,26 @@ typedef struct {
   Map union_of_symbols;
   Vec(uint64_t) constants;
   Map number_of_constant;
-} Draft;
+} Outline;
 
-static inline Symbol draft_symbol(Draft *draft) {
-  return draft->symbol_count++;
+static inline Symbol outline_symbol(Outline *outline) {
+  return outline->symbol_count++;
 }
 
 /* Adds a rule: `head` is `left`, then `right` inside `call`. */
-void draft_nest(Draft *draft, Symbol head, Symbol left, uint32_t call, Symbol right);
+void outline_nest(Outline *outline, Symbol head, Symbol left, uint32_t call, Symbol right);
 
 /* Adds a rule: `head` is `left`. */
-void draft_include(Draft *draft, Symbol head, Symbol left);
+void outline_include(Outline *outline, Symbol head, Symbol left);
 
 /* A symbol for the stretches of all `symbols`, of which there is at least one. */
-Symbol draft_union(Draft *draft, SetId symbols);
+Symbol outline_union(Outline *outline, SetId symbols);
 
-Endings draft_halt(Draft *draft);
-Endings draft_endings(Draft *draft, const Results *results);
+Endings outline_halt(Outline *outline);
+Endings outline_endings(Outline *outline, const Results *results);
 
 /* Replaces `results` with those among the endings, and tells whether one is a halt. */
-bool draft_results(const Draft *draft, Endings endings, Results *results);
+bool outline_results(const Outline *outline, Endings endings, Results *results);
 
 /* stretches.c: writes the rules of a function, and its summary. */
-void stretches_add(Draft *draft, uint32_t function);
+void stretches_add(Outline *outline, uint32_t function);

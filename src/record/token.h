@@ -14,9 +14,9 @@ typedef struct {
   const char *end; /* of the text */
 } Token;
 
-/* Usage: for (Token token = tokens_begin(text, size); tokens_next(&token);) */
-Token tokens_begin(const void *text, size_t size);
-bool tokens_next(Token *token);
+/* Usage: for (Token token = token_begin(text, size); token_next(&token);) */
+Token token_begin(const void *text, size_t size);
+bool token_next(Token *token);
 
 bool token_is(const Token *token, const char *text);
 

@@ -1,9 +1,9 @@
-#include "record/tokens.h"
+#include "record/token.h"
 
 #include <ctype.h>
 #include <string.h>
 
-Token tokens_begin(const void *text, size_t size) {
+Token token_begin(const void *text, size_t size) {
   const char *start = size ? text : "";
   return (Token){.start = start, .end = start + size};
 }
@@ -52,7 +52,7 @@ static const char *skip_literal(const char *at, const char *end) {
   return at < end && *at == quote ? at + 1 : at;
 }
 
-bool tokens_next(Token *token) {
+bool token_next(Token *token) {
   const char *at = skip_blanks(token->start + token->length, token->end), *after = at + 1;
   if (at == token->end)
     return false;
