@@ -1,5 +1,6 @@
 #include "coverage/blockers.h"
 
+#include "base/hash.h"
 #include "coverage/settings.h"
 #include "model/guide.h"
 
@@ -35,6 +36,21 @@ static int compare_blockers(const void *first, const void *second) {
   return (a->side > b->side) - (a->side < b->side);
 }
 
+/* Blockers in one function with as much behind them are mostly ways into the same code, as the
+ * atoms of one condition are. Each counts for half of the one before, or they would fill the top.
+ */
+static void discount_repeats(const Coverage *coverage, Blockers *blockers) {
+  const double steps_per_doubling = 8;
+  Map counts = {0};
+  vec_each (blocker, blockers) {
+    uint64_t size = (uint64_t)(steps_per_doubling * log2(1 + blocker->behind));
+    uint32_t *count =
+        map_at(&counts, hash_mix(coverage_site_of(coverage, blocker->side)->function, size));
+    blocker->score = ldexp(blocker->score, -(int)(*count)++);
+  }
+  map_free(&counts);
+}
+
 /* A scout stops at what is covered. With this, it also stops at what the settings shut. */
 static uint8_t *covered_or_shut(const Coverage *coverage, const Settings *settings) {
   uint8_t *outcomes = coverage_covered_outcomes(coverage);
@@ -67,6 +83,8 @@ Blockers blockers_find(const Coverage *coverage) {
         scout_behind(scout, settings_open_side(settings, side) ? closed : covered, side);
     blocker->score = blocker->behind * log2(2 + coverage->outcomes[side].rarity);
   }
+  vec_sort(&blockers, compare_blockers);
+  discount_repeats(coverage, &blockers);
   vec_sort(&blockers, compare_blockers);
   scout_free(scout);
   settings_free(settings);

@@ -44,6 +44,7 @@ static void account(Worker *worker, const Job *job) {
   const double per_run = 40e-6, per_byte = 50e-9, smoothing = 0.01; /* typical of parsers */
   worker->counted_work += per_run + per_byte * job->size;
   double seconds = job->nanoseconds / 1e9;
+  worker->has_seen_hang |= job->ending == ENDING_TIMED_OUT;
   if (job->ending == ENDING_NONE || job_faulted(job))
     return;
   /* Near the median: a few slow inputs must not raise the limit that would cut them short. */

@@ -93,10 +93,10 @@ static json_t *describe_techniques(const Search *search) {
 
 json_t *search_describe(Search *search) {
   SearchStatus status = search_status(search);
-  json_t *counts =
-      json_pack("{sI sI sI sI sI}", "runs", (json_int_t)status.runs, "traces",
-                (json_int_t)status.traces, "seeds", (json_int_t)status.seeds, "crashes",
-                (json_int_t)status.crashes, "hangs", (json_int_t)status.hangs);
+  json_t *counts = json_pack("{sI sI sI sI sI sI}", "renewals", (json_int_t)search->renewals,
+                             "runs", (json_int_t)status.runs, "traces", (json_int_t)status.traces,
+                             "seeds", (json_int_t)status.seeds, "crashes",
+                             (json_int_t)status.crashes, "hangs", (json_int_t)status.hangs);
   json_t *branches =
       json_pack("{sI sI sI}", "covered", (json_int_t)status.outcomes_covered, "given",
                 (json_int_t)status.outcomes_given, "total", (json_int_t)status.outcome_count);

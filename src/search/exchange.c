@@ -101,7 +101,9 @@ size_t search_lead_count(const Search *search) {
 }
 
 const Bytes *search_lead(const Search *search, size_t number) {
-  return &search->schedule.all.items[number]->input;
+  static const Bytes nothing;
+  const Entry *entry = search->schedule.all.items[number];
+  return entry ? &entry->input : &nothing;
 }
 
 InputList search_take_crashes(Search *search) {

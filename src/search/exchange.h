@@ -31,7 +31,8 @@ size_t search_seed_count(const Search *search);
 SeedView search_seed(const Search *search, size_t number);
 bool search_read_seed(const Search *search, size_t number, Bytes *input, Error *error);
 
-/* Leads are all the inputs that showed anything new, if only a count or a context. */
+/* Leads are all the inputs that showed anything new, if only a count or a context. One that the
+ * search has since given up on is empty. */
 size_t search_lead_count(const Search *search);
 const Bytes *search_lead(const Search *search, size_t number);
 

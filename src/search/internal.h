@@ -47,6 +47,7 @@ typedef struct {
 /* An input to go on from. It belongs to one worker until its first visit, and is constant after. */
 typedef struct {
   Bytes input;
+  size_t number; /* its place among all that were scheduled */
   Origin origin;
   Rank rank;
   bool is_valid, faults;
@@ -115,7 +116,7 @@ typedef Vec(Waiting) Queue; /* a heap */
 enum { QUEUE_HEAVY = RANK_NONE, QUEUE_COUNT };
 
 typedef struct {
-  Entries all;
+  Entries all; /* NULL for one that was given up */
   Queue queues[QUEUE_COUNT];
   double typical_size; /* of the entries of the best rank */
   Entries visited;     /* those worth another visit */
@@ -196,6 +197,7 @@ struct Search {
   SearchStatus status;
   double started; /* the clock, less the time of earlier calls of search_run */
   double work, work_to_last_find, work_to_renewal; /* in seconds; see worker_clock */
+  uint32_t renewals;
   bool is_running, has_begun, ends_when_idle, has_failed;
   Error error;
 };
@@ -226,7 +228,7 @@ struct Worker {
   Entry step;           /* a stroll's next, so far */
   uint32_t step_weight; /* of the candidates that it was drawn from */
   double boldness;      /* in trying things again */
-  bool is_importing, is_strolling;
+  bool is_importing, is_strolling, has_seen_hang;
   double own_work, counted_work, z3_work, hang_work;
   double visit_ends; /* by worker_clock */
   double reward;     /* of the current visit */

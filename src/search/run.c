@@ -84,6 +84,7 @@ static void renew(Search *search) {
                 seen.st_size) != 0)
     return;
   search->work_to_renewal = search->work;
+  search->renewals++;
   search->richness = 0;
   for (uint32_t point = 0; point < search->point_count; point++)
     search->planes[point] &= 1 << PLANE_ANY | 1 << PLANE_FAULT;

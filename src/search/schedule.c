@@ -55,6 +55,7 @@ void schedule_add(Worker *worker, Entry *entry) {
   Search *search = worker->search;
   Waiting waiting = {prioritise(worker, entry), entry};
   pthread_mutex_lock(&search->lock);
+  entry->number = search->schedule.all.count;
   vec_push(&search->schedule.all, entry);
   double *typical = &search->schedule.typical_size;
   if (entry->rank == RANK_POINT) /* it tends to the median */
@@ -179,20 +180,27 @@ const Entry *schedule_sample(Worker *worker) {
   return entry;
 }
 
+static void free_entry(Entry *entry) {
+  vec_free(&entry->input);
+  vec_free(&entry->news);
+  free(entry);
+}
+
+/* Nothing else points to an entry before its first visit. */
 void schedule_renew(Schedule *schedule) {
   for (int queue = RANK_CONTEXT; queue < QUEUE_COUNT; queue++) {
-    vec_each (waiting, &schedule->queues[queue])
-      vec_free(&waiting->entry->news);
+    vec_each (waiting, &schedule->queues[queue]) {
+      schedule->all.items[waiting->entry->number] = NULL;
+      free_entry(waiting->entry);
+    }
     schedule->queues[queue].count = 0;
   }
 }
 
 void schedule_free(Schedule *schedule) {
-  vec_each (entry, &schedule->all) {
-    vec_free(&(*entry)->input);
-    vec_free(&(*entry)->news);
-    free(*entry);
-  }
+  vec_each (entry, &schedule->all)
+    if (*entry)
+      free_entry(*entry);
   vec_free(&schedule->all);
   vec_free(&schedule->visited);
   vec_free(&schedule->rich);

@@ -69,11 +69,18 @@ double worker_clock(const Worker *worker) {
   return worker->counted_work + solver_step * (double)solver_statistics(worker->solver)->steps;
 }
 
+/* A repeatable search has a fixed limit, and only once the program has hung: the fewer runs come
+ * near a limit, the less depends on the machine. */
 uint32_t worker_quick_limit_ms(const Worker *worker) {
-  const double least_ms = 12, times_typical = 20;
-  if (worker->search->options.repeatable || worker->is_importing || !worker->typical_run)
+  const double least_ms = 12, times_typical = 20, repeatable_share = 0.05;
+  const SearchOptions *options = &worker->search->options;
+  if (worker->is_importing || !worker->typical_run)
     return 0;
-  return (uint32_t)MAX(least_ms, times_typical * 1000 * worker->typical_run);
+  double limit = MAX(least_ms, times_typical * 1000 * worker->typical_run);
+  double fixed = repeatable_share * (double)options->launch->limits.timeout_ms;
+  if (options->repeatable)
+    return worker->has_seen_hang && fixed >= limit ? (uint32_t)fixed : 0;
+  return (uint32_t)limit;
 }
 
 bool worker_should_stop(const Worker *worker) {

@@ -219,6 +219,26 @@ test_each_blocker_has_its_reason() {
     report after
 }
 
+test_ways_into_the_same_code_do_not_fill_the_top() {
+  cat >ways.c <<'END'
+#include <stdio.h>
+volatile int sink;
+#define TEST(n) if (sink == n) sink++;
+static void large(void) { TEST(1) TEST(2) TEST(3) TEST(4) TEST(5) TEST(6) }
+static void small(void) { TEST(1) TEST(2) TEST(3) TEST(4) }
+int main(void) {
+  int c = getchar();
+  if (c == 'a' || c == 'b' || c == 'c')
+    large();
+  if (c == 'd')
+    small();
+}
+END
+  corpus in x
+  byway cov -i in --json ways.c >report
+  expect_json report '[.blockers[].line] == [8, 10, 8, 8]'
+}
+
 test_closest_input_and_the_command_to_attack() {
   cat >near.c <<'END'
 #include <stdio.h>

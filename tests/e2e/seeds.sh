@@ -364,4 +364,20 @@ END
   expect_text stderr 'never reads its input'
 }
 
+test_a_long_idle_search_starts_afresh_and_keeps_its_seeds() {
+  cat >idle.c <<'END'
+#include <stddef.h>
+volatile int sink;
+static void step(int byte) { if (byte & 1) sink++; if (byte & 2) sink++; if (byte & 4) sink++; }
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
+  for (size_t i = 0; i + 1 < size && i < 64; i += 2)
+    data[i] < 99 ? step(data[i + 1]) : step(data[i]);
+  return 0;
+}
+END
+  byway seeds --time 20 --json idle.c >report
+  expect_json report '.counts.renewals > 0 and .branches.covered == .branches.total'
+  expect_json report ".counts.seeds == $(find byway-out/seeds -type f | wc -l)"
+}
+
 run_tests
