@@ -6,13 +6,6 @@
 /* One input may show several causes. Its report then has a section for each. */
 static const char section_break[] = "\n----\n";
 
-static char *report_path(const Output *output, const char *name) {
-  char *relative = text_format("%s/%s.txt", OUTPUT_REPORTS, name);
-  char *path = output_path(output, relative);
-  free(relative);
-  return path;
-}
-
 static const char *next_section(const char *section) {
   const char *end = strstr(section, section_break);
   return end ? end + strlen(section_break) : section + strlen(section);
@@ -40,7 +33,7 @@ void crashes_recall(Crashes *crashes, const Output *output) {
   Error ignored;
   file_list(folder, &names, &ignored);
   vec_each (name, &names) {
-    char *path = report_path(output, *name);
+    char *path = output_report_path(output, *name);
     if (strlen(*name) + 1 == sizeof(Sha1) && file_read(path, &report, &ignored))
       recall_report(crashes, *name, (const char *)report.items);
     free(path);
@@ -96,7 +89,7 @@ bool crashes_add(Crashes *crashes, const Output *output, Crash crash, const Byte
                  const char *details, Error *error) {
   crash.name = hash_sha1(input->items, input->count);
   copy_causes(&crash, crash);
-  char *path = report_path(output, crash.name.hex);
+  char *path = output_report_path(output, crash.name.hex);
   Bytes earlier = {0};
   Text report = {0};
   if (has_name(crashes, &crash.name) && file_read(path, &earlier, error))
@@ -113,7 +106,8 @@ bool crashes_add(Crashes *crashes, const Output *output, Crash crash, const Byte
 
 bool crashes_rename(Crash *crash, const Output *output, Crash named, const char *details,
                     Error *error) {
-  char *path = report_path(output, crash->name.hex), *heading = text_format("%s\n", crash->cause);
+  char *path = output_report_path(output, crash->name.hex),
+       *heading = text_format("%s\n", crash->cause);
   Bytes earlier = {0};
   Text report = {0};
   bool ok = file_read(path, &earlier, error);

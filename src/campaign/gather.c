@@ -138,10 +138,7 @@ bool gather_leads(Campaign *campaign, Error *error) {
 }
 
 static char *path_of(const Campaign *campaign, const Find *find) {
-  char *name = text_format("%s/%s", OUTPUT_SEEDS, find->name.hex);
-  char *path = output_path(campaign->setting->output, name);
-  free(name);
-  return path;
+  return output_input_path(campaign->setting->output, OUTPUT_SEEDS, find->name.hex);
 }
 
 /* The plain search does not know which of its seeds the labels need. */

@@ -48,12 +48,11 @@ static bool measure(Survey *survey, size_t count, Error *error) {
     const Find *find = &survey->finds->items[survey->find_count];
     if (find->is_dropped)
       continue;
-    char *name = text_format("%s/%s", OUTPUT_SEEDS, find->name.hex);
-    vec_push(&survey->corpora.inputs, (Input){.path = output_path(survey->setting->output, name),
+    char *path = output_input_path(survey->setting->output, OUTPUT_SEEDS, find->name.hex);
+    vec_push(&survey->corpora.inputs, (Input){.path = path,
                                               .size = find->size,
                                               .seconds = find->seconds,
                                               .corpus = survey->corpus_of[find->finder]});
-    free(name);
     count--;
   }
   return coverage_measure(survey->coverage, error);

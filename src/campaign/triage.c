@@ -123,13 +123,12 @@ static bool copy_sanitized(Triage *triage, const char *path, Error *error) {
 
 static void add_command(Text *text, const char *title, const TriageOptions *options,
                         const char *executable, const Bytes *input) {
-  char *name = text_format("%s/%s", OUTPUT_CRASHES, hash_sha1(input->items, input->count).hex);
-  char *path = output_path(options->output, name);
+  char *path =
+      output_input_path(options->output, OUTPUT_CRASHES, hash_sha1(input->items, input->count).hex);
   char *command = launch_command(options->launch, executable, path);
   text_add(text, "\n%s:\n  %s\n", title, command);
   free(command);
   free(path);
-  free(name);
 }
 
 /* Stacks end where byway's runtime called the program. */
@@ -258,8 +257,7 @@ static void name_by_sanitizers(Case *c, Crash *crash) {
 /* A crash that the program has lost, or has moved, keeps its report. */
 static bool review(Triage *triage, Crash *crash, Error *error) {
   Case c = {.triage = triage, .error = error};
-  char *name = text_format("%s/%s", OUTPUT_CRASHES, crash->name.hex);
-  char *path = output_path(triage->options.output, name);
+  char *path = output_input_path(triage->options.output, OUTPUT_CRASHES, crash->name.hex);
   if (file_read(path, &c.input, &(Error){0}) &&
       c.input.count <= triage->options.launch->limits.max_size)
     c.job = run_probe(&c, &c.input);
@@ -269,7 +267,6 @@ static bool review(Triage *triage, Crash *crash, Error *error) {
   cause_free(&plain);
   vec_free(&c.input);
   free(path);
-  free(name);
   return !c.has_failed;
 }
 

@@ -1,5 +1,7 @@
 #include "cli/progress.h"
 
+#include "report/words.h"
+
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -2,7 +2,6 @@
  * then. */
 #pragma once
 
-#include "report/words.h"
 #include "search/search.h"
 
 typedef struct {
@@ -21,8 +20,3 @@ bool progress_tick(void *context);
 
 /* Takes the live line away. */
 void progress_clear(Progress *progress);
-
-/* A number with commas between its thousands. */
-static inline Phrase progress_grouped(uint64_t number) {
-  return word_count((double)number);
-}

@@ -26,26 +26,26 @@ static const Option options[] = {
 static void print_folder(const Session *session, const char *title, const char *folder,
                          size_t count, const char *remark) {
   char *path = output_path(session->output, folder);
-  printf("%-9s %s in %s%s\n", title, progress_grouped(count).text, path, remark);
+  printf("%-9s %s in %s%s\n", title, word_count((double)count).text, path, remark);
   free(path);
 }
 
 static void print_counts(const Session *session, const SearchStatus *status) {
-  printf("%-9s %.1f s, %s runs, %s a second%s\n", "Searched", status->seconds,
-         progress_grouped(status->runs).text,
-         progress_grouped((uint64_t)((double)status->runs / MAX(status->seconds, 0.01))).text,
+  printf("%-9s %.1f s, %s, %s a second%s\n", "Searched", status->seconds,
+         word_counted((double)status->runs, "run", "runs").text,
+         word_count(floor((double)status->runs / MAX(status->seconds, 0.01))).text,
          *session->interrupted  ? "; interrupted"
          : status->is_exhausted ? "; nothing was left to try"
                                 : "");
   printf("%-9s %s of %s branch outcomes", "Covered",
-         progress_grouped(status->outcomes_covered).text,
-         progress_grouped(status->outcome_count).text);
+         word_count((double)status->outcomes_covered).text,
+         word_count((double)status->outcome_count).text);
   if (session->inputs.count)
     printf("; %s are beyond the corpus given",
-           progress_grouped(status->outcomes_covered - status->outcomes_given).text);
+           word_count((double)(status->outcomes_covered - status->outcomes_given)).text);
   putchar('\n');
-  char *resumed =
-      text_format(", %s of them new", progress_grouped(status->seeds - status->seeds_resumed).text);
+  char *resumed = text_format(", %s of them new",
+                              word_count((double)(status->seeds - status->seeds_resumed)).text);
   print_folder(session, "Seeds", OUTPUT_SEEDS, status->seeds, status->seeds_resumed ? resumed : "");
   free(resumed);
 }

@@ -2,6 +2,7 @@
  * up with the path by sites, and the probe measures the overlap. That counts each outcome once, or
  * spinning in a loop would raise it. */
 #include "search/chase.h"
+#include "coverage/variations.h"
 
 #include "search/expansion.h"
 
@@ -101,7 +102,8 @@ static bool negate(Chase *chase, const Event *event, uint32_t side) {
   bool is_on_path = map_find(&chase->wanted, side) != NULL;
   for (uint32_t outcome = side; outcome < site->first_outcome + site->outcome_count; outcome++) {
     if (chase->outcomes[outcome].side == side &&
-        solver_find(worker->solver, flips_goal(site, event->node, outcome - site->first_outcome),
+        solver_find(worker->solver,
+                    variations_side_goal(site, event->node, outcome - site->first_outcome),
                     is_on_path, &worker->answer) &&
         worker->answer.keeps_prefix && worker->answer.changes.count) {
       draft_apply(&worker->draft, &worker->trace.formula, &worker->answer, GROWTH_BYTE);

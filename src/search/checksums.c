@@ -17,8 +17,7 @@ typedef struct {
 } Check;
 
 static bool is_equality(const Node *node) {
-  return (node->op == NODE_UCMP || node->op == NODE_SCMP) &&
-         (node->detail == RELATION_EQUAL || node->detail == (RELATION_LESS | RELATION_GREATER));
+  return node->op != NODE_FCMP && node_is_equality(node);
 }
 
 /* The comparison below `(a != b) != 0`. */

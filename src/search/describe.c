@@ -2,17 +2,11 @@
 #include "search/internal.h"
 #include "search/labels.h"
 
-#include <math.h>
-
 static const char *const technique_names[TECHNIQUE_COUNT] = {
     [TECHNIQUE_START] = "start", [TECHNIQUE_BRANCH] = "branch", [TECHNIQUE_TOKEN] = "token",
     [TECHNIQUE_VALUE] = "value", [TECHNIQUE_SPLICE] = "splice", [TECHNIQUE_HAVOC] = "havoc",
     [TECHNIQUE_TRIM] = "trim",   [TECHNIQUE_NAME] = "name",
 };
-
-static json_t *seconds(double value) {
-  return json_real(round(value * 1000) / 1000);
-}
 
 /* As FILE:LINE:COLUMN FUNCTION SIDE, FILE:LINE FUNCTION entered, or exit STATUS. */
 static char *name_point(const Search *search, uint32_t point) {
@@ -48,8 +42,8 @@ static json_t *describe_seed(const Search *search, const Seed *seed, uint8_t *re
     free(name);
   }
   return json_pack("{ss sI sb so so}", "name", seed->name.hex, "size", (json_int_t)seed->size,
-                   "valid", seed->is_valid, "seconds", seconds(seed->seconds), "first_to_reach",
-                   first);
+                   "valid", seed->is_valid, "seconds", json_seconds(seed->seconds),
+                   "first_to_reach", first);
 }
 
 /* The records of an earlier run stand for as long as their seeds do. */
@@ -101,9 +95,9 @@ json_t *search_describe(Search *search) {
       json_pack("{sI sI sI}", "covered", (json_int_t)status.outcomes_covered, "given",
                 (json_int_t)status.outcomes_given, "total", (json_int_t)status.outcome_count);
   return json_pack("{sb so so so so so so so so so}", "forked", (int)search->must_fork, "seconds",
-                   seconds(status.seconds), "last_find", seconds(status.last_find), "counts",
-                   counts, "branches", branches, "techniques", describe_techniques(search),
-                   "unmodelled", json_texts(&search->unmodelled), "crashes",
-                   describe_faults(search, false), "hangs", describe_faults(search, true), "seeds",
-                   describe_seeds(search));
+                   json_seconds(status.seconds), "last_find", json_seconds(status.last_find),
+                   "counts", counts, "branches", branches, "techniques",
+                   describe_techniques(search), "unmodelled", json_texts(&search->unmodelled),
+                   "crashes", describe_faults(search, false), "hangs",
+                   describe_faults(search, true), "seeds", describe_seeds(search));
 }

@@ -88,11 +88,9 @@ bool search_read_seed(const Search *search, size_t number, Bytes *input, Error *
   const Seed *seed = &search->seeds.items[number];
   if (seed->path)
     return file_read(seed->path, input, error);
-  char *name = text_format("%s/%s", OUTPUT_SEEDS, seed->name.hex);
-  char *path = output_path(search->options.output, name);
+  char *path = output_input_path(search->options.output, OUTPUT_SEEDS, seed->name.hex);
   bool ok = file_read(path, input, error);
   free(path);
-  free(name);
   return ok;
 }
 

@@ -53,7 +53,6 @@ uint32_t walk_reach(const Trace *trace, const Event *event);
 
 /* flips.c. Events with one slot ask the same, so only one of them is tried. */
 uint64_t flips_slot(const Trace *trace, const Sites *sites, const Event *event);
-Goal flips_goal(const Site *site, NodeId node, uint32_t side);
 void flips_try(Expansion *expansion, const Event *event);
 void flips_assume(Worker *worker, const Event *event);
 

@@ -5,17 +5,6 @@
 
 enum { TRIES_PER_PLACE = 4 }; /* a crash that needed earlier runs may later come by itself */
 
-/* A key for where a run failed: cheaper to find than the cause, and finer. */
-static uint64_t place_of(const Job *job) {
-  uint64_t place = hash_mix(job->ending, job->code);
-  if (!job->overflowed_stack)
-    return hash_mix(hash_mix(place, job->frames[0]), job->frames[1]);
-  uint32_t least = UINT32_MAX;
-  for (int i = FRAME_LIMIT / 2; i < FRAME_LIMIT; i++)
-    least = MIN(least, job->frames[i]);
-  return hash_mix(place, least);
-}
-
 /* Adds `step` to a key's count, up to TRIES_PER_PLACE, and returns the count before. */
 static uint32_t count(Search *search, uint64_t key, uint32_t step) {
   pthread_mutex_lock(&search->lock);
@@ -36,7 +25,7 @@ static bool has_time_for_hang(const Worker *worker) {
 
 /* The key that counts how often a fresh process failed at the job's place. */
 static uint64_t confirmed_key(const Job *job) {
-  return hash_mix(place_of(job), 1);
+  return hash_mix(cause_key(job), 1);
 }
 
 /* Tries that came to nothing must not hide a crash that gets to their place in a new way. */
@@ -44,7 +33,7 @@ static bool is_worth_examining(Search *search, const Job *job, bool is_new) {
   if (job->ending == ENDING_TIMED_OUT)
     return is_new || !count(search, ENDING_TIMED_OUT, 1);
   return !count(search, confirmed_key(job), 0) &&
-         (count(search, place_of(job), 1) < TRIES_PER_PLACE || is_new);
+         (count(search, cause_key(job), 1) < TRIES_PER_PLACE || is_new);
 }
 
 void faults_note(Worker *worker, const Job *job, const uint8_t *input, bool is_new) {
@@ -59,7 +48,7 @@ static bool write_fault(const Search *search, const Fault *fault, const Cause *c
                         const Bytes *input, Error *error) {
   const Output *output = search->options.output;
   const char *folder = fault->is_hang ? OUTPUT_HANGS : OUTPUT_CRASHES;
-  char *name = text_format("%s/%s", folder, fault->name.hex), *path = output_path(output, name);
+  char *path = output_input_path(output, folder, fault->name.hex);
   char *report_name = text_format("%s/%s.txt", OUTPUT_REPORTS, fault->name.hex);
   char *command = launch_command(search->options.launch, NULL, path);
   char *report =
@@ -70,14 +59,13 @@ static bool write_fault(const Search *search, const Fault *fault, const Cause *c
   free(command);
   free(report_name);
   free(path);
-  free(name);
   return ok;
 }
 
 /* Returns false if the cause is known. */
 static bool add_fault(Search *search, Fault fault) {
   pthread_mutex_lock(&search->lock);
-  bool is_new = map_add(&search->faults, hash_bytes(fault.cause, strlen(fault.cause)));
+  bool is_new = map_add(&search->faults, hash_text(fault.cause));
   if (is_new) {
     fault.cause = text_copy(fault.cause);
     vec_push(&search->causes, fault);
@@ -138,8 +126,7 @@ static void recall_folder(Search *search, const char *folder, bool is_hang) {
   Error ignored;
   file_list(path, &names, &ignored);
   vec_each (name, &names) {
-    char *report_name = text_format("%s/%s.txt", OUTPUT_REPORTS, *name);
-    char *report_path = output_path(search->options.output, report_name);
+    char *report_path = output_report_path(search->options.output, *name);
     Strings lines = {0};
     Fault fault = {.is_hang = is_hang};
     if (strlen(*name) + 1 == sizeof fault.name.hex &&
@@ -148,9 +135,10 @@ static void recall_folder(Search *search, const char *folder, bool is_hang) {
       fault.cause = lines.items[0];
       add_fault(search, fault);
     }
+    if (lines.count > 1 && text_starts_with(lines.items[1], REPORT_PLAIN_CAUSE))
+      count(search, hash_text(lines.items[1] + strlen(REPORT_PLAIN_CAUSE)), 1);
     strings_free(&lines);
     free(report_path);
-    free(report_name);
   }
   strings_free(&names);
   free(path);

@@ -1,24 +1,13 @@
 /* Candidates that take the other sides of a branch. */
+#include "coverage/variations.h"
 #include "search/checksums.h"
 #include "search/expansion.h"
 #include "search/labels.h"
 
-static const uint64_t truth_values[] = {1, 0};
-
-Goal flips_goal(const Site *site, NodeId node, uint32_t side) {
-  if (!site->is_switch)
-    return (Goal){node, &truth_values[side], 1, false};
-  if (side)
-    return (Goal){node, &site->cases[side - 1], 1, false};
-  return (Goal){node, site->cases, site->outcome_count - 1, true};
-}
-
 /* If a comparison for equality with a number has failed, that number's node. */
 static const Node *missed_constant(const Trace *trace, const Node *node) {
   bool asks_equal = node->detail == RELATION_EQUAL;
-  if ((node->op != NODE_UCMP && node->op != NODE_SCMP) || node->mixed ||
-      (!asks_equal && node->detail != (RELATION_LESS | RELATION_GREATER)) ||
-      node->value == asks_equal)
+  if (node->op == NODE_FCMP || !node_is_equality(node) || node->mixed || node->value == asks_equal)
     return NULL;
   const Node *a = trace_node(trace, node->a), *b = trace_node(trace, node->b);
   return b->op == NODE_CONSTANT ? b : a->op == NODE_CONSTANT ? a : NULL;
@@ -37,7 +26,8 @@ void flips_assume(Worker *worker, const Event *event) {
   const Sites *sites = worker->search->sites;
   uint32_t side = trace_side(&worker->trace, sites, event);
   if (!checksums_is_waived(worker, event->site))
-    solver_assume(worker->solver, flips_goal(&sites->sites.items[event->site], event->node, side));
+    solver_assume(worker->solver,
+                  variations_side_goal(&sites->sites.items[event->site], event->node, side));
 }
 
 static bool is_nearer_a_target(const Search *search, uint32_t outcome, uint32_t taken) {
@@ -123,7 +113,8 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
   bool may_try = expansion_may_try(expansion, key, urgency, &tries);
   expansion->keenness = 1;
   if ((!may_try && !is_pressed) ||
-      !expansion_solve(expansion, flips_goal(site, event->node, side), is_uncovered, &change) ||
+      !expansion_solve(expansion, variations_side_goal(site, event->node, side), is_uncovered,
+                       &change) ||
       (expansion_has_grown_much(expansion) && (!is_uncovered || tries > 1)))
     return;
   if (constant && !change.is_resized)

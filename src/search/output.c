@@ -91,6 +91,18 @@ void output_close(Output *output) {
   free(output);
 }
 
+char *output_input_path(const Output *output, const char *folder, const char *name) {
+  char *relative = text_format("%s/%s", folder, name), *path = output_path(output, relative);
+  free(relative);
+  return path;
+}
+
+char *output_report_path(const Output *output, const char *name) {
+  char *file = text_format("%s.txt", name), *path = output_input_path(output, OUTPUT_REPORTS, file);
+  free(file);
+  return path;
+}
+
 const json_t *output_earlier(const Output *output) {
   return output->earlier;
 }
@@ -122,14 +134,14 @@ bool output_add_input(const Output *output, const char *folder, const Bytes *inp
 }
 
 bool output_has_input(const Output *output, const char *folder, const Sha1 *name) {
-  char *path = text_format("%s/%s/%s", output->path, folder, name->hex);
+  char *path = output_input_path(output, folder, name->hex);
   bool exists = file_exists(path);
   free(path);
   return exists;
 }
 
 void output_remove_input(const Output *output, const char *folder, const Sha1 *name) {
-  char *path = text_format("%s/%s/%s", output->path, folder, name->hex);
+  char *path = output_input_path(output, folder, name->hex);
   unlink(path);
   free(path);
 }

@@ -22,6 +22,10 @@ void output_close(Output *output);
 /* The path of something in the folder. The caller frees it. */
 char *output_path(const Output *output, const char *name);
 
+/* Likewise of an input in a subfolder, and of its report. */
+char *output_input_path(const Output *output, const char *folder, const char *name);
+char *output_report_path(const Output *output, const char *name);
+
 /* run.json as an earlier run left it, or NULL. */
 const json_t *output_earlier(const Output *output);
 

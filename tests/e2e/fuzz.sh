@@ -202,6 +202,8 @@ test_a_crash_counts_once_whichever_run_found_it() {
   expect_status 0 "${again[@]}" -- "$program"
   expect_status 0 "${again[@]}" --sanitize none -- "$program"
   expect_json stdout '.counts.crashes == 3'
+  byway seeds -i given -o out --runs 1 --json -- "$program" >stdout
+  expect_json stdout '.counts.crashes == 3'
 }
 
 test_a_count_of_one_has_a_singular_noun() {
