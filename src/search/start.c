@@ -41,11 +41,23 @@ void start_calibrate(Search *search) {
   }
 }
 
+/* Some formats begin far into the file, and a size that is the difference of two pointers cannot be
+ * solved for. These count only if they show something that the short ones do not. */
+static void offer_long_starts(Worker *worker) {
+  static const size_t sizes[] = {4096, 65536};
+  for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+    worker->draft.count = 0;
+    draft_fill(&worker->draft, 0, 0, sizes[i]);
+    batch_offer(worker, (Origin){.technique = TECHNIQUE_START});
+  }
+}
+
 void start_from_nothing(Worker *worker) {
   for (unsigned number = 0; number < START_COUNT; number++) {
     draft_start(worker, number);
     batch_offer(worker, (Origin){.technique = TECHNIQUE_START, .follow = true});
   }
+  offer_long_starts(worker);
   batch_flush(worker);
   seeds_settle(worker);
 }
