@@ -4,7 +4,7 @@
 #include "search/internal.h"
 
 bool relay_pays(const Search *search) {
-  enum { MANY_LABELS = 1000 }; /* with a site of their own; fewer cost under a half of the speed */
+  enum { MANY_LABELS = 1000 }; /* with a site of their own */
   size_t count = 0;
   vec_each (site, &search->sites->sites)
     count += site->is_label;

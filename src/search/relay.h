@@ -1,8 +1,8 @@
 /* A relay: a search for labels that starts where one for branches alone has stopped.
  *
  * A program with thousands of labels runs several times slower with them, and most labels come with
- * their branch. So the plain program runs the first leg, which on a large library covers a half
- * more labels in the same time. */
+ * their branch. So the plain program runs the first leg: on a large library, it alone covers more
+ * labels than the labelled one does in the same time. */
 #pragma once
 
 #include "search/search.h"

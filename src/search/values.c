@@ -34,7 +34,8 @@ static void try_extremes(Expansion *expansion, const Event *event, uint64_t key)
 }
 
 /* An offset that points at bytes which already mean something else cannot be solved through. So
- * what it points at is copied to the end of the input, and it is made to point there. */
+ * what it points at is copied to the end of the input, and it is made to point there. Each input
+ * that reached new code has its turn, as the copy shows nothing new until it has been worked on. */
 static void try_moving(Expansion *expansion, const Event *event, uint64_t key) {
   enum { ALIGNMENT = 4, MOVED = 64 };
   Worker *worker = expansion->worker;

@@ -90,10 +90,23 @@ TEST(nested_lengths_follow_their_content) {
   }
 }
 
+TEST(a_count_follows_its_records) {
+  Bytes input = {0}, draft = {0};
+  draft_set(&input, (const uint8_t *)"\2abcdef$", 8);
+  draft_set(&draft, (const uint8_t *)"\2abcxyzxyzdef$", 14);
+  Spans spans = {(Span[]){{0, 1, true, 3, 1, 7}}, 1, 1};
+  lengths_adjust(&spans, &input, &draft);
+  assert_int_equal(draft.items[0], 4);
+  lengths_shrink(&spans, &input, 1, 3);
+  assert_int_equal(input.items[0], 1);
+  vec_free(&input);
+  vec_free(&draft);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(changes_of_size_leave_each_other_alone),
                                      cmocka_unit_test(a_numeral_reads_back_as_its_value),
                                      cmocka_unit_test(a_word_is_kept_apart_from_others),
-                                     cmocka_unit_test(nested_lengths_follow_their_content)};
+                                     cmocka_unit_test(nested_lengths_follow_their_content), cmocka_unit_test(a_count_follows_its_records)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
