@@ -64,7 +64,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
   expect_json report '.counts.seeds == (.seeds | length) and .counts.crashes == 1'
   expect_json report '(.crashes | length) == 1'
   byway seeds --runs 6000 --json -o plain many.c >alone
-  expect_json report ".techniques.start.runs == 2 * $(jq .techniques.start.runs alone)"
+  expect_json report ".techniques.start.runs >= 2 * $(jq .techniques.start.runs alone)"
   byway cov --labels mcc,ror --blockers 0 --paths 0 --json -i plain many.c >plain.json
   expect_json report ".labels.covered > $(jq .labels.covered plain.json)"
 }

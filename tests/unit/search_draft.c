@@ -107,6 +107,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(changes_of_size_leave_each_other_alone),
                                      cmocka_unit_test(a_numeral_reads_back_as_its_value),
                                      cmocka_unit_test(a_word_is_kept_apart_from_others),
-                                     cmocka_unit_test(nested_lengths_follow_their_content), cmocka_unit_test(a_count_follows_its_records)};
+                                     cmocka_unit_test(nested_lengths_follow_their_content),
+                                     cmocka_unit_test(a_count_follows_its_records)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
