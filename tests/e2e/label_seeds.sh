@@ -51,7 +51,7 @@ volatile int sink;
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
   if (size < 200) return 0;
   if (data[0] == 1) __builtin_trap();'
-    for i in {2..71}; do
+    for i in {2..99}; do
       echo "{ int a = data[$i], b = data[$i + 100];
         if (a == 3 || b == 4 || a + b == 9 || a == b * 2 + 1 || a > 200) sink = $i; }"
     done
