@@ -1,6 +1,6 @@
 #include "coverage/variations.h"
 
-#include "solver/draft.h"
+#include "solver/digits.h"
 
 enum {
   FILLER = 'A',
@@ -48,8 +48,19 @@ typedef struct {
 } Walk;
 
 static void solve(Walk *walk, Goal goal, Variations *variations) {
-  if (solver_find(walk->solver, goal, variations == &walk->direct, &walk->answer))
+  bool found = solver_find(walk->solver, goal, variations == &walk->direct, &walk->answer);
+  if (found)
     vec_push(variations, apply(walk->trace, &walk->answer));
+  if (found && walk->answer.keeps_prefix)
+    return;
+  Variation respelt = {0};
+  Change change;
+  for (uint32_t turn = 0;
+       turn < DIGITS_BASE_COUNT &&
+       digits_respell(&respelt.input, &walk->trace->formula, goal, turn, &change);
+       turn++)
+    vec_push(variations, copy_of(&respelt.input));
+  vec_free(&respelt.input);
 }
 
 /* The text takes the place of what it was compared with, or goes before that. */

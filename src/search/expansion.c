@@ -5,6 +5,8 @@
  * what is new or rare gets its turn at once, and what is common still now and then. */
 #include "search/expansion.h"
 
+#include "solver/digits.h"
+
 #include <math.h>
 
 /* How many tries it takes for the odds to fall to a quarter. A key that is met n times is then
@@ -85,7 +87,13 @@ static void solve_without_growing(Expansion *expansion, Goal goal, Change *chang
 }
 
 bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *change) {
-  if (!solve(expansion, goal, is_worth_z3))
+  Worker *worker = expansion->worker;
+  bool found = solve(expansion, goal, is_worth_z3);
+  if ((!found || !worker->answer.keeps_prefix) &&
+      digits_respell(&worker->draft, &expansion->trace->formula, goal,
+                     (uint32_t)random_next(&worker->random), change))
+    return true;
+  if (!found)
     return false;
   *change = apply_answer(expansion);
   if (expansion_has_grown_much(expansion))

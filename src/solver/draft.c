@@ -94,8 +94,7 @@ static size_t end_of(const Node *variable) {
                                                        : 1);
 }
 
-/* Applies one assignment, and returns the stretch that it wrote. */
-static Change assign(Bytes *draft, const Node *variable, uint64_t value, uint8_t filler) {
+Change draft_assign(Bytes *draft, const Node *variable, uint64_t value, uint8_t filler) {
   size_t start = variable->a, end = end_of(variable);
   if (variable->op == NODE_BYTE) {
     draft->items[start] = (uint8_t)value;
@@ -140,7 +139,7 @@ Change draft_apply(Bytes *draft, const Formula *formula, const Answer *answer, u
   draft_set(draft, formula->input, formula->input_size);
   vec_each (each, &answer->changes)
     if (formula->nodes[each->variable].op == NODE_BYTE)
-      widen(&change, assign(draft, &formula->nodes[each->variable], each->value, filler));
+      widen(&change, draft_assign(draft, &formula->nodes[each->variable], each->value, filler));
   for (uint64_t done = 0;;) {
     const Assignment *next = NULL;
     vec_each (each, &answer->changes)
@@ -150,7 +149,7 @@ Change draft_apply(Bytes *draft, const Formula *formula, const Answer *answer, u
     if (!next)
       break;
     done = turn_of(formula, next);
-    widen(&change, assign(draft, &formula->nodes[next->variable], next->value, filler));
+    widen(&change, draft_assign(draft, &formula->nodes[next->variable], next->value, filler));
   }
   change.end = (uint32_t)MIN(change.end, draft->count);
   change.start = MIN(change.start, change.end);

@@ -23,6 +23,9 @@ typedef struct {
   bool is_resized;
 } Change;
 
+/* Gives one variable a value, and returns the stretch that was written. */
+Change draft_assign(Bytes *draft, const Node *variable, uint64_t value, uint8_t filler);
+
 /* Makes the draft the traced input with a solver's answer applied. It grows by `filler`. */
 Change draft_apply(Bytes *draft, const Formula *formula, const Answer *answer, uint8_t filler);
 

@@ -1,0 +1,85 @@
+#include "solver/digits.h"
+
+#include <ctype.h>
+
+enum { DIGIT_LIMIT = 20 };
+
+/* That a node has a certain value. */
+typedef struct {
+  const Node *node;
+  uint64_t value;
+} Wish;
+
+static bool spells(const Formula *formula, const Node *node, unsigned base) {
+  if (node->mixed || node->first > node->last || node->last - node->first >= DIGIT_LIMIT)
+    return false;
+  uint64_t value = 0;
+  for (uint32_t at = node->first; at <= node->last; at++) {
+    int byte = formula->input[at];
+    unsigned digit = isdigit(byte) ? byte - '0' : isxdigit(byte) ? tolower(byte) - 'a' + 10 : base;
+    if (digit >= base)
+      return false;
+    value = value * base + digit;
+  }
+  return (value & node_mask(node->width)) == node->value;
+}
+
+/* Turns a wish about a widened or an offset number into one about the number. */
+static bool unwrap(const Formula *formula, Wish *wish) {
+  const Node *node = wish->node;
+  bool is_offset =
+      (node->op == NODE_ADD || node->op == NODE_SUB) && formula->nodes[node->b].op == NODE_CONSTANT;
+  if (!is_offset && node->op != NODE_ZEXT && node->op != NODE_SEXT)
+    return false;
+  const Node *inner = &formula->nodes[node->a];
+  *wish = (Wish){inner, (wish->value + inner->value - node->value) & node_mask(inner->width)};
+  return true;
+}
+
+/* The first base, from that of this turn on, in which the node's bytes spell its value; or 0. */
+static uint8_t base_of(const Formula *formula, const Node *node, uint32_t turn) {
+  static const uint8_t bases[DIGITS_BASE_COUNT] = {10, 16, 8};
+  for (size_t i = 0; i < COUNT_OF(bases); i++)
+    if (spells(formula, node, bases[(turn + i) % COUNT_OF(bases)]))
+      return bases[(turn + i) % COUNT_OF(bases)];
+  return 0;
+}
+
+/* The innermost number is the one that was read: a sum with it spells the digits only by chance. */
+static bool grant(Bytes *draft, const Formula *formula, Wish wish, uint32_t turn, Change *change) {
+  Wish granted = {0};
+  do
+    if (base_of(formula, wish.node, turn))
+      granted = wish;
+  while (unwrap(formula, &wish));
+  const Node *node = granted.node;
+  if (!node || granted.value == node->value)
+    return false;
+  Node numeral = {.op = NODE_NUMERAL,
+                  .width = 64,
+                  .detail = base_of(formula, node, turn),
+                  .a = node->first,
+                  .b = node->last - node->first + 1};
+  draft_set(draft, formula->input, formula->input_size);
+  *change = draft_assign(draft, &numeral, granted.value, 0);
+  return true;
+}
+
+/* The value nearest to `other` that stands in one of the relations to it. */
+static uint64_t nearest(const Node *other, unsigned relations, unsigned above) {
+  uint64_t step = relations & RELATION_EQUAL ? 0 : relations & above ? 1 : UINT64_MAX;
+  return (other->value + step) & node_mask(other->width);
+}
+
+bool digits_respell(Bytes *draft, const Formula *formula, Goal goal, uint32_t turn,
+                    Change *change) {
+  const Node *node = &formula->nodes[goal.node];
+  if (goal.negated || goal.value_count != 1)
+    return false;
+  if (node->op != NODE_UCMP && node->op != NODE_SCMP)
+    return grant(draft, formula, (Wish){node, *goal.values}, turn, change);
+  const Node *a = &formula->nodes[node->a], *b = &formula->nodes[node->b];
+  unsigned relations = *goal.values ? node->detail : ~(unsigned)node->detail;
+  return grant(draft, formula, (Wish){a, nearest(b, relations, RELATION_GREATER)}, turn, change) ||
+         grant(draft, formula, (Wish){b, nearest(a, relations, RELATION_LESS)}, turn, change);
+}
