@@ -81,9 +81,10 @@ void tracing_spot_texts(Tracing *tracing, LLVMValueRef comparison) {
 
 static void trace_comparison(Tracing *tracing, uint32_t site, LLVMValueRef comparison) {
   Editor *editor = &tracing->editor;
-  Operand a = tracing_operand(tracing, comparison, 0), b = tracing_operand(tracing, comparison, 1);
+  Operand a = tracing_number(tracing, comparison, 0), b = tracing_number(tracing, comparison, 1);
   /* Numbers without shadows may still be the input's, lost in assembly or a library. */
-  if (!a.shadow && !b.shadow && LLVMGetTypeKind(LLVMTypeOf(a.value)) == LLVMPointerTypeKind)
+  if (LLVMGetTypeKind(LLVMTypeOf(a.value)) == LLVMPointerTypeKind &&
+      ((!a.shadow && !b.shadow) || LLVMIsAConstantPointerNull(b.value)))
     return;
   editor_call(editor, "__byway_compare", editor->nothing,
               editor_i64(editor, (uint64_t)site << 32 | tracing_comparison(comparison)),

@@ -14,7 +14,7 @@ static Piece locate_part(Tracing *tracing, LLVMValueRef address, LLVMTypeRef typ
   unsigned size = part_type ? (unsigned)LLVMStoreSizeOfType(editor->layout, part_type) : 0;
   if (!size || size > 8 || LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != 0)
     return (Piece){0};
-  if (part > 0) {
+  if (part > 0 && type != editor->pointer) {
     LLVMValueRef offset = editor_i64(editor, LLVMGetTypeKind(type) == LLVMStructTypeKind
                                                  ? LLVMOffsetOfElement(editor->layout, type, part)
                                                  : 8);
@@ -45,12 +45,16 @@ void tracing_visit_load(Tracing *tracing, LLVMValueRef load) {
     Piece piece = locate_part(tracing, address.value, LLVMTypeOf(load), part);
     if (!piece.size)
       continue;
-    LLVMValueRef size = editor_i32(editor, piece.size);
-    shadow.parts[part] =
-        address.shadow && part == 0
-            ? editor_call(editor, "__byway_load_at", editor->i32, piece.address, size,
-                          address.shadow)
-            : editor_call(editor, "__byway_load", editor->i32, piece.address, size);
+    LLVMValueRef size = editor_i32(editor, piece.size), *shadow_part = &shadow.parts[part];
+    if (LLVMTypeOf(load) == editor->pointer)
+      *shadow_part = tracing_may_limit(load)
+                         ? editor_call(editor, "__byway_load_bound", editor->i32, piece.address)
+                         : NULL;
+    else if (address.shadow && part == 0)
+      *shadow_part =
+          editor_call(editor, "__byway_load_at", editor->i32, piece.address, size, address.shadow);
+    else
+      *shadow_part = editor_call(editor, "__byway_load", editor->i32, piece.address, size);
   }
   tracing_set(tracing, load, shadow);
 }
@@ -63,9 +67,12 @@ void tracing_visit_store(Tracing *tracing, LLVMValueRef store) {
   Shadow shadow = tracing_shadow(tracing, value);
   for (unsigned part = 0; part < PART_LIMIT; part++) {
     Piece piece = locate_part(tracing, LLVMGetOperand(store, 1), LLVMTypeOf(value), part);
-    if (piece.size)
+    if (piece.size && LLVMTypeOf(value) != editor->pointer)
       editor_call(editor, "__byway_store", editor->nothing, piece.address,
                   editor_i32(editor, piece.size), tracing_or_none(tracing, shadow.parts[part]));
+    else if (piece.size && shadow.parts[part])
+      editor_call(editor, "__byway_store_bound", editor->nothing, piece.address,
+                  shadow.parts[part]);
   }
 }
 
@@ -87,7 +94,7 @@ void tracing_visit_index(Tracing *tracing, LLVMValueRef instruction) {
     return;
   LLVMValueRef base = tracing_operand(tracing, instruction, 0).shadow, shadow = base;
   LLVMTypeRef type = LLVMGetGEPSourceElementType(instruction);
-  bool only_read = is_only_read(tracing, instruction);
+  bool only_read = is_only_read(tracing, instruction), may_limit = tracing_may_limit(instruction);
   for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
     Operand index = tracing_operand(tracing, instruction, i);
     if (i > 1)
@@ -105,7 +112,8 @@ void tracing_visit_index(Tracing *tracing, LLVMValueRef instruction) {
   }
   if (base && shadow == base)
     shadow = editor_call(editor, "__byway_displace", editor->i32, base, instruction);
-  tracing_set_scalar(tracing, instruction, shadow);
+  LLVMValueRef bound = may_limit ? tracing_make_bound(tracing, instruction, shadow) : NULL;
+  tracing_set(tracing, instruction, (Shadow){{shadow, [PART_BOUND] = bound}});
 }
 
 static void trace_transfer(Tracing *tracing, LLVMValueRef call, bool is_copy) {

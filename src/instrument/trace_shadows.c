@@ -33,6 +33,8 @@ LLVMTypeRef tracing_part_type(const Tracing *tracing, LLVMTypeRef type, unsigned
   LLVMTypeKind kind = LLVMGetTypeKind(type);
   if (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 128)
     return tracing->editor.i64;
+  if (kind == LLVMPointerTypeKind)
+    return part == PART_BOUND && type == tracing->editor.pointer ? type : NULL;
   if (kind == LLVMStructTypeKind)
     type = part < LLVMCountStructElementTypes(type) ? LLVMStructGetTypeAtIndex(type, part) : NULL;
   else if (part > 0)

@@ -94,17 +94,28 @@ static Shadow trace_aggregate(Tracing *tracing, LLVMValueRef instruction) {
   return whole;
 }
 
+static Shadow trace_select(Tracing *tracing, LLVMValueRef select) {
+  Shadow result = {0}, yes = tracing_shadow(tracing, LLVMGetOperand(select, 1)),
+         no = tracing_shadow(tracing, LLVMGetOperand(select, 2));
+  for (unsigned part = 0; part < PART_LIMIT; part++)
+    if (yes.parts[part] || no.parts[part])
+      result.parts[part] = LLVMBuildSelect(tracing->editor.builder, LLVMGetOperand(select, 0),
+                                           tracing_or_none(tracing, yes.parts[part]),
+                                           tracing_or_none(tracing, no.parts[part]), "");
+  return result;
+}
+
 static LLVMValueRef trace_scalar(Tracing *tracing, LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   NodeOp op = sites_operator(opcode);
-  Operand a = tracing_operand(tracing, instruction, 0);
+  Operand a = tracing_number(tracing, instruction, 0);
   switch (opcode) {
   case LLVMICmp:
   case LLVMFCmp:
     return tracing_is_fused(tracing, instruction)
                ? NULL
                : call_binary(tracing, tracing_comparison(instruction), a,
-                             tracing_operand(tracing, instruction, 1));
+                             tracing_number(tracing, instruction, 1));
   case LLVMFNeg:
     return tracing_binary(tracing, NODE_FMUL, a,
                           (Operand){NULL, LLVMConstReal(LLVMTypeOf(instruction), -1)});
@@ -113,11 +124,6 @@ static LLVMValueRef trace_scalar(Tracing *tracing, LLVMValueRef instruction) {
   case LLVMIntToPtr:
   case LLVMFreeze:
     return width_of(a.value) == width_of(instruction) ? a.shadow : NULL;
-  case LLVMSelect:
-    return LLVMBuildSelect(
-        tracing->editor.builder, a.value,
-        tracing_or_none(tracing, tracing_operand(tracing, instruction, 1).shadow),
-        tracing_or_none(tracing, tracing_operand(tracing, instruction, 2).shadow), "");
   default:
     if (op == NODE_FLOAT_RESIZE && width_of(a.value) == width_of(instruction))
       return a.shadow;
@@ -133,6 +139,8 @@ void tracing_visit_value(Tracing *tracing, LLVMValueRef instruction) {
   LLVMValueRef first = LLVMGetOperand(instruction, 0);
   if (LLVMIsAExtractValueInst(instruction) || LLVMIsAInsertValueInst(instruction))
     tracing_set(tracing, instruction, trace_aggregate(tracing, instruction));
+  else if (LLVMIsASelectInst(instruction))
+    tracing_set(tracing, instruction, trace_select(tracing, instruction));
   else if (LLVMIsAICmpInst(instruction) && is_wide(first))
     tracing_set_scalar(tracing, instruction, compare_wide(tracing, instruction));
   else if (is_wide(instruction) || is_wide(first))

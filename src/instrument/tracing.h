@@ -2,8 +2,8 @@
  *
  * Each value of the program gets a shadow: an i32 that holds a NodeId at run time. A value that
  * cannot depend on the input has none, and costs nothing. Pointers have one only from an indexing
- * to its uses in the same function: following them through memory would make nearly every
- * instruction traced, for little that the events on indices do not give. */
+ * to its uses in the same function: beyond that, every step of a parser's cursor would be traced.
+ * The exception is a bound, which trace_bounds.c describes. */
 #pragma once
 
 #include "abi/trace.h"
@@ -14,6 +14,8 @@
 typedef struct {
   LLVMValueRef parts[PART_LIMIT];
 } Shadow;
+
+enum { PART_BOUND = 1 }; /* of a pointer */
 
 typedef struct {
   Editor editor;
@@ -60,6 +62,13 @@ static inline Operand tracing_operand(const Tracing *tracing, LLVMValueRef instr
   LLVMValueRef value = LLVMGetOperand(instruction, index);
   return (Operand){tracing_scalar(tracing, value), value};
 }
+
+/* trace_bounds.c. An operand that is used as a number, which for a pointer may be its bound. */
+Operand tracing_number(const Tracing *tracing, LLVMValueRef instruction, unsigned index);
+/* Whether the program may come to compare or subtract this pointer. */
+bool tracing_may_limit(LLVMValueRef pointer);
+/* With the builder after an indexing whose shadow is `place`: the bound that it makes. */
+LLVMValueRef tracing_make_bound(Tracing *tracing, LLVMValueRef indexing, LLVMValueRef place);
 
 /* trace_values.c. These return the result's shadow, or NULL if no operand has one. */
 LLVMValueRef tracing_unary(Tracing *tracing, NodeOp op, Operand a, unsigned width);

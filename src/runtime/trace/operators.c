@@ -86,23 +86,43 @@ NodeId __byway_displace(NodeId base, const void *address) {
               : NODE_NONE;
 }
 
+/* Which byte of the input is at `address`, unchanged; or TRACE_NOWHERE. */
+static uint32_t input_offset_at(const void *address) {
+  NodeId held = shadow_node(*shadow_at(address));
+  return held && tracer_node(held)->op == NODE_BYTE ? tracer_node(held)->a : TRACE_NOWHERE;
+}
+
 /* The shadow of `address`, which was reached from `base` by an index; see trace_indexing. */
 NodeId __byway_index(uint64_t indexing, NodeId base, NodeId index, uint64_t index_value,
                      const void *address, uint64_t context) {
   if (!index || !tracer_checked(index, index_value, tracer_node(index)->width))
     return __byway_displace(base, address);
   uint32_t scale = (uint32_t)indexing >> 1;
-  NodeId held = shadow_node(*shadow_at(address));
-  bool is_input = held && tracer_node(held)->op == NODE_BYTE;
-  if (is_input || !(indexing & 1))
-    __byway_record((Event){.kind = EVENT_POSITION,
-                           .node = index,
-                           .offset = is_input ? tracer_node(held)->a : TRACE_NOWHERE,
-                           .a = scale},
+  uint32_t offset = input_offset_at(address), before = input_offset_at((const char *)address - 1);
+  if (offset == TRACE_NOWHERE && before + 1ULL == __byway_tracer.input_size && !(indexing & 1))
+    offset = __byway_tracer.input_size;
+  if (offset != TRACE_NOWHERE || !(indexing & 1))
+    __byway_record((Event){.kind = EVENT_POSITION, .node = index, .offset = offset, .a = scale},
                    context ^ indexing >> 32);
   NodeId distance = __byway_apply_number(NODE_MUL, __byway_resize(index, 64, true), scale);
   return __byway_displace(base ? __byway_apply(NODE_ADD, 64, 0, base, distance) : distance,
                           address);
+}
+
+/* The shadow of `address` if that lies in the input or at its end, so that it may be a bound. */
+NodeId __byway_bound(NodeId place, const char *address) {
+  return place && input_offset_at(address - 1) != TRACE_NOWHERE ? place : NODE_NONE;
+}
+
+/* Other pointers are stored without a call, so the shadow here may be one of an earlier value. */
+NodeId __byway_load_bound(const uintptr_t *slot) {
+  NodeId id = shadow_node(*shadow_at(slot));
+  return id ? tracer_checked(id, *slot, 64) : NODE_NONE;
+}
+
+void __byway_store_bound(void *slot, NodeId id) {
+  if (id || *shadow_at(slot))
+    __byway_store(slot, sizeof slot, id);
 }
 
 /* A load from an address that the input may have chosen. */
