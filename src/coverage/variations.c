@@ -134,17 +134,15 @@ static uint8_t *plan(const Trace *trace, uint32_t site, Reach reach) {
   return plans;
 }
 
-Variations variations_from_trace(const Trace *trace, const Sites *sites, uint32_t side,
-                                 Solver *solver, Reach reach) {
-  uint32_t site = sites->site_of_outcome.items[side];
-  uint8_t *plans = plan(trace, site, reach);
+/* Frees the plans. `side` counts from 0, and is what PLAN_SOLVE solves for. */
+static Variations carry_out(uint8_t *plans, const Trace *trace, const Sites *sites, uint32_t side,
+                            Solver *solver) {
   Walk walk = {.trace = trace, .sites = sites, .solver = solver};
   solver_begin(solver, &trace->formula);
   for (size_t i = 0; i < trace->events.count; i++) {
     const Event *event = &trace->events.items[i];
     if (plans[i] == PLAN_SOLVE)
-      solve(&walk, variations_goal(sites, event, side - sites->sites.items[site].first_outcome),
-            &walk.direct);
+      solve(&walk, variations_goal(sites, event, side), &walk.direct);
     else if (plans[i] == PLAN_TURN)
       turn(&walk, event);
     if (event->kind == EVENT_BRANCH)
@@ -156,6 +154,25 @@ Variations variations_from_trace(const Trace *trace, const Sites *sites, uint32_
   vec_free(&walk.answer.changes);
   free(plans);
   return walk.direct;
+}
+
+Variations variations_from_trace(const Trace *trace, const Sites *sites, uint32_t side,
+                                 Solver *solver, Reach reach) {
+  uint32_t site = sites->site_of_outcome.items[side];
+  return carry_out(plan(trace, site, reach), trace, sites,
+                   side - sites->sites.items[site].first_outcome, solver);
+}
+
+Variations variations_before(const Trace *trace, const Sites *sites, size_t event, Solver *solver) {
+  uint8_t *plans = memory_new(trace->events.count + 1, 1);
+  plan_lead_up(trace, event, plans);
+  return carry_out(plans, trace, sites, 0, solver);
+}
+
+void variations_free(Variations *variations) {
+  vec_each (variation, variations)
+    vec_free(&variation->input);
+  vec_free(variations);
 }
 
 Variations variations_longer(const Bytes *input) {

@@ -24,6 +24,11 @@ typedef enum {
 Variations variations_from_trace(const Trace *trace, const Sites *sites, uint32_t side,
                                  Solver *solver, Reach reach);
 
+/* Turns the last few decisions before that event, the latest first. */
+Variations variations_before(const Trace *trace, const Sites *sites, size_t event, Solver *solver);
+
+void variations_free(Variations *variations);
+
 /* The input padded, and repeated. */
 Variations variations_longer(const Bytes *input);
 

@@ -5,7 +5,7 @@
 static const char *const technique_names[TECHNIQUE_COUNT] = {
     [TECHNIQUE_START] = "start", [TECHNIQUE_BRANCH] = "branch", [TECHNIQUE_TOKEN] = "token",
     [TECHNIQUE_VALUE] = "value", [TECHNIQUE_SPLICE] = "splice", [TECHNIQUE_HAVOC] = "havoc",
-    [TECHNIQUE_TRIM] = "trim",   [TECHNIQUE_NAME] = "name",
+    [TECHNIQUE_TRIM] = "trim",   [TECHNIQUE_NAME] = "name",     [TECHNIQUE_DIVE] = "dive",
 };
 
 /* As FILE:LINE:COLUMN FUNCTION SIDE, FILE:LINE FUNCTION entered, or exit STATUS. */

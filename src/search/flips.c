@@ -82,6 +82,19 @@ static void offer_answer(Expansion *expansion, const Event *event, Change change
   }
 }
 
+/* If the answer, in the draft, has changed a length: offers it with what that measures resized. */
+static void offer_resized(Expansion *expansion, Origin origin) {
+  Worker *worker = expansion->worker;
+  Bytes answer = worker->draft;
+  worker->draft = (Bytes){0};
+  origin.focus = (uint32_t)lengths_resize(&worker->spans, &expansion->trace->input, &answer,
+                                          expansion->filler, &worker->draft);
+  if (origin.focus)
+    batch_offer(worker, origin);
+  vec_free(&worker->draft);
+  worker->draft = answer;
+}
+
 /* A number that the input must hold as it is, in either byte order, goes in the dictionary. */
 static void note_magic(const Node *node, uint64_t value, const Bytes *draft, Change *change,
                        Origin *origin) {
@@ -117,6 +130,7 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
                        &change) ||
       (expansion_has_grown_much(expansion) && (!is_uncovered || tries > 1)))
     return;
+  offer_resized(expansion, origin);
   if (constant && !change.is_resized)
     note_magic(node, constant->value, &worker->draft, &change, &origin);
   offer_answer(expansion, event, change, origin, expansion->is_clean && !tries);

@@ -33,6 +33,7 @@ typedef enum {
   TECHNIQUE_HAVOC,
   TECHNIQUE_TRIM,
   TECHNIQUE_NAME,
+  TECHNIQUE_DIVE,
   TECHNIQUE_COUNT
 } Technique;
 
@@ -96,6 +97,7 @@ typedef enum {
   ARM_HAVOC,
   ARM_RICH,
   ARM_STROLL,
+  ARM_DIVE,
   ARM_COUNT,
   ARM_NONE = ARM_COUNT
 } Arm;
@@ -322,6 +324,9 @@ void expand_stroll(Worker *worker, Entry *entry);
 void expand_rich_entry(Worker *worker, const Entry *entry);
 /* Records the worker's trace. Returns false if the search was halted or has failed. */
 bool expand_trace(Worker *worker, const Bytes *input);
+
+/* dive.c: offers what it meets on the way. */
+void dive_from(Worker *worker, const Entry *entry);
 
 /* havoc.c: offers random mutations. */
 void havoc_entry(Worker *worker, const Entry *entry);

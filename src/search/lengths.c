@@ -1,8 +1,10 @@
 #include "search/lengths.h"
 
 #include "abi/node_apply.h"
+#include "solver/draft.h"
 
 enum { FIELD_SIZE_LIMIT = 8, FIELD_NODE_LIMIT = 64, SPAN_LIMIT = 64, UNIT_LIMIT = 255 };
+enum { RESIZE_LIMIT = 1024 }; /* a greater change is meant to fail a check, not to make room */
 
 /* The value of a small expression of bytes, with that at `offset` one more. */
 static uint64_t value_with_step(const Trace *trace, NodeId id, uint32_t offset) {
@@ -52,10 +54,22 @@ void lengths_find(const Trace *trace, Spans *spans) {
   }
 }
 
+/* The offset of the field's byte number `i`, from the least significant. */
+static uint32_t field_byte(const Span *span, uint32_t i) {
+  return span->field + (span->big_endian ? span->field_size - 1 - i : i);
+}
+
+static uint64_t read_field(const Span *span, const Bytes *bytes) {
+  uint64_t value = 0;
+  for (uint32_t i = 0; i < span->field_size; i++)
+    value |= (uint64_t)bytes->items[field_byte(span, i)] << 8 * i;
+  return value;
+}
+
 static void add_to_field(const Span *span, uint8_t *bytes, int64_t growth) {
   int64_t step = growth / span->unit;
   for (uint32_t i = 0; i < span->field_size; i++) {
-    uint8_t *byte = &bytes[span->field + (span->big_endian ? span->field_size - 1 - i : i)];
+    uint8_t *byte = &bytes[field_byte(span, i)];
     step += *byte;
     *byte = (uint8_t)step;
     step = (step - *byte) / 256;
@@ -72,6 +86,35 @@ void lengths_adjust(const Spans *spans, const Bytes *input, Bytes *draft) {
   vec_each (span, spans)
     if (shared >= span->start && shared <= span->end && span->end + growth >= span->start)
       add_to_field(span, draft->items, growth);
+}
+
+static const Span *last_changed(const Spans *spans, const Bytes *input, const Bytes *answer) {
+  const Span *last = NULL;
+  vec_each (span, spans)
+    if (span->field + span->field_size <= answer->count && (!last || span->field > last->field) &&
+        read_field(span, answer) != read_field(span, input))
+      last = span;
+  return last;
+}
+
+size_t lengths_resize(const Spans *spans, const Bytes *input, const Bytes *answer, uint8_t filler,
+                      Bytes *draft) {
+  const Span *resized = last_changed(spans, input, answer);
+  if (!resized)
+    return 0;
+  int64_t growth =
+      (int64_t)((read_field(resized, answer) - read_field(resized, input)) * resized->unit);
+  if (growth > RESIZE_LIMIT || growth < (int64_t)resized->start - resized->end)
+    return 0;
+  draft_set(draft, input->items, input->count);
+  vec_each (span, spans)
+    if (span == resized || (span->start <= resized->field && span->end >= resized->end))
+      add_to_field(span, draft->items, growth);
+  if (growth > 0)
+    draft_fill(draft, resized->end, filler, (size_t)growth);
+  else
+    draft_replace(draft, (size_t)(resized->end + growth), (size_t)-growth, NULL, 0);
+  return (size_t)(resized->end + growth);
 }
 
 void lengths_shrink(const Spans *spans, Bytes *draft, size_t offset, size_t size) {

@@ -20,5 +20,11 @@ void lengths_find(const Trace *trace, Spans *spans);
  * much as the size has changed. */
 void lengths_adjust(const Spans *spans, const Bytes *input, Bytes *draft);
 
+/* `answer` is `input` with new values in some fields, as a solver leaves it: a longer stretch then
+ * swallows what came after it. Makes `draft` the input with the last such stretch given its new
+ * size, and those around it changed to fit. Returns where it ends, or 0 if there is none. */
+size_t lengths_resize(const Spans *spans, const Bytes *input, const Bytes *answer, uint8_t filler,
+                      Bytes *draft);
+
 /* Changes the fields for a stretch that is about to be removed from `draft`. */
 void lengths_shrink(const Spans *spans, Bytes *draft, size_t offset, size_t size);

@@ -106,6 +106,8 @@ static void visit_entry(Worker *worker, Visit visit) {
     havoc_entry(worker, visit.entry);
   else if (visit.arm == ARM_STROLL)
     expand_stroll(worker, visit.entry);
+  else if (visit.arm == ARM_DIVE)
+    dive_from(worker, visit.entry);
   else if (visit.arm == ARM_RICH)
     expand_rich_entry(worker, visit.entry);
   else

@@ -90,6 +90,27 @@ TEST(nested_lengths_follow_their_content) {
   }
 }
 
+TEST(a_length_that_was_solved_for_resizes_its_content) {
+  Random random = {1};
+  Bytes draft = {0};
+  for (int round = 0; round < 2000; round++) {
+    uint32_t before = random_below(&random, 600), after = random_below(&random, 600);
+    Bytes input = nest(before), expected = nest(after), answer = nest(before);
+    Spans spans = {(Span[]){{0, 2, true, 1, 2, before + 4}, {2, 2, false, 1, 4, before + 4}}, 2, 2};
+    assert_int_equal(lengths_resize(&spans, &input, &answer, 'x', &draft), 0);
+    memcpy(answer.items + 2, expected.items + 2, 2);
+    if (after != before) {
+      assert_int_equal(lengths_resize(&spans, &input, &answer, 'x', &draft), after + 4);
+      assert_int_equal(draft.count, expected.count);
+      assert_memory_equal(draft.items, expected.items, expected.count);
+    }
+    vec_free(&input);
+    vec_free(&expected);
+    vec_free(&answer);
+  }
+  vec_free(&draft);
+}
+
 TEST(a_count_follows_its_records) {
   Bytes input = {0}, draft = {0};
   draft_set(&input, (const uint8_t *)"\2abcdef$", 8);
@@ -104,10 +125,12 @@ TEST(a_count_follows_its_records) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(changes_of_size_leave_each_other_alone),
-                                     cmocka_unit_test(a_numeral_reads_back_as_its_value),
-                                     cmocka_unit_test(a_word_is_kept_apart_from_others),
-                                     cmocka_unit_test(nested_lengths_follow_their_content),
-                                     cmocka_unit_test(a_count_follows_its_records)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(changes_of_size_leave_each_other_alone),
+      cmocka_unit_test(a_numeral_reads_back_as_its_value),
+      cmocka_unit_test(a_word_is_kept_apart_from_others),
+      cmocka_unit_test(nested_lengths_follow_their_content),
+      cmocka_unit_test(a_length_that_was_solved_for_resizes_its_content),
+      cmocka_unit_test(a_count_follows_its_records)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
