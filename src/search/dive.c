@@ -8,8 +8,9 @@
 #include "solver/draft.h"
 
 enum {
-  PATIENCE = 8,      /* steps that reach no new place, as in a list that only grows */
-  SWERVING_ODDS = 8, /* of not starting with the last decision, so that dives differ */
+  PATIENCE = 8,       /* steps that reach no new place, as in a list that only grows */
+  DEPTH_LIMIT = 4096, /* events; with more, the program is at work on its data */
+  SWERVING_ODDS = 8,  /* of not starting with the last decision, so that dives differ */
 };
 
 typedef struct {
@@ -22,11 +23,13 @@ typedef struct {
 /* Whether the worker's trace gets further than the dive has come. If so, it goes on from there. */
 static bool take_step(Dive *dive) {
   const Trace *trace = &dive->worker->trace;
+  if (trace->clean_count > DEPTH_LIMIT || job_faulted(&trace->job))
+    return false;
   bool is_new = false;
   for (const Event *event = trace->events.items; event < trace->events.items + trace->clean_count;
        event++)
     is_new |= map_add(&dive->places, hash_mix(event->site, event->stack));
-  if (job_faulted(&trace->job) || (!is_new && trace->clean_count <= dive->depth))
+  if (!is_new && trace->clean_count <= dive->depth)
     return false;
   dive->depth = trace->clean_count;
   dive->idle = is_new ? 0 : dive->idle + 1;
