@@ -4,6 +4,7 @@
 
 #include "abi/node.h"
 
+#include <assert.h>
 #include <math.h>
 
 typedef __int128 Wide;
@@ -99,6 +100,7 @@ static inline void plain_evaluate(Node *nodes, const NodeTable *tables, NodeId i
   Node *node = &nodes[id];
   if (node->op < NODE_TABLE)
     return;
+  assert(node->op != NODE_TABLE || tables);
   const Node *a = &nodes[node->a];
   uint64_t b = node->op >= NODE_ADD ? nodes[node->b].value : 0;
   Wide value = node->op == NODE_TABLE ? tables[node->b].entries[a->value]
