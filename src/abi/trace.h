@@ -42,6 +42,8 @@ enum {
   TOKEN_LIMIT = 128, /* bytes in one text */
 };
 
+enum { DIGEST_LIMIT = 64 }; /* bytes in the longest checksum that is repaired */
+
 typedef struct {
   /* Set by the tool, by site modulo the limit. A label is traced so many more times. */
   uint8_t watched[WATCH_LIMIT];

@@ -36,8 +36,19 @@ static void add_results(Echoes *echoes, LLVMValueRef function) {
   }
 }
 
-/* Whether the value tells if two numbers are equal, neither of them a constant. If it only repeats
- * other values, adds those. */
+static bool is_constant_data(LLVMValueRef pointer) {
+  return LLVMIsAGlobalVariable(pointer) && LLVMIsGlobalConstant(pointer);
+}
+
+static bool compares_variable_bytes(LLVMValueRef call) {
+  const char *name = value_name(editor_callee(call));
+  return (strcmp(name, "memcmp") == 0 || strcmp(name, "bcmp") == 0) &&
+         LLVMGetNumArgOperands(call) == 3 && !is_constant_data(LLVMGetOperand(call, 0)) &&
+         !is_constant_data(LLVMGetOperand(call, 1));
+}
+
+/* Whether the value tells if two numbers or arrays are equal, neither of them a constant. If it
+ * only repeats other values, adds those. */
 static bool tells_agreement(Echoes *echoes, LLVMValueRef value) {
   if (LLVMIsAICmpInst(value)) {
     LLVMValueRef a = LLVMGetOperand(value, 0), b = LLVMGetOperand(value, 1);
@@ -50,9 +61,10 @@ static bool tells_agreement(Echoes *echoes, LLVMValueRef value) {
   }
   for (unsigned i = 0; LLVMIsAPHINode(value) && i < LLVMCountIncoming(value); i++)
     add_echo(echoes, LLVMGetIncomingValue(value, i));
-  if (value_is_call(value) && editor_callee(value))
-    add_results(echoes, editor_callee(value));
-  return false;
+  if (!value_is_call(value) || !editor_callee(value))
+    return false;
+  add_results(echoes, editor_callee(value));
+  return compares_variable_bytes(value);
 }
 
 bool instrument_can_waive(const Site *site) {

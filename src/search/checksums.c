@@ -194,11 +194,8 @@ static const Event *first_failure(const Worker *worker) {
   return NULL;
 }
 
-static bool store_sum(Worker *worker, const Event *failure, Bytes *input) {
+static bool store_sum(Worker *worker, const Event *failure, Check check, Bytes *input) {
   const Trace *trace = &worker->trace;
-  Check check;
-  if (!read_check(trace, failure, true, &check))
-    return false;
   solver_begin(worker->solver, &trace->formula);
   for (const Event *event = trace->events.items; event < failure; event++)
     if (event->kind == EVENT_BRANCH && node_is_of_one_byte(trace_node(trace, event->node)))
@@ -212,7 +209,8 @@ static bool store_sum(Worker *worker, const Event *failure, Bytes *input) {
 
 bool checksums_trace_repaired(Worker *worker, Bytes *input) {
   const Waiver *waiver = NULL;
-  for (int round = 0; round < REPAIR_LIMIT; round++) {
+  uint32_t start = 0, done = 0; /* of the checksum at hand: a long one fails piece by piece */
+  for (int count = 0; count < REPAIR_LIMIT;) {
     if (!expand_trace(worker, input))
       return false;
     const Event *failure = first_failure(worker);
@@ -222,8 +220,16 @@ bool checksums_trace_repaired(Worker *worker, Bytes *input) {
       return true;
     }
     waiver = find_waiver(worker, failure->site);
-    if (!store_sum(worker, failure, input))
+    Check check;
+    if (!read_check(&worker->trace, failure, true, &check) ||
+        !store_sum(worker, failure, check, input))
       break;
+    const Node *field = trace_node(&worker->trace, check.field);
+    if (field->last < done || field->last >= start + DIGEST_LIMIT || !count) {
+      start = field->first;
+      count++;
+    }
+    done = field->last + 1;
   }
   judge(worker, waiver, false);
   return false;

@@ -18,8 +18,49 @@ static int compared(int result, const void *a, const void *b, size_t limit, bool
   return result;
 }
 
+static bool is_stored(const uint8_t *bytes, size_t size) {
+  uint32_t offset = __byway_origin(bytes);
+  return offset != TRACE_NOWHERE && __byway_origin(bytes + size - 1) == offset + size - 1;
+}
+
+/* Either it is made from many bytes of the input, or it is long and no text: the library that
+ * computed it may not be traced. */
+static bool could_be_digest(const uint8_t *bytes, size_t size) {
+  enum { SHORTEST_UNTRACED = 16 };
+  NodeId first = __byway_load(bytes, 1);
+  if (first)
+    return tracer_node(first)->first < tracer_node(first)->last;
+  for (size_t i = 0; size >= SHORTEST_UNTRACED && i < size; i++)
+    if (!isascii(bytes[i]))
+      return true;
+  return false;
+}
+
+/* Returns the sign of `result`, traced as a comparison of the first words that differ. To the tool,
+ * a digest is then a row of checksums. */
+static int compared_digests(int result, const uint8_t *stored, const uint8_t *computed,
+                            size_t size) {
+  uint64_t word = 0;
+  size_t step = size < sizeof word ? size : sizeof word, at = 0;
+  while (result && at + step < size && memcmp(stored + at, computed + at, step) == 0)
+    at = at + 2 * step < size ? at + step : size - step;
+  memcpy(&word, computed + at, step);
+  NodeId differs = __byway_apply(NODE_UCMP, 1, RELATION_LESS | RELATION_GREATER,
+                                 __byway_load(stored + at, step), __byway_constant(word, 8 * step));
+  model_return(__byway_resize(differs, 8 * sizeof result, result < 0));
+  return (result > 0) - (result < 0);
+}
+
 int MODEL(memcmp)(const void *a, const void *b, size_t size) {
-  return compared(memcmp(a, b, size), a, b, size, false, false);
+  enum { SHORTEST_DIGEST = 4 };
+  int result = compared(memcmp(a, b, size), a, b, size, false, false);
+  if (size < SHORTEST_DIGEST || size > DIGEST_LIMIT)
+    return result;
+  if (is_stored(a, size) && could_be_digest(b, size))
+    return compared_digests(result, a, b, size);
+  if (is_stored(b, size) && could_be_digest(a, size))
+    return compared_digests(result, b, a, size);
+  return result;
 }
 SAME_MODEL(bcmp, memcmp);
 
