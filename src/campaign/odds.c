@@ -33,6 +33,8 @@ double odds_log2(OddsKind kind, double hits, double arrivals, double log2_prior)
 }
 
 Odds *odds_new(OddsKind kind, const Model *model, Portion portion) {
+  if (kind == ODDS_AUTO)
+    kind = portion.count > 1 ? ODDS_BOTH : ODDS_NONE;
   Odds *odds = memory_new(1, sizeof *odds);
   size_t count = model_sites(model)->site_of_outcome.count;
   *odds = (Odds){.kind = kind,

@@ -10,6 +10,7 @@
 #include "search/exchange.h"
 
 typedef enum {
+  ODDS_AUTO, /* none, as it finds as much; but both where peers divide the ranked blockers */
   ODDS_BOTH,
   ODDS_MEASURED, /* counts alone: DigFuzz's rule */
   ODDS_STATIC,   /* the model alone */

@@ -69,6 +69,16 @@ test_the_fuzzers_counts_rank_blockers() {
   finish 0
 }
 
+test_by_default_only_tasks_that_share_work_rank_blockers() {
+  start byway fuzz -o task --seed-time 0 --task 1/2 "${quick[@]}" -- "$programs/sealed.c"
+  await jq -e '.campaign.ranked_paths > 0' task/run.json
+  finish 0
+  start byway fuzz -o alone --seed-time 0 "${quick[@]}" -- "$programs/sealed.c"
+  await jq -e '.campaign.found_by | .fuzzer.seconds > 0 and .search.seconds > 1' alone/run.json
+  finish 0
+  expect_json alone/run.json '.campaign.ranked_paths == 0'
+}
+
 test_libfuzzer_keeps_the_harnesss_mutator_and_its_rejections() {
   expect_status 0 byway fuzz -o out --engine libfuzzer --target unsealed --no-report --labels none \
     --json -- "$programs/sealed.c"
