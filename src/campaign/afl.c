@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { AFL_SIZE_LIMIT = 1 << 20, AFL_TIMEOUT_MS = 1000 };
+enum { AFL_SIZE_LIMIT = 1 << 20 };
 
 static char *sync_folder(const Engine *engine) {
   return text_format("%s/afl", engine->folder);
@@ -75,7 +75,8 @@ static void add_limits(const Engine *engine, const Instance *instance, Strings *
   const Limits *limits = &engine->options.launch->limits;
   /* Without -t it finds a much shorter limit by itself, but refuses to start from a slow seed. */
   if (limits->timeout_ms > AFL_TIMEOUT_MS || instance->failures)
-    add_option(engine, command, "-t", "%llu", (unsigned long long)MAX(limits->timeout_ms, 5));
+    add_option(engine, command, "-t", "%llu",
+               (unsigned long long)MAX(limits->timeout_ms, AFL_LEAST_TIMEOUT_MS));
   if (limits->memory_mb && !engine->options.is_sanitized)
     add_option(engine, command, "-m", "%llu",
                (unsigned long long)limits->memory_mb + OWN_MEMORY_MB);

@@ -2,6 +2,7 @@
 #include "campaign/peers.h"
 #include "cli/progress.h"
 #include "cli/session.h"
+#include "program/fuzzer.h"
 #include "report/words.h"
 #include "search/relay.h"
 
@@ -83,7 +84,6 @@ static void add_path(Strings *command, const char *option, const Output *output,
 
 /* AFL++ needs a build of its own, which byway can make from the same records. */
 static void print_next(const Session *session) {
-  enum { AFL_TIMEOUT_MS = 1000 }; /* it refuses slower seeds, unless told */
   const Strings *operands = &session->invocation->operands;
   const Limits *limits = &session->launch.limits;
   char *binary = output_path(session->output, "program.afl");
@@ -105,9 +105,10 @@ static void print_next(const Session *session) {
     strings_add(&fuzz, *path);
   }
   add_path(&fuzz, "-o", session->output, "afl");
-  if (limits->timeout_ms > AFL_TIMEOUT_MS) {
+  /* Where some inputs hang, a seed may lie just under the limit here and over it there. */
+  if (limits->timeout_ms > AFL_TIMEOUT_MS || search_status(session->search).hangs) {
     strings_add(&fuzz, "-t");
-    strings_add_format(&fuzz, "%" PRIu64, limits->timeout_ms);
+    strings_add_format(&fuzz, "%" PRIu64, MAX(limits->timeout_ms, AFL_LEAST_TIMEOUT_MS));
   }
   if (limits->extension) {
     strings_add(&fuzz, "-e");

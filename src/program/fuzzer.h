@@ -29,6 +29,9 @@ bool fuzzer_check_tools(const FuzzerBuild *build, Error *error);
  * For AFL++ a harness gets the persistent driver; libFuzzer takes only a harness. */
 const char *fuzzer_build(Program *program, const FuzzerBuild *build, Error *error);
 
+/* Without -t, afl-fuzz refuses a seed slower than the first. It takes no -t below the second. */
+enum { AFL_TIMEOUT_MS = 1000, AFL_LEAST_TIMEOUT_MS = 5 };
+
 /* The absolute path of one of AFL++'s programs, in AFL_PATH or else in PATH; NULL if it is in
  * neither. The caller frees it. */
 char *fuzzer_find_afl(const char *name);

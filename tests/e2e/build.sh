@@ -62,6 +62,14 @@ test_afl_solves_a_comparison_with_cmplog() {
   compgen -G 'out/default/crashes/id*'
 }
 
+test_the_suggested_afl_command_starts_from_a_slow_seed() {
+  write_harness 'while (n == 1) sink++; if (n == 2) while (getenv("DAWDLE")) sink++;'
+  byway seeds --runs 500 -t 200 -o out -- harness.c | tail -n 2 >commands
+  sed -i 's/afl-fuzz/& -E 100/' commands
+  DAWDLE=1 bash -e commands >log
+  expect_text log 'results in a timeout (skipping)'
+}
+
 test_sanitizers_stop_the_run() {
   write_harness 'char *p = malloc(4); sink = n == 1 ? p[n + 3] : n == 2 ? 1 << n * 20 : 0; free(p);'
   printf '\0' >sound
