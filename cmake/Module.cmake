@@ -1,8 +1,9 @@
-# byway_module(NAME [USES target...] [EXCEPT file...]): the C files of the current folder become the
-# library byway_NAME.
+# byway_module(NAME [USES target...] [FOLDERS subfolder...] [EXCEPT file...]): the C files of the
+# current folder, and of those subfolders, become the library byway_NAME.
 function(byway_module name)
-  cmake_parse_arguments(ARG "" "" "USES;EXCEPT" ${ARGN})
-  file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
+  cmake_parse_arguments(ARG "" "" "USES;FOLDERS;EXCEPT" ${ARGN})
+  list(TRANSFORM ARG_FOLDERS APPEND /*.c)
+  file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c ${ARG_FOLDERS})
   list(REMOVE_ITEM sources ${ARG_EXCEPT} "")
   add_library(byway_${name} STATIC ${sources})
   target_link_libraries(byway_${name} PUBLIC ${ARG_USES})

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "campaign/finder.h"
-#include "search/output.h"
+#include "corpus/output.h"
 
 /* The build with sanitizers, which the reports' commands run. */
 #define OUTPUT_SANITIZED "program.sanitized"

@@ -1,9 +1,9 @@
 /* The second phase: a search of the labelled program joins in, and the fuzzer is built again with
  * the labels that are left. Labels from the start would only slow the fuzzer on its way to the
- * branches. Builds are errands, so that they can be given up when the campaign ends. */
+ * branches. Builds are cancellable tasks, so that they can be given up when the campaign ends. */
 #include "base/notify.h"
-#include "campaign/errand.h"
 #include "campaign/internal.h"
+#include "campaign/task.h"
 #include "labels/score.h"
 #include "program/labelled.h"
 #include "search/label_plan.h"
@@ -74,15 +74,15 @@ static bool build_fuzzer(void *context, Error *error) {
   return executable;
 }
 
-/* Has an errand fill the cache, and then repeats its task from there. */
+/* Has a cancellable task fill the cache, and then repeats its work from there. */
 static bool prepare(Campaign *campaign, bool (*task)(void *context, Error *error)) {
   Error error;
-  ErrandResult result = errand_run(task, rounds_tick, campaign, &error);
-  if (result == ERRAND_DONE && !task(campaign, &error))
-    result = ERRAND_FAILED;
-  if (result == ERRAND_FAILED)
+  TaskResult result = task_run(task, rounds_tick, campaign, &error);
+  if (result == TASK_DONE && !task(campaign, &error))
+    result = TASK_FAILED;
+  if (result == TASK_FAILED)
     notify_format(campaign->setting->notify, "going on without labels: %s", error.message);
-  return result == ERRAND_DONE;
+  return result == TASK_DONE;
 }
 
 static bool label_fuzzer(Campaign *campaign, Error *error) {

@@ -1,8 +1,8 @@
 /* A campaign's seeds as `byway cov` sees them, with a corpus for each finder. */
 #pragma once
 
+#include "blockers/blockers.h"
 #include "campaign/campaign.h"
-#include "coverage/blockers.h"
 
 #define OUTPUT_HTML "report.html"
 

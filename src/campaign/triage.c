@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "campaign/minimise.h"
 #include "campaign/sanitized.h"
 #include "campaign/symptoms.h"
+#include "corpus/minimise.h"
 #include "run/cause.h"
 #include "run/executor.h"
 

@@ -66,7 +66,7 @@ static void add_blockers(const Figures *figures, Strings *lines) {
     uint32_t behind = figures->blockers[i].behind;
     strings_add_format(lines, "%-9s %s:%u:%u in %s: %s%s behind it", i ? "" : "Blockers",
                        site->file, site->line, site->column, figures->blockers[i].function,
-                       GROUPED(behind), behind >= SCOUT_LIMIT ? "+" : "");
+                       GROUPED(behind), behind >= REACHABLE_LIMIT ? "+" : "");
   }
 }
 

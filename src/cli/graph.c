@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "model/graph.h"
+#include "model/export/graph.h"
 
 typedef enum { FORMAT_DOT, FORMAT_SVG, FORMAT_PROBLOG, FORMAT_JSON, FORMAT_COUNT } Format;
 

@@ -1,5 +1,5 @@
 /* byway: picks a command, reads its options, and turns its result into an exit status. */
-#include "cli/habits.h"
+#include "cli/option_hints.h"
 #include "cli/options.h"
 
 static void print_usage(FILE *stream) {
@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
   } else if (!strcmp(argv[1], "--version")) {
     puts("byway " BYWAY_VERSION " (LLVM " BYWAY_LLVM_VERSION ")");
   } else {
-    habits_explain_command(argv[1], &error);
+    option_hints_explain_command(argv[1], &error);
     status = STATUS_USAGE;
   }
   if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_DONE) {

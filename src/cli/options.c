@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "cli/habits.h"
+#include "cli/option_hints.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -117,8 +117,8 @@ static bool read_option(const CliCommand *command, const Options *options, char 
                         void *arguments, Error *error) {
   const char *word = **at, *value = NULL;
   const Option *option = find_option(options, word, &value);
-  if (!option || (word[1] != '-' && habits_is_misspelt_option(command, word)))
-    return habits_explain_option(command, word, (*at)[1], error);
+  if (!option || (word[1] != '-' && option_hints_is_misspelt_option(command, word)))
+    return option_hints_explain_option(command, word, (*at)[1], error);
   if (option->kind == OPTION_FLAG)
     return value ? error_set(error, "--%s takes no value", option->name)
                  : store(option, "", arguments, error);

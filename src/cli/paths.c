@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/map.h"
-#include "model/paths.h"
+#include "model/paths/paths.h"
 #include "report/words.h"
 
 typedef struct {

@@ -4,8 +4,8 @@
 #include "abi/channel.h"
 #include "base/file.h"
 #include "base/process.h"
-#include "cli/habits.h"
 #include "cli/label_options.h"
+#include "cli/option_hints.h"
 #include "program/labelled.h"
 
 const Option subject_model_options[] = {
@@ -35,7 +35,7 @@ void subject_notify(const char *message) {
 
 static void note_harness_arguments(const Strings *operands) {
   for (size_t i = 1; i < operands->count; i++) {
-    char *note = habits_note_harness_argument(operands->items[i]);
+    char *note = option_hints_note_harness_argument(operands->items[i]);
     if (note)
       subject_notify(note);
     free(note);

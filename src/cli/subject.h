@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "model/wording.h"
+#include "model/export/wording.h"
 #include "program/program.h"
 
 /* What a command that uses the model lets the user choose. A zeroed one gives the defaults. */

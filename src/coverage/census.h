@@ -2,7 +2,7 @@
  * corpus, so the answers are cached, and the paths are only built when one is missing. */
 #pragma once
 
-#include "model/paths.h"
+#include "model/paths/paths.h"
 #include "program/program.h"
 
 typedef struct Census Census;

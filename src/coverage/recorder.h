@@ -4,7 +4,7 @@
 
 #include "abi/recorder.h"
 #include "instrument/points.h"
-#include "model/reduce.h"
+#include "model/paths/reduce.h"
 #include "run/executor.h"
 
 extern const Variant variant_recorder;

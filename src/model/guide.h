@@ -5,19 +5,19 @@
 
 #include "model/model.h"
 
-/* Scratch space for scout_behind. It belongs to one thread. */
-typedef struct Scout Scout;
+/* Scratch space for reachable_uncovered. It belongs to one thread. */
+typedef struct Reachable Reachable;
 
-Scout *scout_new(const Model *model);
-void scout_free(Scout *scout);
+Reachable *reachable_new(const Model *model);
+void reachable_free(Reachable *reachable);
 
 /* Beyond this, more code says little about a branch's worth, and only takes longer to count. */
-enum { SCOUT_LIMIT = 1000 };
+enum { REACHABLE_LIMIT = 1000 };
 
-/* How many outcomes taking `outcome` opens up, at most SCOUT_LIMIT: itself if it is not covered,
- * and those of the sites that it leads to, across calls, before a site that has run. `covered` has
- * a byte per outcome. */
-uint32_t scout_behind(Scout *scout, const uint8_t *covered, uint32_t outcome);
+/* How many outcomes taking `outcome` opens up, at most REACHABLE_LIMIT: itself if it is not
+ * covered, and those of the sites that it leads to, across calls, before a site that has run.
+ * `covered` has a byte per outcome. */
+uint32_t reachable_uncovered(Reachable *reachable, const uint8_t *covered, uint32_t outcome);
 
 typedef struct {
   const Model *model;

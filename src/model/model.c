@@ -1,5 +1,5 @@
 /* Makes a Model, pass by pass. */
-#include "model/storage.h"
+#include "model/selectivity/storage.h"
 
 static uint32_t function_named(const Sites *sites, const char *name) {
   for (uint32_t i = 0; i < sites->functions.count; i++)

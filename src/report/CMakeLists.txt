@@ -1,4 +1,4 @@
-byway_module(report USES byway_coverage)
+byway_module(report USES byway_blockers byway_coverage)
 
 # byway_embed(NAME FILE...): the files of page/, joined, become the string NAME.
 function(byway_embed name)

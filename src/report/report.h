@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "coverage/blockers.h"
+#include "blockers/blockers.h"
 
 #include <stdio.h>
 

@@ -131,7 +131,7 @@ static void print_blocker(const json_t *blocker, size_t rank, FILE *stream) {
   word_print_place(stream, blocker);
   fputs(" in ", stream);
   word_print(stream, string_at(blocker, "function"));
-  fprintf(stream, ": %s%s behind it, %s\n", behind >= SCOUT_LIMIT ? "at least " : "",
+  fprintf(stream, ": %s%s behind it, %s\n", behind >= REACHABLE_LIMIT ? "at least " : "",
           word_counted(behind, "outcome", "outcomes").text,
           word_counted(number_at(blocker, "rarity"), "bit", "bits").text);
   print_excerpt(string_at(blocker, "source"), (size_t)number_at(blocker, "column"), stream);

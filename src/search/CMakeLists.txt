@@ -1,1 +1,1 @@
-byway_module(search USES byway_coverage byway_model byway_run byway_solver)
+byway_module(search USES byway_concolic byway_corpus byway_coverage byway_model byway_run byway_solver)

@@ -2,7 +2,7 @@
  * up with the path by sites, and the probe measures the overlap. That counts each outcome once, or
  * spinning in a loop would raise it. */
 #include "search/chase.h"
-#include "coverage/variations.h"
+#include "concolic/variations.h"
 
 #include "search/expansion.h"
 

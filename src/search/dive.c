@@ -3,7 +3,7 @@
  * Where each field of a record goes through the same few helpers, no step from one field to the
  * next is new, and all of them are needed. But what a parser tests last is what it gives up for. So
  * a dive turns the last decisions, keeps whatever gets further, and does so again. */
-#include "coverage/variations.h"
+#include "concolic/variations.h"
 #include "search/checksums.h"
 #include "solver/draft.h"
 

@@ -2,13 +2,8 @@
  * called while search_run is at work. */
 #pragma once
 
+#include "corpus/input_list.h"
 #include "search/search.h"
-
-/* A list that owns its inputs. */
-typedef Vec(Bytes) InputList;
-
-void input_list_add(InputList *list, const uint8_t *bytes, size_t size);
-void input_list_free(InputList *list);
 
 const SearchOptions *search_options(const Search *search);
 

@@ -1,5 +1,5 @@
 /* Candidates that take the other sides of a branch. */
-#include "coverage/variations.h"
+#include "concolic/variations.h"
 #include "search/checksums.h"
 #include "search/expansion.h"
 #include "search/labels.h"

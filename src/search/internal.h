@@ -136,7 +136,7 @@ typedef struct {
 } WaiverRecord;
 
 typedef struct {
-  Scout *scout;
+  Reachable *reachable;
   Indices behind; /* for each outcome; 0 until asked for */
   size_t covered; /* when they were last forgotten */
 } Prospects;

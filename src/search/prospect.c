@@ -16,8 +16,8 @@ double prospect_of(Worker *worker, uint32_t outcome) {
   if (!modelled->is_dependent || isinf(modelled->log2_probability))
     return 0;
   size_t covered = search->covered_count;
-  if (!prospects->scout)
-    prospects->scout = scout_new(search->options.model);
+  if (!prospects->reachable)
+    prospects->reachable = reachable_new(search->options.model);
   if (covered >= prospects->covered + prospects->covered / REFRESH_FRACTION) {
     prospects->covered = covered + 1;
     prospects->behind.count = 0;
@@ -25,7 +25,7 @@ double prospect_of(Worker *worker, uint32_t outcome) {
   }
   uint32_t *behind = &prospects->behind.items[outcome];
   if (!*behind)
-    *behind = scout_behind(prospects->scout, search->covered, outcome) ?: 1;
+    *behind = reachable_uncovered(prospects->reachable, search->covered, outcome) ?: 1;
   return log2(1.0 + *behind) + bits_per_rarity * MIN(modelled->rarity, rarity_limit);
 }
 
@@ -45,7 +45,7 @@ double prospect_beside(Worker *worker, const Findings *findings) {
 }
 
 void prospect_free(Prospects *prospects) {
-  if (prospects->scout)
-    scout_free(prospects->scout);
+  if (prospects->reachable)
+    reachable_free(prospects->reachable);
   vec_free(&prospects->behind);
 }

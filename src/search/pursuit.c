@@ -1,7 +1,7 @@
 /* Hands out the ranked paths, and records what became of each. */
 #include "search/chase.h"
 
-#include "model/wording.h"
+#include "model/export/wording.h"
 
 struct Pursuit {
   const Model *model;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "model/paths.h"
+#include "model/paths/paths.h"
 
 typedef enum {
   PURSUIT_IP,  /* Algorithm 1: follows the path in order, and stops where it cannot */

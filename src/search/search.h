@@ -6,11 +6,11 @@
  * seed at once. docs/design.md has the reasons. */
 #pragma once
 
+#include "corpus/dictionary.h"
+#include "corpus/output.h"
 #include "model/guide.h"
 #include "run/inputs.h"
 #include "run/launch.h"
-#include "search/dictionary.h"
-#include "search/output.h"
 #include "search/pursuit.h"
 
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* Turns entries into seeds. The probe runs many inputs in one process, where one can leave state
  * for the next, so only what a fresh process confirms counts as covered. */
+#include "corpus/cover.h"
 #include "search/checksums.h"
-#include "search/cover.h"
 #include "search/labels.h"
 #include "search/targets.h"
 

@@ -63,7 +63,7 @@ test_prolog_derives_the_same_paths() {
     read -r kind depth reductions <<<"$case"
     # shellcheck disable=SC2086
     byway graph -o facts.pl $reductions -- "$shapes" @arg
-    swipl "$root/src/model/paths.pl" -- facts.pl "$kind" "$depth" |
+    swipl "$root/src/model/export/paths.pl" -- facts.pl "$kind" "$depth" |
       awk '{ $1 = int($1 * -1000 + 0.5); print }' | sed -E 's/=(case|default)[^ ]*/=/g' | sort >derived
     byway paths --json -k 9999 --keep-infeasible --kind "$kind" --depth "$depth" -- "$shapes" @arg |
       jq -r 'def at: "\(.line):\(.column)"; .paths[] | [(0 - .log2_probability * 1000 + 0.5 | floor),
@@ -96,7 +96,7 @@ test_source_stays_text() {
   expect_text graph.svg '\&quot;]&lt;b&gt;&amp;lt;?'
   expect_text graph.svg '#a50f15'
   byway graph -o facts.pl -- "$name"
-  expect_equal "$(swipl "$root/src/model/paths.pl" -- facts.pl | wc -l)" 4
+  expect_equal "$(swipl "$root/src/model/export/paths.pl" -- facts.pl | wc -l)" 4
 }
 
 test_named_input_functions() {

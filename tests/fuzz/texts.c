@@ -3,7 +3,7 @@
 
 #include "base/memory_file.h"
 #include "labels/ltest.h"
-#include "search/dictionary.h"
+#include "corpus/dictionary.h"
 
 #include <assert.h>
 

@@ -2,9 +2,9 @@
 
 #include "base/random.h"
 #include "campaign/balance.h"
-#include "campaign/minimise.h"
 #include "campaign/odds.h"
 #include "campaign/symptoms.h"
+#include "corpus/minimise.h"
 
 #include <math.h>
 

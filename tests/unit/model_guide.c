@@ -18,14 +18,14 @@ static const char program[] = "int hits; void goal(void);\n"
 
 static void counts_up_to_sites_that_have_run(void **state) {
   const Modelled *made = *state;
-  Scout *scout = scout_new(made->model);
+  Reachable *reachable = reachable_new(made->model);
   uint8_t covered[6] = {[5] = true};
-  assert_int_equal(scout_behind(scout, covered, 4), 5);
-  assert_int_equal(scout_behind(scout, covered, 5), 0);
+  assert_int_equal(reachable_uncovered(reachable, covered, 4), 5);
+  assert_int_equal(reachable_uncovered(reachable, covered, 5), 0);
   covered[1] = true;
-  assert_int_equal(scout_behind(scout, covered, 4), 1);
-  assert_int_equal(scout_behind(scout, covered, 0), 3);
-  scout_free(scout);
+  assert_int_equal(reachable_uncovered(reachable, covered, 4), 1);
+  assert_int_equal(reachable_uncovered(reachable, covered, 0), 3);
+  reachable_free(reachable);
 }
 
 static void measures_in_sites(void **state) {

@@ -2,7 +2,7 @@
 #include "modelled.h"
 
 #include "base/hash.h"
-#include "model/paths.h"
+#include "model/paths/paths.h"
 
 enum { BATCHES = 6, PROGRAMS = 8, LIST_LIMIT = 600 };
 

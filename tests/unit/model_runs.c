@@ -2,7 +2,7 @@
  * those that were not proved infeasible. */
 #include "modelled.h"
 
-#include "model/reduce.h"
+#include "model/paths/reduce.h"
 
 #include <llvm-c/ExecutionEngine.h>
 #include <setjmp.h>

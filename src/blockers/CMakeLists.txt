@@ -1,0 +1,1 @@
+byway_module(blockers USES byway_concolic byway_coverage)

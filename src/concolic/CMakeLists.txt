@@ -1,0 +1,1 @@
+byway_module(concolic USES byway_run byway_solver)

@@ -1,0 +1,1 @@
+byway_module(corpus USES byway_base)

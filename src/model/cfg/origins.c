@@ -1,0 +1,161 @@
+#include "model/cfg/origins.h"
+
+#include "base/hash.h"
+#include "instrument/editor.h"
+
+static uint64_t field_key(const OriginIndex *index, LLVMTypeRef type, uint64_t field) {
+  if (index->identity == FIELDS_BY_TYPE)
+    return hash_mix(map_pointer_key(type), field);
+  uint64_t key = field;
+  for (unsigned i = 0; i <= field && i < LLVMCountStructElementTypes(type); i++)
+    key = hash_mix(key, map_pointer_key(LLVMStructGetTypeAtIndex(type, i)));
+  return key;
+}
+
+static bool is_element_address(LLVMValueRef value) {
+  return LLVMIsAGetElementPtrInst(value) ||
+         (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
+}
+
+/* Of a scalar variable or of a field; 0 for any other address. */
+static uint64_t address_key(const OriginIndex *index, LLVMValueRef address) {
+  if (LLVMIsAGlobalVariable(address)) {
+    LLVMTypeRef type = LLVMGlobalGetValueType(address);
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind  ? field_key(index, type, 0)
+           : LLVMGetTypeKind(type) == LLVMArrayTypeKind ? 0
+                                                        : map_pointer_key(address);
+  }
+  if (!is_element_address(address) || LLVMGetNumOperands(address) != 3)
+    return 0;
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
+  return LLVMGetTypeKind(type) == LLVMStructTypeKind
+             ? field_key(index, type, LLVMConstIntGetZExtValue(LLVMGetOperand(address, 2)))
+             : 0;
+}
+
+static Storage *storage_at(OriginIndex *index, uint64_t key) {
+  uint32_t *number = map_at(&index->storage_of_key, key);
+  if (!*number) {
+    vec_push(&index->storages, (Storage){0});
+    *number = (uint32_t)index->storages.count;
+  }
+  return &index->storages.items[*number - 1];
+}
+
+static void add_stored(OriginIndex *index, uint64_t key, Origin origin) {
+  Storage *storage = storage_at(index, key);
+  vec_push(&storage->stored, origin);
+}
+
+static void add_uses(OriginIndex *index, LLVMValueRef address) {
+  uint64_t key = address_key(index, address);
+  for (LLVMUseRef use = key ? LLVMGetFirstUse(address) : NULL; use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address)
+      add_stored(index, key, (Origin){LLVMGetOperand(user, 0), user});
+    else if (LLVMIsAConstantExpr(user) && address_key(index, user))
+      add_uses(index, user);
+    else if (!LLVMIsALoadInst(user))
+      storage_at(index, key)->escapes = true;
+  }
+}
+
+static void add_initial_fields(OriginIndex *index, LLVMValueRef constant) {
+  if (!LLVMIsAConstantStruct(constant) && !LLVMIsAConstantArray(constant))
+    return;
+  for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(constant); i++) {
+    LLVMValueRef part = LLVMGetOperand(constant, i);
+    if (LLVMIsAConstantStruct(constant))
+      add_stored(index, field_key(index, LLVMTypeOf(constant), i), (Origin){part, NULL});
+    add_initial_fields(index, part);
+  }
+}
+
+static void add_global(OriginIndex *index, LLVMValueRef global) {
+  LLVMValueRef initial = LLVMGetInitializer(global);
+  add_uses(index, global);
+  if (initial)
+    add_initial_fields(index, initial);
+  if (address_key(index, global) != map_pointer_key(global))
+    return;
+  if (initial)
+    add_stored(index, map_pointer_key(global), (Origin){initial, NULL});
+  else
+    storage_at(index, map_pointer_key(global))->escapes = true;
+}
+
+OriginIndex origins_index(LLVMModuleRef module, FieldIdentity identity) {
+  OriginIndex index = {.identity = identity};
+  for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
+    add_global(&index, global);
+  each_function (function, module) {
+    each_block (block, function) {
+      each_instruction (instruction, block)
+        add_uses(&index, instruction);
+    }
+  }
+  return index;
+}
+
+void origins_free(OriginIndex *index) {
+  vec_each (storage, &index->storages)
+    vec_free(&storage->stored);
+  vec_free(&index->storages);
+  map_free(&index->storage_of_key);
+}
+
+/* A field that nothing stores to is filled some other way, as by reading a file over its struct. */
+static bool find_stored(const OriginIndex *index, LLVMValueRef load, Origins *origins) {
+  uint32_t number = map_get(&index->storage_of_key, address_key(index, LLVMGetOperand(load, 0)));
+  if (!number)
+    return false;
+  const Storage *storage = &index->storages.items[number - 1];
+  bool is_complete = !storage->escapes && storage->stored.count;
+  vec_each (origin, &storage->stored) {
+    is_complete &= LLVMTypeOf(origin->value) == LLVMTypeOf(load);
+    vec_push(origins, *origin);
+  }
+  return is_complete;
+}
+
+static bool find_passed(LLVMValueRef parameter, Origins *origins) {
+  LLVMValueRef function = LLVMGetParamParent(parameter);
+  unsigned position = value_parameter_index(parameter);
+  bool is_complete = LLVMGetFirstUse(function);
+  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef call = LLVMGetUser(use);
+    if (value_is_call(call) && editor_callee(call) == function &&
+        position < LLVMGetNumArgOperands(call))
+      vec_push(origins, (Origin){LLVMGetOperand(call, position), call});
+    else
+      is_complete = false;
+  }
+  return is_complete;
+}
+
+static bool find_returned(LLVMValueRef call, Origins *origins) {
+  LLVMValueRef callee = editor_callee(call);
+  if (!callee || LLVMIsDeclaration(callee))
+    return false;
+  each_block (block, callee) {
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    if (LLVMIsAReturnInst(terminator) && LLVMGetNumOperands(terminator))
+      vec_push(origins, (Origin){LLVMGetOperand(terminator, 0), terminator});
+  }
+  return true;
+}
+
+bool origins_find(const OriginIndex *index, LLVMValueRef value, Origins *origins) {
+  if (LLVMIsALoadInst(value))
+    return find_stored(index, value, origins);
+  if (LLVMIsAArgument(value))
+    return find_passed(value, origins);
+  if (value_is_call(value))
+    return find_returned(value, origins);
+  if (!LLVMIsAPHINode(value))
+    return false;
+  for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
+    vec_push(origins, (Origin){LLVMGetIncomingValue(value, i),
+                               LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(value, i))});
+  return true;
+}
