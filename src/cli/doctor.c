@@ -20,9 +20,13 @@ typedef struct Check {
   const char *purpose; /* what fails without it; NULL if everything does */
 } Check;
 
+/* It has each kind of site, since versions of LLVM represent them differently. */
 static const char sample[] = "#include <string.h>\n"
                              "int LLVMFuzzerTestOneInput(const char *data, size_t size) {\n"
-                             "  return size > 1 && memcmp(data, \"ok\", 2) == 0 ? 0 : -1;\n"
+                             "  switch (size) {\n"
+                             "  case 0: case 1: return -1;\n"
+                             "  default: return size < 9 && memcmp(data, \"ok\", 2) ? -1 : 0;\n"
+                             "  }\n"
                              "}\n";
 
 static bool check_program(const Check *check, const char *scratch, Text *found, Error *error) {

@@ -56,7 +56,7 @@ static const uint64_t *cases_of(LLVMValueRef terminator) {
   unsigned count = LLVMGetNumSuccessors(terminator) - 1;
   uint64_t *cases = memory_new(count, sizeof *cases);
   for (unsigned i = 0; i < count; i++)
-    cases[i] = LLVMConstIntGetZExtValue(LLVMGetOperand(terminator, 2 * i + 2));
+    cases[i] = LLVMConstIntGetZExtValue(value_of_case(terminator, i + 1));
   return cases;
 }
 

@@ -1,10 +1,5 @@
 #include "sites/value.h"
 
-bool value_must_be_last(LLVMValueRef instruction) {
-  return instruction && LLVMIsACallInst(instruction) &&
-         LLVMGetTailCallKind(instruction) == LLVMTailCallKindMustTail;
-}
-
 bool value_is_local(LLVMValueRef global) {
   LLVMLinkage linkage = LLVMGetLinkage(global);
   return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;

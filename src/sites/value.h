@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "sites/versions.h"
 
 #include <llvm-c/Core.h>
 
@@ -14,9 +15,6 @@ static inline const char *value_name(LLVMValueRef value) {
 static inline bool value_is_call(LLVMValueRef value) {
   return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
 }
-
-/* Whether nothing may come between `instruction`, which may be NULL, and the return. */
-bool value_must_be_last(LLVMValueRef instruction);
 
 /* Whether only its own module can name a global. */
 bool value_is_local(LLVMValueRef global);
