@@ -8,19 +8,19 @@
  * share one point, the last, and their regions belong to a function numbered after the real ones.
  *
  * The probe itself compares each run with the highest counts seen so far, and reports only what
- * exceeds them. It does so on several planes, because parsers carry on after an error: on one
- * plane, broken inputs would take all the novelty before a sound one came to it. */
+ * exceeds them. It keeps several coverage maps, because parsers carry on after an error: on one
+ * map, broken inputs would take all the novelty before a sound one came to it. */
 #pragma once
 
 #include <stdint.h>
 
 typedef enum {
-  PLANE_ANY,   /* in any run that ended normally */
-  PLANE_CLEAN, /* before the run's first message of failure */
-  PLANE_VALID, /* in a run with no such message, and exit status 0 */
-  PLANE_FAULT, /* in a run that crashed or hung */
-  PLANE_COUNT
-} Plane;
+  SEEN_ANY,   /* in any run that ended normally */
+  SEEN_CLEAN, /* before the run's first message of failure */
+  SEEN_VALID, /* in a run with no such message, and exit status 0 */
+  SEEN_FAULT, /* in a run that crashed or hung */
+  COVERAGE_MAP_COUNT
+} CoverageMap;
 
 enum { REGION_ALIGNMENT = 16, EXIT_STATUS_COUNT = 256 };
 enum { TABLE_REGION_ENTRIES = 32, TABLE_REGION_SIZE = TABLE_REGION_ENTRIES + REGION_ALIGNMENT };
@@ -51,7 +51,7 @@ typedef struct {
 
 typedef struct {
   uint32_t feature, point;
-  uint8_t plane; /* a Plane */
+  uint8_t map; /* a CoverageMap */
   uint8_t count;
   uint8_t before; /* the highest count that was no news */
 } Finding;
@@ -59,24 +59,24 @@ typedef struct {
 /* Has a site take one side whatever its condition, so that candidates get past a checksum. */
 typedef struct {
   uint32_t site;
-  uint32_t side; /* 0 for true, 1 for false, or WAIVER_LIFTED */
-} Waiver;
+  uint32_t side; /* 0 for true, 1 for false, or BYPASS_LIFTED */
+} Bypass;
 
-enum { WAIVER_LIFTED = 2 };
-enum { WAIVER_LIMIT = 32, WANTED_LIMIT = 24, FINDING_LIMIT = 1 << 21 };
+enum { BYPASS_LIFTED = 2 };
+enum { BYPASS_LIMIT = 32, WANTED_LIMIT = 24, FINDING_LIMIT = 1 << 21 };
 
 typedef struct {
-  uint32_t list_all; /* report every feature, on PLANE_ANY, and leave what was seen as it is */
-  uint32_t waiver_count;
-  Waiver waivers[WAIVER_LIMIT];
+  uint32_t list_all; /* report every feature, on SEEN_ANY, and leave what was seen as it is */
+  uint32_t bypass_count;
+  Bypass bypasses[BYPASS_LIMIT];
   uint32_t wanted_count;
   Finding wanted[WANTED_LIMIT];
   Finding findings[FINDING_LIMIT];
 } ProbeArea;
 
-/* Where the seen map keeps a feature's highest count. Planes alternate in blocks, so that the
+/* Where the seen map keeps a feature's highest count. Maps alternate in blocks, so that the
  * place does not depend on the number of features. */
-static inline uint64_t probe_seen_index(uint32_t feature, unsigned plane) {
+static inline uint64_t probe_seen_index(uint32_t feature, unsigned map) {
   uint64_t block = feature / REGION_ALIGNMENT;
-  return (block * PLANE_COUNT + plane) * REGION_ALIGNMENT + feature % REGION_ALIGNMENT;
+  return (block * COVERAGE_MAP_COUNT + map) * REGION_ALIGNMENT + feature % REGION_ALIGNMENT;
 }

@@ -4,11 +4,11 @@
 #include "abi/node.h"
 
 typedef enum {
-  EVENT_BRANCH,   /* `site` branched on `node` */
-  EVENT_TOKEN,    /* the `size` input bytes at `offset` were compared with a text, and differ;
-                     with TRACE_NOWHERE, the text was compared with an empty one */
-  EVENT_WISH,     /* `node` was compared with the value `a` out of any site's sight, and differs;
-                     `size` says which byte of a text it is, counting from 1 */
+  EVENT_BRANCH,         /* `site` branched on `node` */
+  EVENT_TOKEN,          /* the `size` input bytes at `offset` were compared with a text, and differ;
+                           with TRACE_NOWHERE, the text was compared with an empty one */
+  EVENT_HIDDEN_COMPARE, /* `node` was compared with the value `a` out of any site's sight, and
+                 differs; `size` says which byte of a text it is, counting from 1 */
   EVENT_POSITION, /* `node` chose a place in memory or in the file, `a` bytes apart per step. If the
                      place holds input, `offset` says which byte. */
   EVENT_AMOUNT,   /* `node` was the size of a copy or a read; if of the input, from `offset` on */

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "blockers/evidence.h"
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 /* Work is counted, not timed, in units of roughly a microsecond. */
 enum {
@@ -108,11 +108,11 @@ static bool cut_out(Attacker *attacker, size_t offset, size_t size, bool *is_cut
   Attack *attack = attacker->attack;
   Bytes shorter = {0};
   Result result = {0};
-  draft_set(&shorter, attack->solution.items, attack->solution.count);
-  draft_replace(&shorter, offset, size, "", 0);
+  candidate_set(&shorter, attack->solution.items, attack->solution.count);
+  candidate_replace(&shorter, offset, size, "", 0);
   bool ok = run(attacker, &shorter, &result, error);
   if ((*is_cut = result.takes_side && result.faults <= attack->faults)) {
-    draft_set(&attack->solution, shorter.items, shorter.count);
+    candidate_set(&attack->solution, shorter.items, shorter.count);
     attack->faults = result.faults;
   }
   vec_free(&shorter);

@@ -61,12 +61,13 @@ static bool wants_huge_length(Cone *cone, Goal goal) {
   return goal_accepts(goal, cone_value(cone, root));
 }
 
-/* A digest that memcmp compares shows as a wish, among the last events before the branch. */
+/* A digest that memcmp compares shows as a hidden compare, among the last events before the branch.
+ */
 static bool follows_digest(const Trace *trace, Cone *cone, const Event *visit) {
   for (const Event *event = visit; event-- != trace->events.items;) {
-    if (event->kind == EVENT_WISH && is_digest(cone, event->node, true))
+    if (event->kind == EVENT_HIDDEN_COMPARE && is_digest(cone, event->node, true))
       return true;
-    if ((event->kind != EVENT_WISH && event->kind != EVENT_TOKEN) || visit - event > 3)
+    if ((event->kind != EVENT_HIDDEN_COMPARE && event->kind != EVENT_TOKEN) || visit - event > 3)
       break;
   }
   return false;

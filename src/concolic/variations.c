@@ -24,13 +24,13 @@ Goal variations_goal(const Sites *sites, const Event *event, uint32_t side) {
 
 static Variation copy_of(const Bytes *input) {
   Variation variation = {0};
-  draft_set(&variation.input, input->items, input->count);
+  candidate_set(&variation.input, input->items, input->count);
   return variation;
 }
 
 static Variation apply(const Trace *trace, const Answer *answer) {
   Variation variation = {0};
-  draft_apply(&variation.input, &trace->formula, answer, FILLER);
+  candidate_apply(&variation.input, &trace->formula, answer, FILLER);
   vec_each (change, &answer->changes) {
     const Node *node = trace_node(trace, change->variable);
     if (node->op == NODE_LENGTH && change->value > node->value)
@@ -68,8 +68,8 @@ static void add_token(Walk *walk, const Event *event) {
   size_t replaced[] = {0, event->b, event->size};
   for (size_t i = 0; i < COUNT_OF(replaced); i++) {
     Variation variation = copy_of(&walk->trace->input);
-    draft_replace(&variation.input, event->offset, replaced[i], trace_text(walk->trace, event),
-                  event->b);
+    candidate_replace(&variation.input, event->offset, replaced[i], trace_text(walk->trace, event),
+                      event->b);
     vec_push(&walk->lead_up, variation);
   }
 }
@@ -77,7 +77,7 @@ static void add_token(Walk *walk, const Event *event) {
 static void turn(Walk *walk, const Event *event) {
   if (event->kind == EVENT_TOKEN) {
     add_token(walk, event);
-  } else if (event->kind == EVENT_WISH) {
+  } else if (event->kind == EVENT_HIDDEN_COMPARE) {
     solve(walk, (Goal){event->node, &event->a, 1, false}, &walk->lead_up);
   } else {
     uint32_t taken = trace_side(walk->trace, walk->sites, event);
@@ -91,7 +91,8 @@ static void turn(Walk *walk, const Event *event) {
 typedef enum { PLAN_PASS, PLAN_TURN, PLAN_SOLVE } Plan;
 
 static bool can_be_turned(const Event *event) {
-  return event->kind == EVENT_BRANCH || event->kind == EVENT_TOKEN || event->kind == EVENT_WISH;
+  return event->kind == EVENT_BRANCH || event->kind == EVENT_TOKEN ||
+         event->kind == EVENT_HIDDEN_COMPARE;
 }
 
 static void plan_lead_up(const Trace *trace, size_t visit, uint8_t *plans) {
@@ -180,10 +181,10 @@ Variations variations_longer(const Bytes *input) {
   enum { REPEATED_SIZE_LIMIT = 1 << 15 };
   Variations variations = {0};
   vec_push(&variations, (Variation){copy_of(input).input, GROWTH_LAST, .is_blank = true});
-  draft_fill(&variations.items[0].input, input->count, 0, paddings[0]);
+  candidate_fill(&variations.items[0].input, input->count, 0, paddings[0]);
   for (size_t i = 0; i < COUNT_OF(paddings); i++) {
     Variation padded = copy_of(input), repeated = copy_of(input);
-    draft_fill(&padded.input, input->count, FILLER, paddings[i]);
+    candidate_fill(&padded.input, input->count, FILLER, paddings[i]);
     for (size_t times = 1; times < repeats[i] && repeated.input.count < REPEATED_SIZE_LIMIT;
          times++)
       vec_append(&repeated.input, input->items, input->count);

@@ -11,4 +11,4 @@ bool instrument_probe(LLVMModuleRef module, const Sites *sites, Error *error);
 bool instrument_trace(LLVMModuleRef module, const Sites *sites, Error *error);
 
 /* Whether the probe can be made to take one side of the site always. */
-bool instrument_can_waive(const Site *site);
+bool instrument_can_bypass(const Site *site);

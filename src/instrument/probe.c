@@ -96,7 +96,7 @@ static void emit_globals(Probe *probe) {
 
   probe->memory = add_zeros(editor, "__byway_memory", probe->layout->memory_size);
   LLVMSetAlignment(probe->memory, PAGE_ALIGNMENT);
-  probe->waivers = add_zeros(editor, "__byway_waivers", probe->layout->site_count + 1);
+  probe->bypasses = add_zeros(editor, "__byway_bypasses", probe->layout->site_count + 1);
 }
 
 /* A tag for type-based alias analysis. Accesses with different ones never overlap. */
@@ -224,7 +224,7 @@ bool instrument_probe(LLVMModuleRef module, const Sites *sites, Error *error) {
   probe.program_tag = make_tag(editor, "program");
   probe.list_tag = make_tag(editor, "list");
   probe.counter_tag = make_tag(editor, "counter");
-  probe.waiver_tag = make_tag(editor, "waiver");
+  probe.bypass_tag = make_tag(editor, "bypass");
   lay_out(&probe);
   emit_globals(&probe);
   editor_mark_messages(editor);

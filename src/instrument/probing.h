@@ -17,9 +17,9 @@ typedef struct {
   ProbeLayout *layout;
   Placement *placements;
   Map table_offsets; /* of each table's first region, by its global */
-  LLVMValueRef memory, waivers;
+  LLVMValueRef memory, bypasses;
   unsigned alias_kind;
-  LLVMValueRef program_tag, list_tag, counter_tag, waiver_tag;
+  LLVMValueRef program_tag, list_tag, counter_tag, bypass_tag;
 } Probe;
 
 static inline LLVMValueRef probing_tagged(const Probe *probe, LLVMValueRef access,
@@ -40,5 +40,5 @@ LLVMValueRef probing_enter_region(Probe *probe, uint32_t function, uint32_t firs
 void probing_lay_out_tables(Probe *probe);
 void probing_visit_load(Probe *probe, LLVMValueRef load);
 
-/* probe_waivers.c */
+/* probe_bypasses.c */
 void probing_visit_site(Probe *probe, uint32_t site);

@@ -184,7 +184,7 @@ const Findings *executor_findings(Executor *executor, const Job *job, uint32_t p
   executor->findings.count = 0;
   for (uint32_t i = 0; i < job->finding_count; i++) {
     Finding finding = shared[job->first_finding + i];
-    if (finding.point < point_count && finding.plane < PLANE_COUNT)
+    if (finding.point < point_count && finding.map < COVERAGE_MAP_COUNT)
       vec_push(&executor->findings, finding);
   }
   return &executor->findings;

@@ -94,7 +94,7 @@ static bool event_is_sound(const Trace *trace, const Sites *sites, const Event *
     return has_text && (event->offset <= size || event->offset == TRACE_NOWHERE);
   case EVENT_POSITION:
     return has_node && event->a;
-  case EVENT_WISH:
+  case EVENT_HIDDEN_COMPARE:
   case EVENT_AMOUNT:
   case EVENT_STATE:
     return has_node;

@@ -11,7 +11,7 @@ static uint64_t fingerprint(const Bytes *input) {
 static bool add(Worker *worker, Origin origin, bool is_new) {
   Search *search = worker->search;
   uint32_t index = executor_count(worker->probe);
-  if (!executor_add(worker->probe, worker->draft.items, worker->draft.count))
+  if (!executor_add(worker->probe, worker->candidate.items, worker->candidate.count))
     return false;
   worker->origins[index] = origin;
   search->runs_by[origin.technique] += is_new;
@@ -20,7 +20,7 @@ static bool add(Worker *worker, Origin origin, bool is_new) {
 }
 
 bool batch_add(Worker *worker, Origin origin) {
-  return add(worker, origin, sieve_add(&worker->search->tried, fingerprint(&worker->draft)));
+  return add(worker, origin, sieve_add(&worker->search->tried, fingerprint(&worker->candidate)));
 }
 
 static bool is_out_of_runs(const Search *search) {
@@ -29,8 +29,8 @@ static bool is_out_of_runs(const Search *search) {
 
 void batch_offer(Worker *worker, Origin origin) {
   Search *search = worker->search;
-  if (worker->draft.count > search->options.launch->limits.max_size || search->halt ||
-      !sieve_add(&search->tried, fingerprint(&worker->draft)))
+  if (worker->candidate.count > search->options.launch->limits.max_size || search->halt ||
+      !sieve_add(&search->tried, fingerprint(&worker->candidate)))
     return;
   if (!add(worker, origin, true)) {
     batch_flush(worker);

@@ -48,15 +48,15 @@ static void count_run(Search *search) {
     search->halt = true;
 }
 
-/* Runs the draft, keeps it as a seed if it is worth that, and returns its overlap. */
-static uint32_t run_draft(Chase *chase) {
+/* Runs the candidate, keeps it as a seed if it is worth that, and returns its overlap. */
+static uint32_t run_candidate(Chase *chase) {
   Worker *worker = chase->worker;
   Search *search = worker->search;
   Error error;
-  if (worker->draft.count > search->options.launch->limits.max_size)
+  if (worker->candidate.count > search->options.launch->limits.max_size)
     return 0;
   const Job *job =
-      executor_run_one(worker->fresh, worker->draft.items, worker->draft.count, 0, &error);
+      executor_run_one(worker->fresh, worker->candidate.items, worker->candidate.count, 0, &error);
   if (!job) {
     search_fail(search, &error);
     return 0;
@@ -66,10 +66,10 @@ static uint32_t run_draft(Chase *chase) {
       count_overlap(chase, executor_findings(worker->fresh, job, search->point_count), &is_new);
   if (is_new) {
     Bytes input = {0};
-    vec_append(&input, worker->draft.items, worker->draft.count);
+    vec_append(&input, worker->candidate.items, worker->candidate.count);
     seeds_confirm(worker, &input, SOURCE_SEARCH);
     faults_settle(worker);
-    draft_set(&worker->draft, input.items, input.count);
+    candidate_set(&worker->candidate, input.items, input.count);
     vec_free(&input);
   }
   count_run(search);
@@ -78,8 +78,9 @@ static uint32_t run_draft(Chase *chase) {
   return overlap;
 }
 
-static void adopt_draft(Chase *chase, uint32_t overlap) {
-  draft_set(&chase->result.input, chase->worker->draft.items, chase->worker->draft.count);
+static void adopt_candidate(Chase *chase, uint32_t overlap) {
+  candidate_set(&chase->result.input, chase->worker->candidate.items,
+                chase->worker->candidate.count);
   chase->result.overlap = overlap;
 }
 
@@ -95,7 +96,8 @@ static uint32_t outcome_of(const Chase *chase, const Event *event) {
          trace_side(&chase->worker->trace, chase->sites, event);
 }
 
-/* Makes the draft an input that runs as the traced one up to the event, and then takes `side`. */
+/* Makes the candidate an input that runs as the traced one up to the event, and then takes `side`.
+ */
 static bool negate(Chase *chase, const Event *event, uint32_t side) {
   Worker *worker = chase->worker;
   const Site *site = &chase->sites->sites.items[event->site];
@@ -106,7 +108,7 @@ static bool negate(Chase *chase, const Event *event, uint32_t side) {
                     variations_side_goal(site, event->node, outcome - site->first_outcome),
                     is_on_path, &worker->answer) &&
         worker->answer.keeps_prefix && worker->answer.changes.count) {
-      draft_apply(&worker->draft, &worker->trace.formula, &worker->answer, GROWTH_BYTE);
+      candidate_apply(&worker->candidate, &worker->trace.formula, &worker->answer, GROWTH_BYTE);
       return true;
     }
   }
@@ -147,7 +149,7 @@ static void follow_in_order(Chase *chase) {
     if (!event || place < settled ||
         !negate(chase, event, chase->path->branches.items[place].outcome))
       return;
-    adopt_draft(chase, run_draft(chase));
+    adopt_candidate(chase, run_candidate(chase));
   }
 }
 
@@ -161,9 +163,9 @@ static bool improve_at(Chase *chase, const Event *event) {
     if (side == taken || chase->outcomes[side].side != side ||
         (is_passed && !map_find(&chase->wanted, side)) || !negate(chase, event, side))
       continue;
-    uint32_t overlap = run_draft(chase);
+    uint32_t overlap = run_candidate(chase);
     if (overlap > chase->result.overlap) {
-      adopt_draft(chase, overlap);
+      adopt_candidate(chase, overlap);
       return true;
     }
   }
@@ -196,8 +198,8 @@ static void raise_overlap(Chase *chase) {
 static bool got_past_blocker(Chase *chase) {
   if (chase->worker->search->halt)
     return false;
-  draft_set(&chase->worker->draft, chase->result.input.items, chase->result.input.count);
-  run_draft(chase);
+  candidate_set(&chase->worker->candidate, chase->result.input.items, chase->result.input.count);
+  run_candidate(chase);
   return map_get(&chase->wanted, chase->result.blocker) == chase->runs;
 }
 
@@ -207,10 +209,10 @@ Result chase_path(Worker *worker, const Model *model, const Path *path, PursuitK
   Result *result = &chase.result;
   vec_each (branch, &path->branches)
     result->outcome_count += map_add(&chase.wanted, branch->outcome);
-  vec_resize(&worker->draft, MIN(START_SIZE, worker->search->options.launch->limits.max_size));
-  vec_each (byte, &worker->draft)
+  vec_resize(&worker->candidate, MIN(START_SIZE, worker->search->options.launch->limits.max_size));
+  vec_each (byte, &worker->candidate)
     *byte = (uint8_t)(' ' + random_below(&worker->random, '~' - ' ' + 1));
-  adopt_draft(&chase, run_draft(&chase));
+  adopt_candidate(&chase, run_candidate(&chase));
   (kind == PURSUIT_IP ? follow_in_order : raise_overlap)(&chase);
   result->fate = result->overlap == result->outcome_count                    ? FATE_REACHED
                  : result->blocker == MODEL_NONE || got_past_blocker(&chase) ? FATE_PARTIAL

@@ -46,7 +46,7 @@ static bool is_field(const Trace *trace, const Node *node) {
   if (node->first > node->last || size > FIELD_SIZE_LIMIT || node->mixed || node->size > 12 * size)
     return false;
   const uint8_t *bytes = trace->input.items + node->first;
-  return draft_holds(bytes, size, node->value) || spells(bytes, size, node->value);
+  return candidate_holds(bytes, size, node->value) || spells(bytes, size, node->value);
 }
 
 /* The sum is a constant if a library that is not traced computed it. */
@@ -76,31 +76,31 @@ static bool read_check(const Trace *trace, const Event *event, bool is_known, Ch
   return a_is_field || b_is_field;
 }
 
-static void add_waiver(Search *search, Waiver waiver) {
+static void add_bypass(Search *search, Bypass bypass) {
   pthread_mutex_lock(&search->lock);
-  if (search->checks[waiver.site] == CHECK_POSSIBLE && search->waivers.count < WAIVER_LIMIT)
-    vec_push(&search->waivers, (WaiverRecord){.waiver = waiver});
-  search->checks[waiver.site] = CHECK_DECIDED;
+  if (search->checks[bypass.site] == CHECK_POSSIBLE && search->bypasses.count < BYPASS_LIMIT)
+    vec_push(&search->bypasses, (BypassRecord){.bypass = bypass});
+  search->checks[bypass.site] = CHECK_DECIDED;
   pthread_mutex_unlock(&search->lock);
 }
 
-/* Whether the site also fails where tracing cannot see it. No repair could then undo a waiver. */
-static bool fails_unseen(Worker *worker, Waiver waiver) {
+/* Whether the site also fails where tracing cannot see it. No repair could then undo a bypass. */
+static bool fails_unseen(Worker *worker, Bypass bypass) {
   Search *search = worker->search;
   const Trace *trace = &worker->trace;
-  uint32_t passing = search->sites->sites.items[waiver.site].first_outcome + waiver.side;
+  uint32_t passing = search->sites->sites.items[bypass.site].first_outcome + bypass.side;
   Error error;
   const Job *job =
       executor_run_one(worker->fresh, trace->input.items, trace->input.count, 0, &error);
   if (!job)
     return true;
   vec_each (event, &trace->events)
-    if (event->kind == EVENT_BRANCH && event->site == waiver.site &&
-        trace_side(trace, search->sites, event) != waiver.side)
+    if (event->kind == EVENT_BRANCH && event->site == bypass.site &&
+        trace_side(trace, search->sites, event) != bypass.side)
       return false;
   const Findings *findings = executor_findings(worker->fresh, job, search->outcome_count);
   vec_each (finding, findings)
-    if (finding->point == passing + 1 - 2 * waiver.side)
+    if (finding->point == passing + 1 - 2 * bypass.side)
       return true;
   return false;
 }
@@ -108,9 +108,9 @@ static bool fails_unseen(Worker *worker, Waiver waiver) {
 static bool may_be_check(Search *search, uint32_t site) {
   if (search->checks[site] == CHECK_UNKNOWN) {
     pthread_mutex_lock(&search->lock);
-    bool can_waive = instrument_can_waive(&search->sites->sites.items[site]);
+    bool can_bypass = instrument_can_bypass(&search->sites->sites.items[site]);
     if (search->checks[site] == CHECK_UNKNOWN) /* another worker may have decided meanwhile */
-      search->checks[site] = can_waive ? CHECK_POSSIBLE : CHECK_DECIDED;
+      search->checks[site] = can_bypass ? CHECK_POSSIBLE : CHECK_DECIDED;
     pthread_mutex_unlock(&search->lock);
   }
   return search->checks[site] == CHECK_POSSIBLE;
@@ -137,58 +137,58 @@ void checksums_learn(Worker *worker) {
       tally_add(&search->tries, key);
     if (!check.agrees || tally_get(&search->tries, key) < (is_traced ? 2 : EVIDENCE))
       continue;
-    Waiver waiver = {event->site, trace_side(trace, search->sites, event)};
-    if (fails_unseen(worker, waiver))
+    Bypass bypass = {event->site, trace_side(trace, search->sites, event)};
+    if (fails_unseen(worker, bypass))
       search->checks[event->site] = CHECK_DECIDED;
     else
-      add_waiver(search, waiver);
+      add_bypass(search, bypass);
   }
 }
 
-void checksums_waive(Worker *worker) {
+void checksums_bypass(Worker *worker) {
   Search *search = worker->search;
   ProbeArea *area = &executor_channel(worker->probe)->probe;
   pthread_mutex_lock(&search->lock);
-  worker->waivers.count = 0;
-  for (size_t i = 0; i < search->waivers.count; i++)
-    vec_push(&worker->waivers, area->waivers[i] = search->waivers.items[i].waiver);
-  area->waiver_count = (uint32_t)search->waivers.count;
+  worker->bypasses.count = 0;
+  for (size_t i = 0; i < search->bypasses.count; i++)
+    vec_push(&worker->bypasses, area->bypasses[i] = search->bypasses.items[i].bypass);
+  area->bypass_count = (uint32_t)search->bypasses.count;
   pthread_mutex_unlock(&search->lock);
 }
 
-static const Waiver *find_waiver(const Worker *worker, uint32_t site) {
-  vec_each (waiver, &worker->waivers)
-    if (waiver->site == site && waiver->side != WAIVER_LIFTED)
-      return waiver;
+static const Bypass *find_bypass(const Worker *worker, uint32_t site) {
+  vec_each (bypass, &worker->bypasses)
+    if (bypass->site == site && bypass->side != BYPASS_LIFTED)
+      return bypass;
   return NULL;
 }
 
-bool checksums_is_waived(const Worker *worker, uint32_t site) {
-  return find_waiver(worker, site);
+bool checksums_is_bypassed(const Worker *worker, uint32_t site) {
+  return find_bypass(worker, site);
 }
 
 /* A site whose inputs can seldom be repaired was something else after all. */
-static void judge(Worker *worker, const Waiver *waiver, bool was_repaired) {
+static void judge(Worker *worker, const Bypass *bypass, bool was_repaired) {
   Search *search = worker->search;
   pthread_mutex_lock(&search->lock);
-  WaiverRecord *record = &search->waivers.items[waiver - worker->waivers.items];
+  BypassRecord *record = &search->bypasses.items[bypass - worker->bypasses.items];
   ++*(was_repaired ? &record->repairs : &record->failures);
   if (record->failures > FAILURE_ALLOWANCE + record->repairs)
-    record->waiver.side = WAIVER_LIFTED;
+    record->bypass.side = BYPASS_LIFTED;
   pthread_mutex_unlock(&search->lock);
 }
 
 void checksums_doubt(Worker *worker) {
-  vec_each (waiver, &worker->waivers)
-    judge(worker, waiver, false);
+  vec_each (bypass, &worker->bypasses)
+    judge(worker, bypass, false);
 }
 
 static const Event *first_failure(const Worker *worker) {
   const Trace *trace = &worker->trace;
-  for (size_t i = 0; worker->waivers.count && i < trace->events.count; i++) {
+  for (size_t i = 0; worker->bypasses.count && i < trace->events.count; i++) {
     const Event *event = &trace->events.items[i];
-    const Waiver *waiver = event->kind == EVENT_BRANCH ? find_waiver(worker, event->site) : NULL;
-    if (waiver && trace_side(trace, worker->search->sites, event) != waiver->side)
+    const Bypass *bypass = event->kind == EVENT_BRANCH ? find_bypass(worker, event->site) : NULL;
+    if (bypass && trace_side(trace, worker->search->sites, event) != bypass->side)
       return event;
   }
   return NULL;
@@ -203,23 +203,23 @@ static bool store_sum(Worker *worker, const Event *failure, Check check, Bytes *
   Goal goal = {check.field, &trace_node(trace, check.sum)->value, 1, false};
   if (!solver_find(worker->solver, goal, false, &worker->answer))
     return false;
-  draft_apply(input, &trace->formula, &worker->answer, 0);
+  candidate_apply(input, &trace->formula, &worker->answer, 0);
   return true;
 }
 
 bool checksums_trace_repaired(Worker *worker, Bytes *input) {
-  const Waiver *waiver = NULL;
+  const Bypass *bypass = NULL;
   uint32_t start = 0, done = 0; /* of the checksum at hand: a long one fails piece by piece */
   for (int count = 0; count < REPAIR_LIMIT;) {
     if (!expand_trace(worker, input))
       return false;
     const Event *failure = first_failure(worker);
     if (!failure) {
-      if (waiver)
-        judge(worker, waiver, true);
+      if (bypass)
+        judge(worker, bypass, true);
       return true;
     }
-    waiver = find_waiver(worker, failure->site);
+    bypass = find_bypass(worker, failure->site);
     Check check;
     if (!read_check(&worker->trace, failure, true, &check) ||
         !store_sum(worker, failure, check, input))
@@ -231,10 +231,10 @@ bool checksums_trace_repaired(Worker *worker, Bytes *input) {
     }
     done = field->last + 1;
   }
-  judge(worker, waiver, false);
+  judge(worker, bypass, false);
   return false;
 }
 
 bool checksums_repair(Worker *worker, Bytes *input) {
-  return !worker->waivers.count || checksums_trace_repaired(worker, input);
+  return !worker->bypasses.count || checksums_trace_repaired(worker, input);
 }

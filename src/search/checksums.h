@@ -10,12 +10,12 @@
 /* Looks for such sites in the worker's trace. */
 void checksums_learn(Worker *worker);
 
-/* Brings the worker's probe up to date with what is waived. */
-void checksums_waive(Worker *worker);
+/* Brings the worker's probe up to date with what is bypassed. */
+void checksums_bypass(Worker *worker);
 
-bool checksums_is_waived(const Worker *worker, uint32_t site);
+bool checksums_is_bypassed(const Worker *worker, uint32_t site);
 
-/* Notes that a fresh process did not confirm what the probe saw, for which a waiver may be to
+/* Notes that a fresh process did not confirm what the probe saw, for which a bypass may be to
  * blame. */
 void checksums_doubt(Worker *worker);
 

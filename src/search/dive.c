@@ -5,7 +5,7 @@
  * a dive turns the last decisions, keeps whatever gets further, and does so again. */
 #include "concolic/variations.h"
 #include "search/checksums.h"
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 enum {
   PATIENCE = 8,       /* steps that reach no new place, as in a list that only grows */
@@ -36,13 +36,13 @@ static bool take_step(Dive *dive) {
   return true;
 }
 
-static bool try_draft(Dive *dive) {
+static bool try_candidate(Dive *dive) {
   Worker *worker = dive->worker;
-  if (worker->draft.count > worker->search->options.launch->limits.max_size ||
-      worker_should_stop(worker) || !checksums_trace_repaired(worker, &worker->draft))
+  if (worker->candidate.count > worker->search->options.launch->limits.max_size ||
+      worker_should_stop(worker) || !checksums_trace_repaired(worker, &worker->candidate))
     return false;
   batch_offer(worker,
-              (Origin){.technique = TECHNIQUE_DIVE, .focus = (uint32_t)worker->draft.count});
+              (Origin){.technique = TECHNIQUE_DIVE, .focus = (uint32_t)worker->candidate.count});
   return take_step(dive);
 }
 
@@ -52,16 +52,16 @@ static bool go_further(Dive *dive) {
   Variations variations =
       variations_before(trace, worker->search->sites, dive->depth, worker->solver);
   Bytes input = {0};
-  draft_set(&input, trace->input.items, trace->input.count);
+  candidate_set(&input, trace->input.items, trace->input.count);
   lengths_find(trace, &worker->spans);
   size_t first = random_one_in(&worker->random, SWERVING_ODDS) ? random_next(&worker->random) : 0;
   bool is_further = false;
   for (size_t i = 0; i < variations.count && !is_further; i++) {
     const Bytes *answer = &variations.items[(first + i) % variations.count].input;
-    is_further =
-        lengths_resize(&worker->spans, &input, answer, 0, &worker->draft) && try_draft(dive);
-    draft_set(&worker->draft, answer->items, answer->count);
-    is_further = is_further || try_draft(dive);
+    is_further = lengths_resize(&worker->spans, &input, answer, 0, &worker->candidate) &&
+                 try_candidate(dive);
+    candidate_set(&worker->candidate, answer->items, answer->count);
+    is_further = is_further || try_candidate(dive);
   }
   vec_free(&input);
   variations_free(&variations);

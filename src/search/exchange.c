@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "search/internal.h"
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 const SearchOptions *search_options(const Search *search) {
   return &search->options;
@@ -21,7 +21,7 @@ bool search_offer(Search *search, InputList *inputs, Source source, Error *error
   vec_sort(inputs, compare_sizes);
   for (size_t i = 0; i < inputs->count && !search->halt; i++) {
     const Bytes *input = &inputs->items[i];
-    draft_set(&worker->draft, input->items, input->count);
+    candidate_set(&worker->candidate, input->items, input->count);
     batch_offer(worker, (Origin){.technique = TECHNIQUE_START, .source = source});
     if (!executor_count(worker->probe))
       seeds_settle(worker);

@@ -67,15 +67,15 @@ static void expand_beyond(Expansion *expansion, uint32_t end) {
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->entry->input;
   const Trace *trace = expansion->trace;
-  Bytes *draft = &worker->draft;
+  Bytes *candidate = &worker->candidate;
   size_t added = MIN(FILLER_SIZE, worker->search->options.launch->limits.max_size - input->count);
-  draft_set(draft, input->items, input->count);
-  draft_fill(draft, end, expansion->filler, added);
+  candidate_set(candidate, input->items, input->count);
+  candidate_fill(candidate, end, expansion->filler, added);
   if (expansion->manner == MANNER_AGAIN && random_one_in(&worker->random, 4))
     for (size_t i = 0; i < added; i++)
-      draft->items[end + i] = (uint8_t)random_next(&worker->random);
-  lengths_adjust(&worker->spans, input, draft);
-  if (!added || !checksums_trace_repaired(worker, draft))
+      candidate->items[end + i] = (uint8_t)random_next(&worker->random);
+  lengths_adjust(&worker->spans, input, candidate);
+  if (!added || !checksums_trace_repaired(worker, candidate))
     return;
   batch_offer(worker, (Origin){.technique = TECHNIQUE_BRANCH, .focus = end});
   lengths_find(trace, &worker->spans);
@@ -152,7 +152,7 @@ void expand_stroll(Worker *worker, Entry *entry) {
   worker->step_weight = 0;
   expand(worker, entry, MANNER_AGAIN);
   for (int i = 0; i < STEP_LIMIT && worker->step_weight && !worker_should_stop(worker); i++) {
-    draft_set(&passed.input, worker->step.input.items, worker->step.input.count);
+    candidate_set(&passed.input, worker->step.input.items, worker->step.input.count);
     passed.origin = worker->step.origin;
     worker->step_weight = 0;
     if (passed.input.count <= worker->search->options.launch->limits.max_size)

@@ -68,8 +68,8 @@ static bool solve(Expansion *expansion, Goal goal, bool is_worth_z3) {
 
 static Change apply_answer(Expansion *expansion) {
   Worker *worker = expansion->worker;
-  return draft_apply(&worker->draft, &expansion->trace->formula, &worker->answer,
-                     expansion->filler);
+  return candidate_apply(&worker->candidate, &expansion->trace->formula, &worker->answer,
+                         expansion->filler);
 }
 
 /* An offset that lies beyond the end is met by a longer input or by a lower offset. All that the
@@ -90,7 +90,7 @@ bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *
   Worker *worker = expansion->worker;
   bool found = solve(expansion, goal, is_worth_z3);
   if ((!found || !worker->answer.keeps_prefix) &&
-      digits_respell(&worker->draft, &expansion->trace->formula, goal,
+      digits_respell(&worker->candidate, &expansion->trace->formula, goal,
                      (uint32_t)random_next(&worker->random), change))
     return true;
   if (!found)
@@ -108,7 +108,7 @@ static void consider_step(Expansion *expansion, Origin origin) {
   uint32_t weight = origin.focus >= expansion->entry->origin.focus ? FORWARD_WEIGHT : 1;
   worker->step_weight += weight;
   if (random_below(&worker->random, worker->step_weight) < weight) {
-    draft_set(&worker->step.input, worker->draft.items, worker->draft.count);
+    candidate_set(&worker->step.input, worker->candidate.items, worker->candidate.count);
     worker->step.origin = origin;
   }
 }
@@ -117,7 +117,7 @@ void expansion_offer(Expansion *expansion, Origin origin) {
   enum { UNADJUSTED_ODDS = 8 }; /* the field may have been no length after all */
   Worker *worker = expansion->worker;
   if (worker->spans.count && !random_one_in(&worker->random, UNADJUSTED_ODDS))
-    lengths_adjust(&worker->spans, &expansion->trace->input, &worker->draft);
+    lengths_adjust(&worker->spans, &expansion->trace->input, &worker->candidate);
   if (worker->is_strolling && expansion->is_clean &&
       (origin.technique == TECHNIQUE_BRANCH || origin.technique == TECHNIQUE_TOKEN))
     consider_step(expansion, origin);

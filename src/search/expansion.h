@@ -2,7 +2,7 @@
 #pragma once
 
 #include "search/internal.h"
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 typedef enum {
   MANNER_FIRST,   /* the entry's first visit */
@@ -34,15 +34,15 @@ bool expansion_may_try(Expansion *expansion, uint64_t key, Urgency urgency, uint
  * hashes do not. Returns `family` itself for the rest. */
 uint64_t expansion_vary_key(Expansion *expansion, uint64_t family, uint64_t value, bool *is_new);
 
-/* Solves for a goal, and on success makes the draft the answer. */
+/* Solves for a goal, and on success makes the candidate the answer. */
 bool expansion_solve(Expansion *expansion, Goal goal, bool is_worth_z3, Change *change);
 
 static inline bool expansion_has_grown_much(const Expansion *expansion) {
   enum { MUCH = 1024 };
-  return expansion->worker->draft.count > expansion->trace->input.count + MUCH;
+  return expansion->worker->candidate.count > expansion->trace->input.count + MUCH;
 }
 
-/* Offers the draft, with the lengths in it brought up to date. */
+/* Offers the candidate, with the lengths in it brought up to date. */
 void expansion_offer(Expansion *expansion, Origin origin);
 
 /* walk.c */
@@ -72,5 +72,5 @@ void splice_try(Expansion *expansion, unsigned count);
 void splice_enrich(Expansion *expansion);
 /* Puts endings in the place of the filler, which starts at `end`. */
 void splice_complete(Expansion *expansion, uint32_t end);
-/* Ends the draft, cut at `offset`, with what followed that label in a valid input. */
+/* Ends the candidate, cut at `offset`, with what followed that label in a valid input. */
 bool splice_finish(Worker *worker, uint64_t label, size_t offset);

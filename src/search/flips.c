@@ -25,7 +25,7 @@ uint64_t flips_slot(const Trace *trace, const Sites *sites, const Event *event) 
 void flips_assume(Worker *worker, const Event *event) {
   const Sites *sites = worker->search->sites;
   uint32_t side = trace_side(&worker->trace, sites, event);
-  if (!checksums_is_waived(worker, event->site))
+  if (!checksums_is_bypassed(worker, event->site))
     solver_assume(worker->solver,
                   variations_side_goal(&sites->sites.items[event->site], event->node, side));
 }
@@ -43,9 +43,8 @@ static Urgency urgency_of(const Expansion *expansion, uint32_t outcome, uint32_t
   const Search *search = expansion->worker->search;
   if (labels_is_label(search, outcome))
     return labels_is_rare(search, outcome) ? URGENCY_HIGH : URGENCY_USUAL;
-  bool is_wanted =
-      !(search->planes[outcome] & 1 << (expansion->is_clean ? PLANE_CLEAN : PLANE_ANY)) ||
-      is_nearer_a_target(search, outcome, taken);
+  bool is_wanted = !(search->maps[outcome] & 1 << (expansion->is_clean ? SEEN_CLEAN : SEEN_ANY)) ||
+                   is_nearer_a_target(search, outcome, taken);
   return (Urgency)(is_wanted + expansion->is_clean);
 }
 
@@ -56,10 +55,10 @@ static bool vary_tail(Expansion *expansion, const Event *event, uint32_t offset,
                       Tail tail) {
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
-  draft_set(&worker->draft, input->items, tail <= TAIL_MOVED ? input->count : offset);
-  draft_replace(&worker->draft, offset, tail == TAIL_KEPT, &byte, 1);
+  candidate_set(&worker->candidate, input->items, tail <= TAIL_MOVED ? input->count : offset);
+  candidate_replace(&worker->candidate, offset, tail == TAIL_KEPT, &byte, 1);
   if (tail == TAIL_FILLER)
-    draft_fill(&worker->draft, offset + 1, expansion->filler, FILLER_SIZE);
+    candidate_fill(&worker->candidate, offset + 1, expansion->filler, FILLER_SIZE);
   return tail != TAIL_BORROWED ||
          splice_finish(worker, hash_mix(fragments_label(event), byte), offset);
 }
@@ -73,7 +72,7 @@ static void offer_answer(Expansion *expansion, const Event *event, Change change
     batch_offer(worker, origin);
     return;
   }
-  uint8_t byte = worker->draft.items[change.start];
+  uint8_t byte = worker->candidate.items[change.start];
   Tail only = (Tail)random_below(&worker->random, TAIL_COUNT);
   for (Tail tail = 0; tail < TAIL_COUNT; tail++) {
     if ((every_way || tail == only) && vary_tail(expansion, event, change.start, byte, tail))
@@ -82,25 +81,26 @@ static void offer_answer(Expansion *expansion, const Event *event, Change change
   }
 }
 
-/* If the answer, in the draft, has changed a length: offers it with what that measures resized. */
+/* If the answer, in the candidate, has changed a length: offers it with what that measures resized.
+ */
 static void offer_resized(Expansion *expansion, Origin origin) {
   Worker *worker = expansion->worker;
-  Bytes answer = worker->draft;
-  worker->draft = (Bytes){0};
+  Bytes answer = worker->candidate;
+  worker->candidate = (Bytes){0};
   origin.focus = (uint32_t)lengths_resize(&worker->spans, &expansion->trace->input, &answer,
-                                          expansion->filler, &worker->draft);
+                                          expansion->filler, &worker->candidate);
   if (origin.focus)
     batch_offer(worker, origin);
-  vec_free(&worker->draft);
-  worker->draft = answer;
+  vec_free(&worker->candidate);
+  worker->candidate = answer;
 }
 
 /* A number that the input must hold as it is, in either byte order, goes in the dictionary. */
-static void note_magic(const Node *node, uint64_t value, const Bytes *draft, Change *change,
+static void note_magic(const Node *node, uint64_t value, const Bytes *candidate, Change *change,
                        Origin *origin) {
   uint32_t size = node->last - node->first + 1;
   if (size < 2 || size > sizeof value || value <= UINT8_MAX || change->start < node->first ||
-      change->end > node->last + 1 || !draft_holds(draft->items + node->first, size, value))
+      change->end > node->last + 1 || !candidate_holds(candidate->items + node->first, size, value))
     return;
   *change = (Change){node->first, node->last + 1, false};
   origin->word = size;
@@ -132,14 +132,14 @@ static void try_side(Expansion *expansion, const Event *event, uint32_t side, ui
     return;
   offer_resized(expansion, origin);
   if (constant && !change.is_resized)
-    note_magic(node, constant->value, &worker->draft, &change, &origin);
+    note_magic(node, constant->value, &worker->candidate, &change, &origin);
   offer_answer(expansion, event, change, origin, expansion->is_clean && !tries);
 }
 
 void flips_try(Expansion *expansion, const Event *event) {
   const Sites *sites = expansion->worker->search->sites;
   uint32_t taken = trace_side(expansion->trace, sites, event);
-  if (checksums_is_waived(expansion->worker, event->site))
+  if (checksums_is_bypassed(expansion->worker, event->site))
     return;
   for (uint32_t side = 0; side < sites->sites.items[event->site].outcome_count; side++)
     if (side != taken)

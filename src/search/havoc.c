@@ -1,6 +1,6 @@
 /* Random mutations, as a fuzzer makes them. They need no trace, and reach what tracing loses. */
 #include "search/internal.h"
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 enum { MUTANT_COUNT = 96 };
 
@@ -24,16 +24,16 @@ static size_t any_size(Random *random, size_t limit) {
   return MIN(limit, size);
 }
 
-/* Each of these edits the draft at `offset`, and returns how many bytes it left there. */
+/* Each of these edits the candidate at `offset`, and returns how many bytes it left there. */
 
 static size_t change_byte(Worker *worker, size_t offset) {
   Random *random = &worker->random;
-  uint8_t old = offset < worker->draft.count ? worker->draft.items[offset] : 0;
+  uint8_t old = offset < worker->candidate.count ? worker->candidate.items[offset] : 0;
   const uint8_t choices[] = {
       (uint8_t)random_next(random), (uint8_t)(' ' + random_below(random, '~' - ' ' + 1)),
       (uint8_t)(old ^ 1 << random_below(random, 8)), (uint8_t)(old + random_below(random, 17) - 8)};
-  draft_replace(&worker->draft, offset, !random_one_in(random, 4),
-                &choices[random_below(random, COUNT_OF(choices))], 1);
+  candidate_replace(&worker->candidate, offset, !random_one_in(random, 4),
+                    &choices[random_below(random, COUNT_OF(choices))], 1);
   return 1;
 }
 
@@ -45,18 +45,19 @@ static size_t put_boundary(Worker *worker, size_t offset) {
   uint8_t bytes[sizeof value];
   for (size_t i = 0; i < size; i++)
     bytes[big_endian ? size - 1 - i : i] = (uint8_t)(value >> 8 * i);
-  draft_replace(&worker->draft, offset, size, bytes, size);
+  candidate_replace(&worker->candidate, offset, size, bytes, size);
   return size;
 }
 
 static size_t remove_bytes(Worker *worker, size_t offset) {
-  draft_replace(&worker->draft, offset, any_size(&worker->random, SIZE_MAX), NULL, 0);
+  candidate_replace(&worker->candidate, offset, any_size(&worker->random, SIZE_MAX), NULL, 0);
   return 0;
 }
 
 static size_t repeat_byte(Worker *worker, size_t offset) {
   size_t count = any_size(&worker->random, SIZE_MAX) << random_below(&worker->random, 4);
-  draft_fill(&worker->draft, offset, offset ? worker->draft.items[offset - 1] : 0, count);
+  candidate_fill(&worker->candidate, offset, offset ? worker->candidate.items[offset - 1] : 0,
+                 count);
   return count;
 }
 
@@ -65,12 +66,13 @@ static size_t put_word(Worker *worker, size_t offset) {
   if (!havoc_pick_word(worker, &word))
     return change_byte(worker, offset);
   if (random_one_in(&worker->random, 2)) {
-    size_t end = offset + draft_word_size(&worker->draft, offset);
-    return draft_insert_apart(&worker->draft, end, word.bytes, word.size) - offset;
+    size_t end = offset + candidate_word_size(&worker->candidate, offset);
+    return candidate_insert_apart(&worker->candidate, end, word.bytes, word.size) - offset;
   }
-  const size_t removals[] = {0, word.size, draft_word_size(&worker->draft, offset)};
-  draft_replace(&worker->draft, offset, removals[random_below(&worker->random, COUNT_OF(removals))],
-                word.bytes, word.size);
+  const size_t removals[] = {0, word.size, candidate_word_size(&worker->candidate, offset)};
+  candidate_replace(&worker->candidate, offset,
+                    removals[random_below(&worker->random, COUNT_OF(removals))], word.bytes,
+                    word.size);
   return word.size;
 }
 
@@ -85,8 +87,8 @@ static size_t borrow_bytes(Worker *worker, size_t offset) {
   size_t size = donor->input.count - start;
   if (!random_one_in(random, 3))
     size = any_size(random, size);
-  draft_replace(&worker->draft, offset, random_one_in(random, 2) ? size : 0,
-                donor->input.items + start, size);
+  candidate_replace(&worker->candidate, offset, random_one_in(random, 2) ? size : 0,
+                    donor->input.items + start, size);
   return size;
 }
 
@@ -97,9 +99,9 @@ void havoc_entry(Worker *worker, const Entry *entry) {
   Random *random = &worker->random;
   for (int i = 0; i < MUTANT_COUNT && !worker_should_stop(worker); i++) {
     size_t focus = 0;
-    draft_set(&worker->draft, entry->input.items, entry->input.count);
+    candidate_set(&worker->candidate, entry->input.items, entry->input.count);
     for (uint32_t left = 1U << random_below(random, 3); left; left--) {
-      size_t offset = random_below(random, worker->draft.count + 1);
+      size_t offset = random_below(random, worker->candidate.count + 1);
       size_t size = edits[random_below(random, COUNT_OF(edits))](worker, offset);
       focus = MAX(focus, offset + size);
     }

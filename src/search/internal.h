@@ -4,10 +4,10 @@
 #include "base/map.h"
 #include "base/memory_file.h"
 #include "base/random.h"
+#include "concolic/lengths.h"
 #include "run/trace.h"
 #include "search/exchange.h"
 #include "search/fragments.h"
-#include "search/lengths.h"
 #include "search/tally.h"
 #include "solver/solver.h"
 
@@ -131,9 +131,9 @@ typedef struct {
 enum { CHECK_UNKNOWN, CHECK_POSSIBLE, CHECK_DECIDED };
 
 typedef struct {
-  Waiver waiver;
+  Bypass bypass;
   uint32_t repairs, failures;
-} WaiverRecord;
+} BypassRecord;
 
 typedef struct {
   Reachable *reachable;
@@ -179,7 +179,7 @@ struct Search {
   uint64_t run_limit;
   Tally tries;
   Sieve tried;
-  _Atomic uint8_t *planes; /* for each point, a bit for each plane that a probe saw it on */
+  _Atomic uint8_t *maps;   /* for each point, a bit for each map that a probe saw it on */
   _Atomic uint8_t *checks; /* for each site */
   uint8_t *covered;        /* for each point; written under the lock, and only ever set */
 
@@ -187,7 +187,7 @@ struct Search {
   Schedule schedule;
   Fragments fragments;
   Dictionary solved;
-  Vec(WaiverRecord) waivers;
+  Vec(BypassRecord) bypasses;
   Vec(Seed) seeds;
   size_t distinct_seeds; /* that covered something new; an earlier run's need not have */
   uint8_t *doubts;       /* for each point, how often a fresh process did not confirm it */
@@ -210,7 +210,7 @@ struct Worker {
   Solver *solver;
   Random random;
 
-  Bytes draft; /* the candidate being made */
+  Bytes candidate; /* the candidate being made */
   Origin origins[BATCH_LIMIT];
   Entries arrivals; /* that wait to be confirmed */
   Vec(Suspect) suspects;
@@ -224,7 +224,7 @@ struct Worker {
   Spans spans;
   Prospects prospects;
   Vec(OpenLabel) open_labels;
-  Vec(Waiver) waivers; /* as its probe has them */
+  Vec(Bypass) bypasses; /* as its probe has them */
 
   double typical_run;   /* in seconds */
   Entry step;           /* a stroll's next, so far */
@@ -285,9 +285,9 @@ double prospect_beside(Worker *worker, const Findings *findings);
 void prospect_free(Prospects *prospects);
 
 /* batch.c */
-/* Has the draft run, unless it has run before. */
+/* Has the candidate run, unless it has run before. */
 void batch_offer(Worker *worker, Origin origin);
-/* Adds the draft in any case, if there is room. */
+/* Adds the candidate in any case, if there is room. */
 bool batch_add(Worker *worker, Origin origin);
 /* Runs the batch and looks into what it found. Its jobs can be read until batch_clear. */
 void batch_run(Worker *worker);

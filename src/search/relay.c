@@ -27,7 +27,7 @@ static void take_counts(Search *search, const Search *first) {
 static void take_seed(Worker *worker, const Seed *seed) {
   Search *search = worker->search;
   size_t number = search->seeds.count;
-  seeds_confirm(worker, &worker->draft, SOURCE_OUTPUT);
+  seeds_confirm(worker, &worker->candidate, SOURCE_OUTPUT);
   if (number < search->seeds.count) {
     search->seeds.items[number].source = SOURCE_SEARCH;
     search->seeds.items[number].seconds = seed->seconds;
@@ -45,10 +45,10 @@ bool relay_take_over(Search *search, const Search *first, Error *error) {
   for (size_t i = 0; ok && i < first->seeds.count; i++) {
     const Seed *seed = &first->seeds.items[i];
     if (seed->source != SOURCE_SEARCH || seed->is_dropped ||
-        !(ok = search_read_seed(first, i, &worker->draft, error)))
+        !(ok = search_read_seed(first, i, &worker->candidate, error)))
       continue;
     take_seed(worker, seed);
-    input_list_add(&inputs, worker->draft.items, worker->draft.count);
+    input_list_add(&inputs, worker->candidate.items, worker->candidate.count);
   }
   take_counts(search, first);
   ok = ok && search_offer(search, &inputs, SOURCE_GIVEN, error);

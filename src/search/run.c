@@ -87,7 +87,7 @@ static void renew(Search *search) {
   search->renewals++;
   search->richness = 0;
   for (uint32_t point = 0; point < search->point_count; point++)
-    search->planes[point] &= 1 << PLANE_ANY | 1 << PLANE_FAULT;
+    search->maps[point] &= 1 << SEEN_ANY | 1 << SEEN_FAULT;
   tally_clear(&search->tries);
   sieve_clear(&search->tried);
   schedule_renew(&search->schedule);

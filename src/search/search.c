@@ -5,12 +5,12 @@
 #include "search/internal.h"
 #include "search/labels.h"
 #include "search/targets.h"
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 static void collect_words(Dictionary *dictionary, const char *text) {
   enum { SHORTEST = 2 };
   for (size_t size; *text; text += MAX(size, 1)) {
-    for (size = 0; draft_is_word_byte((uint8_t)text[size]);)
+    for (size = 0; candidate_is_word_byte((uint8_t)text[size]);)
       size++;
     if (size >= SHORTEST)
       dictionary_add(dictionary, text, size, false);
@@ -77,7 +77,7 @@ Search *search_new(const SearchOptions *options, Error *error) {
   search->status.outcome_count = labels_count_branches(search);
   search->tries = tally_new();
   search->tried = sieve_new();
-  search->planes = memory_new(search->point_count + 1, 1);
+  search->maps = memory_new(search->point_count + 1, 1);
   search->covered = memory_new(search->point_count + 1, 1);
   search->checks = memory_new(sites->sites.count, 1);
   search->doubts = memory_new(search->point_count, 1);
@@ -105,9 +105,9 @@ void search_free(Search *search) {
   dictionary_free(&search->solved);
   tally_free(&search->tries);
   sieve_free(&search->tried);
-  free((void *)search->planes);
+  free((void *)search->maps);
   free((void *)search->checks);
-  vec_free(&search->waivers);
+  vec_free(&search->bypasses);
   free(search->covered);
   free(search->doubts);
   schedule_free(&search->schedule);

@@ -121,7 +121,7 @@ void seeds_confirm(Worker *worker, const Bytes *input, Source source) {
 }
 
 static bool is_unconfirmed(const Search *search, const Finding *finding) {
-  return finding->plane == PLANE_ANY && !search->covered[finding->point];
+  return finding->map == SEEN_ANY && !search->covered[finding->point];
 }
 
 static bool has_unconfirmed(const Search *search, const Entry *entry) {
@@ -138,10 +138,10 @@ static void forget_unconfirmed(Search *search, const Entry *entry) {
     if (!is_unconfirmed(search, finding) || search->doubts[finding->point] == DOUBT_LIMIT)
       continue;
     search->doubts[finding->point]++;
-    search->planes[finding->point] &= (uint8_t)~(1 << PLANE_ANY);
-    for (unsigned plane = 0; plane < PLANE_FAULT; plane++)
-      if (pwrite(search->seen.descriptor, "", 1,
-                 (off_t)probe_seen_index(finding->feature, plane)) != 1)
+    search->maps[finding->point] &= (uint8_t)~(1 << SEEN_ANY);
+    for (unsigned map = 0; map < SEEN_FAULT; map++)
+      if (pwrite(search->seen.descriptor, "", 1, (off_t)probe_seen_index(finding->feature, map)) !=
+          1)
         break;
   }
   pthread_mutex_unlock(&search->lock);
@@ -152,7 +152,7 @@ static void check_reruns(Worker *worker, const Bytes *input) {
   enum { TOLERANCE = 4 }; /* one in so many may differ: lazy set-up in a library is harmless */
   Search *search = worker->search;
   if (search->options.launch->delivery == DELIVERY_HARNESS || search->must_fork ||
-      worker->waivers.count)
+      worker->bypasses.count)
     return;
   const Job *fresh = executor_job(worker->fresh, 0);
   ProbeArea *area = &executor_channel(worker->probe)->probe;
@@ -175,7 +175,7 @@ static void check_reruns(Worker *worker, const Bytes *input) {
 /* A repaired input is no longer the one that the user gave. */
 static void confirm_repaired(Worker *worker, Bytes *input, Source source) {
   uint64_t before = hash_bytes(input->items, input->count);
-  if (source == SOURCE_GIVEN && worker->waivers.count)
+  if (source == SOURCE_GIVEN && worker->bypasses.count)
     seeds_confirm(worker, input, source);
   checksums_repair(worker, input);
   seeds_confirm(worker, input,

@@ -45,7 +45,7 @@ bool splice_finish(Worker *worker, uint64_t label, size_t offset) {
   Fragment tail;
   if (!pick(worker, label, FRAGMENT_TAIL, &tail))
     return false;
-  draft_replace(&worker->draft, offset, SIZE_MAX, tail.bytes, tail.size);
+  candidate_replace(&worker->candidate, offset, SIZE_MAX, tail.bytes, tail.size);
   return true;
 }
 
@@ -53,7 +53,8 @@ static const Place *any_place(Worker *worker) {
   return &worker->places.items[random_below(&worker->random, worker->places.count)];
 }
 
-/* Each of these edits the draft, and returns where the change ends; 0 if it found nothing to do. */
+/* Each of these edits the candidate, and returns where the change ends; 0 if it found nothing to
+ * do. */
 
 static size_t insert_turn(Worker *worker) {
   const Place *place = any_place(worker);
@@ -61,7 +62,7 @@ static size_t insert_turn(Worker *worker) {
   if (!pick(worker, place->label, FRAGMENT_TURN, &turn))
     return 0;
   size_t removed = random_one_in(&worker->random, 4) ? place->end - place->offset : 0;
-  draft_replace(&worker->draft, place->offset, removed, turn.bytes, turn.size);
+  candidate_replace(&worker->candidate, place->offset, removed, turn.bytes, turn.size);
   return place->offset + turn.size;
 }
 
@@ -75,10 +76,10 @@ static size_t repeat_turn(Worker *worker) {
   if (size == 1 || random_one_in(&worker->random, 8))
     times = (size_t)2 << random_below(&worker->random, 9);
   times = MIN(times, GROWTH_LIMIT / size + 1);
-  worker->draft.count = place->end;
+  worker->candidate.count = place->end;
   for (size_t i = 0; i < times; i++)
-    vec_append(&worker->draft, input->items + place->offset, size);
-  vec_append(&worker->draft, input->items + place->end, input->count - place->end);
+    vec_append(&worker->candidate, input->items + place->offset, size);
+  vec_append(&worker->candidate, input->items + place->end, input->count - place->end);
   return place->end + times * size;
 }
 
@@ -86,7 +87,7 @@ static size_t remove_turn(Worker *worker) {
   const Place *place = any_place(worker);
   if (place->end < place->offset + 2)
     return 0;
-  draft_replace(&worker->draft, place->offset, place->end - place->offset, NULL, 0);
+  candidate_replace(&worker->candidate, place->offset, place->end - place->offset, NULL, 0);
   return MAX(place->offset, 1);
 }
 
@@ -97,7 +98,7 @@ static size_t borrow_tail(Worker *worker) {
   const Place *place = any_place(worker);
   if (!random_one_in(&worker->random, 4))
     place = &vec_last(places) - random_below(&worker->random, MIN(places->count, NEAR));
-  return splice_finish(worker, place->label, place->offset) ? worker->draft.count : 0;
+  return splice_finish(worker, place->label, place->offset) ? worker->candidate.count : 0;
 }
 
 static size_t borrow_detour(Worker *worker) {
@@ -105,14 +106,14 @@ static size_t borrow_detour(Worker *worker) {
   Fragment detour;
   if (!pick(worker, place->label, FRAGMENT_DETOUR, &detour))
     return 0;
-  draft_replace(&worker->draft, place->offset, SIZE_MAX, detour.bytes, detour.size);
-  return worker->draft.count;
+  candidate_replace(&worker->candidate, place->offset, SIZE_MAX, detour.bytes, detour.size);
+  return worker->candidate.count;
 }
 
 static size_t start_of_any_word(Worker *worker, const Bytes *input) {
   size_t offset = any_place(worker)->offset;
-  while (offset && draft_is_word_byte(input->items[offset]) &&
-         draft_is_word_byte(input->items[offset - 1]))
+  while (offset && candidate_is_word_byte(input->items[offset]) &&
+         candidate_is_word_byte(input->items[offset - 1]))
     offset--;
   return offset;
 }
@@ -121,28 +122,28 @@ static size_t start_of_any_word(Worker *worker, const Bytes *input) {
 static size_t replace_word(Worker *worker) {
   Bytes *input = &worker->trace.input;
   size_t offset = start_of_any_word(worker, input), other = start_of_any_word(worker, input);
-  size_t size = draft_word_size(input, offset);
-  Word word = {input->items + other, (uint32_t)draft_word_size(input, other), false};
+  size_t size = candidate_word_size(input, offset);
+  Word word = {input->items + other, (uint32_t)candidate_word_size(input, other), false};
   if (!size || (random_one_in(&worker->random, 2) && !havoc_pick_word(worker, &word)) || !word.size)
     return 0;
-  draft_replace(&worker->draft, offset, size, word.bytes, word.size);
+  candidate_replace(&worker->candidate, offset, size, word.bytes, word.size);
   return offset + word.size;
 }
 
 /* A keyword, where the program stopped being content or between any two tokens. */
 static size_t insert_word(Worker *worker) {
-  Bytes *draft = &worker->draft;
-  size_t offset = start_of_any_word(worker, draft);
+  Bytes *candidate = &worker->candidate;
+  size_t offset = start_of_any_word(worker, candidate);
   if (random_one_in(&worker->random, 2)) {
     offset = vec_last(&worker->places).offset;
-    offset += draft_word_size(draft, offset);
+    offset += candidate_word_size(candidate, offset);
     if (random_one_in(&worker->random, 2))
-      draft->count = offset;
+      candidate->count = offset;
   }
   Word word;
   if (!havoc_pick_word(worker, &word))
     return 0;
-  return draft_insert_apart(draft, offset, word.bytes, word.size);
+  return candidate_insert_apart(candidate, offset, word.bytes, word.size);
 }
 
 void splice_try(Expansion *expansion, unsigned count) {
@@ -156,7 +157,7 @@ void splice_try(Expansion *expansion, unsigned count) {
   for (unsigned i = 0; i < count && worker->places.count && !worker_should_stop(worker); i++) {
     size_t (*edit)(Worker *) = edits[random_below(&worker->random, COUNT_OF(edits))];
     size_t focus = 0;
-    draft_set(&worker->draft, input->items, input->count);
+    candidate_set(&worker->candidate, input->items, input->count);
     for (int attempt = 0; attempt < ATTEMPTS && !focus; attempt++)
       focus = edit(worker);
     if (focus)
@@ -168,7 +169,7 @@ void splice_enrich(Expansion *expansion) {
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
   for (int i = 0; i < ENRICHMENTS && worker->places.count && !worker_should_stop(worker); i++) {
-    draft_set(&worker->draft, input->items, input->count);
+    candidate_set(&worker->candidate, input->items, input->count);
     size_t focus = i % 2 ? insert_turn(worker) : borrow_detour(worker);
     if (focus)
       expansion_offer(expansion, (Origin){.technique = TECHNIQUE_SPLICE, .focus = (uint32_t)focus});
@@ -197,8 +198,8 @@ void splice_complete(Expansion *expansion, uint32_t end) {
     Fragment fragment;
     if (!pick(worker, place->label, i % 3 == 2 ? FRAGMENT_DETOUR : FRAGMENT_TAIL, &fragment))
       continue;
-    draft_set(&worker->draft, input->items, end);
-    vec_append(&worker->draft, fragment.bytes, fragment.size);
+    candidate_set(&worker->candidate, input->items, end);
+    vec_append(&worker->candidate, fragment.bytes, fragment.size);
     expansion_offer(expansion,
                     (Origin){.technique = TECHNIQUE_SPLICE, .focus = end + fragment.size});
   }

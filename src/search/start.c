@@ -1,19 +1,19 @@
 /* The first inputs: a few that every program gets, and the user's. */
 #include "base/file.h"
 #include "search/labels.h"
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 enum { START_COUNT = 6 };
 
 /* Text and binary, short and long. Random bytes can be told apart when they turn up elsewhere. */
-static void draft_start(Worker *worker, unsigned number) {
+static void candidate_start(Worker *worker, unsigned number) {
   static const struct {
     uint16_t size;
     int16_t byte; /* or -1 for random ones */
   } starts[START_COUNT] = {{64, FILLER_LETTER}, {64, 0}, {512, 0}, {64, -1}, {512, -1}, {0, 0}};
   size_t size = MIN(starts[number].size, worker->search->options.launch->limits.max_size);
-  vec_resize(&worker->draft, size);
-  vec_each (byte, &worker->draft)
+  vec_resize(&worker->candidate, size);
+  vec_each (byte, &worker->candidate)
     *byte = (uint8_t)(starts[number].byte < 0 ? 1 + random_below(&worker->random, 255)
                                               : (uint32_t)starts[number].byte);
 }
@@ -23,10 +23,10 @@ void start_calibrate(Search *search) {
   enum { ROUTINE_LIMIT = 64 };
   Worker *worker = search->workers.items[0];
   Channel *channel = executor_channel(worker->tracer);
-  draft_start(worker, 0);
+  candidate_start(worker, 0);
   for (; channel->routine_messages < ROUTINE_LIMIT; channel->routine_messages++) {
     const Trace *trace = &worker->trace;
-    if (!expand_trace(worker, &worker->draft) || !trace->job.complained)
+    if (!expand_trace(worker, &worker->candidate) || !trace->job.complained)
       break;
     size_t first = 0;
     while (first < trace->events.count && trace->events.items[first].kind == EVENT_OPERANDS)
@@ -46,15 +46,15 @@ void start_calibrate(Search *search) {
 static void offer_long_starts(Worker *worker) {
   static const size_t sizes[] = {4096, 65536};
   for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-    worker->draft.count = 0;
-    draft_fill(&worker->draft, 0, 0, sizes[i]);
+    worker->candidate.count = 0;
+    candidate_fill(&worker->candidate, 0, 0, sizes[i]);
     batch_offer(worker, (Origin){.technique = TECHNIQUE_START});
   }
 }
 
 void start_from_nothing(Worker *worker) {
   for (unsigned number = 0; number < START_COUNT; number++) {
-    draft_start(worker, number);
+    candidate_start(worker, number);
     batch_offer(worker, (Origin){.technique = TECHNIQUE_START, .follow = true});
   }
   offer_long_starts(worker);
@@ -66,7 +66,7 @@ void start_from_nothing(Worker *worker) {
 static void take_up_seed(Worker *worker, const char *path) {
   Search *search = worker->search;
   size_t number = search->seeds.count;
-  seeds_confirm(worker, &worker->draft, SOURCE_OUTPUT);
+  seeds_confirm(worker, &worker->candidate, SOURCE_OUTPUT);
   if (number < search->seeds.count)
     search->seeds.items[number].path = text_copy(path);
 }
@@ -76,7 +76,7 @@ static bool is_interrupted(const Search *search) {
 }
 
 static bool import_file(Worker *worker, const InputFile *file, Source source, Error *error) {
-  if (!file_read(file->path, &worker->draft, error))
+  if (!file_read(file->path, &worker->candidate, error))
     return false;
   if (source == SOURCE_OUTPUT)
     take_up_seed(worker, file->path);

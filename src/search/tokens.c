@@ -1,30 +1,30 @@
 /* Candidates that have the text with which the program compared a stretch of the input. */
+#include "concolic/names.h"
 #include "search/expansion.h"
-#include "search/names.h"
 
 enum { PACKED_SIZE = 64 }; /* a longer text is more likely many keywords than one */
 
 static bool stands_alone(const Bytes *input, size_t offset, size_t size) {
-  return (!offset || !draft_is_word_byte(input->items[offset - 1])) &&
-         (offset + size == input->count || !draft_is_word_byte(input->items[offset + size]));
+  return (!offset || !candidate_is_word_byte(input->items[offset - 1])) &&
+         (offset + size == input->count || !candidate_is_word_byte(input->items[offset + size]));
 }
 
 /* A name is often written more than once: where it opens and closes, or is declared and used.
  * Returns how many there were, and moves `*focus` along. */
-static size_t replace_everywhere(Bytes *draft, const Bytes *input, const Event *event,
+static size_t replace_everywhere(Bytes *candidate, const Bytes *input, const Event *event,
                                  const uint8_t *text, uint32_t *focus) {
   const uint8_t *old = input->items + event->offset;
   size_t count = 0;
-  draft->count = 0;
+  candidate->count = 0;
   for (size_t at = 0; at < input->count;) {
     if (at + event->size > input->count || memcmp(input->items + at, old, event->size) != 0 ||
         !stands_alone(input, at, event->size)) {
-      vec_push(draft, input->items[at++]);
+      vec_push(candidate, input->items[at++]);
       continue;
     }
-    vec_append(draft, text, event->b);
+    vec_append(candidate, text, event->b);
     if (at == event->offset)
-      *focus = (uint32_t)draft->count;
+      *focus = (uint32_t)candidate->count;
     at += event->size;
     count++;
   }
@@ -35,11 +35,11 @@ static void offer_in_place(Expansion *expansion, const Event *event, size_t remo
                            Origin origin) {
   Worker *worker = expansion->worker;
   const Bytes *input = &expansion->trace->input;
-  draft_set(&worker->draft, input->items, input->count);
-  draft_replace(&worker->draft, event->offset, removed, trace_text(expansion->trace, event),
-                event->b);
+  candidate_set(&worker->candidate, input->items, input->count);
+  candidate_replace(&worker->candidate, event->offset, removed, trace_text(expansion->trace, event),
+                    event->b);
   if (removed == SIZE_MAX)
-    draft_fill(&worker->draft, SIZE_MAX, expansion->filler, FILLER_SIZE);
+    candidate_fill(&worker->candidate, SIZE_MAX, expansion->filler, FILLER_SIZE);
   expansion_offer(expansion, origin);
 }
 
@@ -48,7 +48,7 @@ static void offer_whole(Expansion *expansion, const Event *event, Origin origin)
   const Trace *trace = expansion->trace;
   Origin everywhere = origin;
   if (event->size && event->offset + event->size <= trace->input.count &&
-      replace_everywhere(&worker->draft, &trace->input, event, trace_text(trace, event),
+      replace_everywhere(&worker->candidate, &trace->input, event, trace_text(trace, event),
                          &everywhere.focus) > 1)
     expansion_offer(expansion, everywhere);
   offer_in_place(expansion, event, event->size, origin);
@@ -69,9 +69,9 @@ static void offer_absent(Expansion *expansion, const Event *event, Origin origin
   size_t offset = expansion->last_byte;
   offset += offset + 1 == input->count && random_one_in(&worker->random, 2);
   for (size_t spaces = 0; spaces < 2; spaces++) {
-    draft_set(&worker->draft, input->items, input->count);
-    draft_replace(&worker->draft, offset, 0, trace_text(expansion->trace, event), event->b);
-    draft_fill(&worker->draft, offset, ' ', spaces);
+    candidate_set(&worker->candidate, input->items, input->count);
+    candidate_replace(&worker->candidate, offset, 0, trace_text(expansion->trace, event), event->b);
+    candidate_fill(&worker->candidate, offset, ' ', spaces);
     origin.focus = (uint32_t)(offset + spaces + event->b);
     expansion_offer(expansion, origin);
   }
@@ -79,7 +79,7 @@ static void offer_absent(Expansion *expansion, const Event *event, Origin origin
 
 /* Where the old token ends is not known: there may be none, or it may be a field of fixed size. */
 static void offer_partial(Expansion *expansion, const Event *event, Origin origin, bool every_way) {
-  size_t word = draft_word_size(&expansion->trace->input, event->offset);
+  size_t word = candidate_word_size(&expansion->trace->input, event->offset);
   size_t removals[] = {event->b, word, 0, SIZE_MAX};
   uint32_t only = random_below(&expansion->worker->random, COUNT_OF(removals));
   if (word > 1 && word < event->b)
@@ -134,8 +134,9 @@ void tokens_rename(Expansion *expansion) {
   size_t first = random_below(&worker->random, names.count);
   for (size_t i = 0; i < MIN(names.count, PAIR_LIMIT); i++) {
     Name other = names.items[(first + i) % names.count];
-    draft_set(&worker->draft, input->items, input->count);
-    draft_replace(&worker->draft, old->offset, old->size, input->items + other.offset, other.size);
+    candidate_set(&worker->candidate, input->items, input->count);
+    candidate_replace(&worker->candidate, old->offset, old->size, input->items + other.offset,
+                      other.size);
     expansion_offer(expansion,
                     (Origin){.technique = TECHNIQUE_NAME, .focus = old->offset + other.size});
   }

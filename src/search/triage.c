@@ -4,21 +4,21 @@
 
 static Rank rank_finding(Search *search, const Finding *finding) {
   if (finding->point == search->point_count)
-    return finding->plane == PLANE_CLEAN || finding->plane == PLANE_VALID ? RANK_TABLE : RANK_NONE;
+    return finding->map == SEEN_CLEAN || finding->map == SEEN_VALID ? RANK_TABLE : RANK_NONE;
   if (labels_is_label(search, finding->point) &&
-      (finding->plane != PLANE_ANY || search->covered[finding->point]))
+      (finding->map != SEEN_ANY || search->covered[finding->point]))
     return RANK_NONE;
-  uint8_t bit = (uint8_t)(1 << finding->plane);
-  bool is_new_point = !(search->planes[finding->point] & bit) &&
-                      !(atomic_fetch_or(&search->planes[finding->point], bit) & bit);
-  switch (finding->plane) {
-  case PLANE_ANY:
+  uint8_t bit = (uint8_t)(1 << finding->map);
+  bool is_new_point = !(search->maps[finding->point] & bit) &&
+                      !(atomic_fetch_or(&search->maps[finding->point], bit) & bit);
+  switch (finding->map) {
+  case SEEN_ANY:
     return is_new_point ? RANK_POINT : finding->before ? RANK_NONE : RANK_REST;
-  case PLANE_FAULT:
+  case SEEN_FAULT:
     return is_new_point && !search->covered[finding->point] ? RANK_PROGRESS : RANK_NONE;
   default:
     if (is_new_point)
-      return finding->plane == PLANE_CLEAN ? RANK_POINT : RANK_PROGRESS;
+      return finding->map == SEEN_CLEAN ? RANK_POINT : RANK_PROGRESS;
     return finding->before ? RANK_REST : RANK_CONTEXT;
   }
 }
@@ -53,7 +53,7 @@ static void keep_word(Search *search, const Entry *entry) {
 
 static bool needs_confirming(const Search *search, const Entry *entry) {
   vec_each (finding, &entry->news)
-    if (finding->plane == PLANE_ANY && !search->covered[finding->point])
+    if (finding->map == SEEN_ANY && !search->covered[finding->point])
       return entry->rank == RANK_POINT;
   return false;
 }
@@ -96,8 +96,7 @@ static void consider_richness(Worker *worker, const Job *job, Origin origin) {
 
 static bool faults_at_new_point(const Search *search, const Findings *findings) {
   vec_each (finding, findings)
-    if (finding->point < search->point_count &&
-        !(search->planes[finding->point] & 1 << PLANE_FAULT))
+    if (finding->point < search->point_count && !(search->maps[finding->point] & 1 << SEEN_FAULT))
       return true;
   return false;
 }

@@ -3,9 +3,9 @@
  *
  * Names are all made the same on the way. Two that must differ are easy to come by, while two that
  * must agree are not, and fragments of different entries then agree wherever they meet. */
+#include "concolic/names.h"
 #include "search/checksums.h"
-#include "search/names.h"
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 enum { CUT_LIMIT = 24, TURN_LIMIT = 6, BLOCK_COUNT = 4 };
 
@@ -24,19 +24,19 @@ static void want(Worker *worker, const Findings *news) {
   area->wanted_count = count;
 }
 
-/* Starts a draft of the whole entry, and returns its focus. */
-static uint32_t begin_draft(Worker *worker, const Entry *entry) {
-  draft_set(&worker->draft, entry->input.items, entry->input.count);
+/* Starts a candidate of the whole entry, and returns its focus. */
+static uint32_t begin_candidate(Worker *worker, const Entry *entry) {
+  candidate_set(&worker->candidate, entry->input.items, entry->input.count);
   return (uint32_t)MIN(entry->origin.focus, entry->input.count);
 }
 
-/* Tries the draft with a cut made, and moves `*focus` along. */
+/* Tries the candidate with a cut made, and moves `*focus` along. */
 static bool try_cut(Worker *worker, Cut cut, uint32_t *focus) {
   uint32_t offset = cut.offset + cut.is_name, size = cut.size - cut.is_name;
   if (cut.is_name)
-    worker->draft.items[cut.offset] = FILLER_LETTER;
-  lengths_shrink(&worker->spans, &worker->draft, offset, size);
-  draft_replace(&worker->draft, offset, size, NULL, 0);
+    worker->candidate.items[cut.offset] = FILLER_LETTER;
+  lengths_shrink(&worker->spans, &worker->candidate, offset, size);
+  candidate_replace(&worker->candidate, offset, size, NULL, 0);
   if (*focus > offset)
     *focus = MAX(*focus, offset + size) - size;
   return batch_add(worker, (Origin){.technique = TECHNIQUE_TRIM, .focus = *focus});
@@ -58,7 +58,7 @@ static bool adopt_shortest(Worker *worker, Entry *entry) {
     }
   }
   if (best) {
-    draft_set(&entry->input, executor_input(worker->probe, best), best->size);
+    candidate_set(&entry->input, executor_input(worker->probe, best), best->size);
     entry->is_valid = job_is_valid(best);
     entry->nanoseconds = MIN(entry->nanoseconds, best->nanoseconds);
   }
@@ -71,7 +71,7 @@ static void cut_end(Worker *worker, Entry *entry) {
   uint32_t size = (uint32_t)entry->input.count, end = MAX(MIN(entry->origin.focus, size), 1);
   for (uint32_t round = 0; round < 2; round++) {
     for (uint32_t kept = round; end + kept < size && (round || !kept); kept = kept * 3 + 1) {
-      uint32_t focus = begin_draft(worker, entry);
+      uint32_t focus = begin_candidate(worker, entry);
       try_cut(worker, (Cut){end + kept, size - end - kept, false}, &focus);
     }
     batch_run(worker);
@@ -103,7 +103,7 @@ static bool overlaps(const Cuts *cuts, Cut cut) {
 static void make_cuts(Worker *worker, Entry *entry, const Cuts *cuts) {
   uint32_t count = 0, focus;
   for (; count < cuts->count; count++) {
-    focus = begin_draft(worker, entry);
+    focus = begin_candidate(worker, entry);
     if (!try_cut(worker, cuts->items[count], &focus))
       break;
   }
@@ -115,7 +115,7 @@ static void make_cuts(Worker *worker, Entry *entry, const Cuts *cuts) {
   if (borne.count > 1) {
     vec_sort(&borne, later_first);
     batch_clear(worker);
-    focus = begin_draft(worker, entry);
+    focus = begin_candidate(worker, entry);
     vec_each (cut, &borne)
       try_cut(worker, *cut, &focus);
     batch_run(worker);
@@ -164,10 +164,10 @@ static void add_blocks(size_t size, Cuts *cuts, size_t count) {
 
 /* Traces the entry, to learn its lengths and its parts. */
 static bool study(Worker *worker, const Entry *entry) {
-  begin_draft(worker, entry);
+  begin_candidate(worker, entry);
   worker->spans.count = 0;
-  if (!checksums_trace_repaired(worker, &worker->draft) ||
-      worker->draft.count != entry->input.count)
+  if (!checksums_trace_repaired(worker, &worker->candidate) ||
+      worker->candidate.count != entry->input.count)
     return false;
   lengths_find(&worker->trace, &worker->spans);
   return true;

@@ -53,9 +53,9 @@ static void try_moving(Expansion *expansion, const Event *event, uint64_t key) {
   Change change;
   if (!expansion_solve(expansion, (Goal){event->node, &value, 1, false}, false, &change))
     return;
-  if (worker->draft.count < place + MOVED)
-    draft_fill(&worker->draft, SIZE_MAX, 0, place + MOVED - worker->draft.count);
-  memcpy(worker->draft.items + place, input->items + event->offset,
+  if (worker->candidate.count < place + MOVED)
+    candidate_fill(&worker->candidate, SIZE_MAX, 0, place + MOVED - worker->candidate.count);
+  memcpy(worker->candidate.items + place, input->items + event->offset,
          MIN(MOVED, input->count - event->offset));
   batch_offer(
       worker,
@@ -88,8 +88,8 @@ static void try_states(Expansion *expansion, const Event *event, uint64_t key) {
   }
   const Bytes *input = &expansion->trace->input;
   for (size_t i = 0; i < count; i++) {
-    draft_set(&worker->draft, input->items, input->count);
-    draft_replace(&worker->draft, node->first, tries % 2, &bytes[i], 1);
+    candidate_set(&worker->candidate, input->items, input->count);
+    candidate_replace(&worker->candidate, node->first, tries % 2, &bytes[i], 1);
     expansion_offer(expansion, (Origin){.technique = TECHNIQUE_VALUE, .focus = node->first + 1});
   }
 }
@@ -112,8 +112,8 @@ static void match_operand(Expansion *expansion, uint64_t found, uint64_t wanted,
     if (input->items[at] == *old && memcmp(input->items + at, old, size) == 0)
       places[count++] = at;
   for (size_t i = 0; i < count && count <= PLACE_LIMIT; i++) {
-    draft_set(&worker->draft, input->items, input->count);
-    encode(wanted, size, big_endian, worker->draft.items + places[i]);
+    candidate_set(&worker->candidate, input->items, input->count);
+    encode(wanted, size, big_endian, worker->candidate.items + places[i]);
     batch_offer(worker, (Origin){.technique = TECHNIQUE_VALUE,
                                  .focus = (uint32_t)(places[i] + size),
                                  .word = (uint32_t)size});
@@ -160,7 +160,7 @@ static void try_operands(Expansion *expansion, const Event *event) {
 
 void values_try(Expansion *expansion, const Event *event) {
   uint64_t key = hash_mix(event->kind, event->context);
-  if (event->kind == EVENT_WISH)
+  if (event->kind == EVENT_HIDDEN_COMPARE)
     try_wish(expansion, event, key);
   else if (event->kind == EVENT_OPERANDS)
     try_operands(expansion, event);

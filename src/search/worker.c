@@ -45,7 +45,7 @@ void worker_free(Worker *worker) {
   executor_stop(worker->fresh);
   executor_stop(worker->tracer);
   solver_free(worker->solver);
-  vec_free(&worker->draft);
+  vec_free(&worker->candidate);
   vec_free(&worker->step.input);
   vec_free(&worker->arrivals);
   vec_free(&worker->suspects);
@@ -58,7 +58,7 @@ void worker_free(Worker *worker) {
   vec_free(&worker->spans);
   prospect_free(&worker->prospects);
   vec_free(&worker->open_labels);
-  vec_free(&worker->waivers);
+  vec_free(&worker->bypasses);
   free(worker);
 }
 
@@ -93,7 +93,7 @@ static void visit_entry(Worker *worker, Visit visit) {
   double run = worker->search->options.repeatable ? 0 : worker->typical_run;
   worker->visit_ends = started + MAX(least_allowance, runs_allowed * run);
   worker->reward = 0;
-  checksums_waive(worker);
+  checksums_bypass(worker);
   if (worker->search->must_fork) {
     executor_make_fresh(worker->probe);
     executor_make_fresh(worker->tracer);

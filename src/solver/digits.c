@@ -8,7 +8,7 @@ enum { DIGIT_LIMIT = 20 };
 typedef struct {
   const Node *node;
   uint64_t value;
-} Wish;
+} Demand;
 
 static bool spells(const Formula *formula, const Node *node, unsigned base) {
   if (node->mixed || node->first > node->last || node->last - node->first >= DIGIT_LIMIT)
@@ -24,15 +24,15 @@ static bool spells(const Formula *formula, const Node *node, unsigned base) {
   return (value & node_mask(node->width)) == node->value;
 }
 
-/* Turns a wish about a widened or an offset number into one about the number. */
-static bool unwrap(const Formula *formula, Wish *wish) {
-  const Node *node = wish->node;
+/* Turns a demand on a widened or an offset number into one on the number. */
+static bool unwrap(const Formula *formula, Demand *demand) {
+  const Node *node = demand->node;
   bool is_offset =
       (node->op == NODE_ADD || node->op == NODE_SUB) && formula->nodes[node->b].op == NODE_CONSTANT;
   if (!is_offset && node->op != NODE_ZEXT && node->op != NODE_SEXT)
     return false;
   const Node *inner = &formula->nodes[node->a];
-  *wish = (Wish){inner, (wish->value + inner->value - node->value) & node_mask(inner->width)};
+  *demand = (Demand){inner, (demand->value + inner->value - node->value) & node_mask(inner->width)};
   return true;
 }
 
@@ -46,12 +46,13 @@ static uint8_t base_of(const Formula *formula, const Node *node, uint32_t turn) 
 }
 
 /* The innermost number is the one that was read: a sum with it spells the digits only by chance. */
-static bool grant(Bytes *draft, const Formula *formula, Wish wish, uint32_t turn, Change *change) {
-  Wish granted = {0};
+static bool grant(Bytes *candidate, const Formula *formula, Demand demand, uint32_t turn,
+                  Change *change) {
+  Demand granted = {0};
   do
-    if (base_of(formula, wish.node, turn))
-      granted = wish;
-  while (unwrap(formula, &wish));
+    if (base_of(formula, demand.node, turn))
+      granted = demand;
+  while (unwrap(formula, &demand));
   const Node *node = granted.node;
   if (!node || granted.value == node->value)
     return false;
@@ -60,8 +61,8 @@ static bool grant(Bytes *draft, const Formula *formula, Wish wish, uint32_t turn
                   .detail = base_of(formula, node, turn),
                   .a = node->first,
                   .b = node->last - node->first + 1};
-  draft_set(draft, formula->input, formula->input_size);
-  *change = draft_assign(draft, &numeral, granted.value, 0);
+  candidate_set(candidate, formula->input, formula->input_size);
+  *change = candidate_assign(candidate, &numeral, granted.value, 0);
   return true;
 }
 
@@ -71,15 +72,16 @@ static uint64_t nearest(const Node *other, unsigned relations, unsigned above) {
   return (other->value + step) & node_mask(other->width);
 }
 
-bool digits_respell(Bytes *draft, const Formula *formula, Goal goal, uint32_t turn,
+bool digits_respell(Bytes *candidate, const Formula *formula, Goal goal, uint32_t turn,
                     Change *change) {
   const Node *node = &formula->nodes[goal.node];
   if (goal.negated || goal.value_count != 1)
     return false;
   if (node->op != NODE_UCMP && node->op != NODE_SCMP)
-    return grant(draft, formula, (Wish){node, *goal.values}, turn, change);
+    return grant(candidate, formula, (Demand){node, *goal.values}, turn, change);
   const Node *a = &formula->nodes[node->a], *b = &formula->nodes[node->b];
   unsigned relations = *goal.values ? node->detail : ~(unsigned)node->detail;
-  return grant(draft, formula, (Wish){a, nearest(b, relations, RELATION_GREATER)}, turn, change) ||
-         grant(draft, formula, (Wish){b, nearest(a, relations, RELATION_LESS)}, turn, change);
+  return grant(candidate, formula, (Demand){a, nearest(b, relations, RELATION_GREATER)}, turn,
+               change) ||
+         grant(candidate, formula, (Demand){b, nearest(a, relations, RELATION_LESS)}, turn, change);
 }

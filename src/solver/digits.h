@@ -5,10 +5,11 @@
  * place. */
 #pragma once
 
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 enum { DIGITS_BASE_COUNT = 3 };
 
-/* If the goal is about such a number, makes the draft the traced input with a number that meets it.
- * Some digits have one value in several bases; `turn` picks among those. */
-bool digits_respell(Bytes *draft, const Formula *formula, Goal goal, uint32_t turn, Change *change);
+/* If the goal is about such a number, makes the candidate the traced input with a number that meets
+ * it. Some digits have one value in several bases; `turn` picks among those. */
+bool digits_respell(Bytes *candidate, const Formula *formula, Goal goal, uint32_t turn,
+                    Change *change);

@@ -18,26 +18,26 @@ static NodeId read_digits(Sketch *sketch, const char *text, unsigned base) {
   return number;
 }
 
-static bool respell(Bytes *draft, const Sketch *sketch, const char *text, NodeId test,
+static bool respell(Bytes *candidate, const Sketch *sketch, const char *text, NodeId test,
                     uint64_t wanted, uint32_t turn) {
   Formula formula = sketch_formula(sketch);
   formula.input = (const uint8_t *)text;
   formula.input_size = (uint32_t)strlen(text);
   Change change;
   Goal goal = {.node = test, .values = &wanted, .value_count = 1};
-  return digits_respell(draft, &formula, goal, turn, &change);
+  return digits_respell(candidate, &formula, goal, turn, &change);
 }
 
-static bool reads_as(Bytes *draft, unsigned base, uint64_t number) {
+static bool reads_as(Bytes *candidate, unsigned base, uint64_t number) {
   char *end;
-  vec_push(draft, 0);
-  return *draft->items == '#' && strtoull((char *)draft->items + 1, &end, (int)base) == number &&
-         !strcmp(end, ";");
+  vec_push(candidate, 0);
+  return *candidate->items == '#' &&
+         strtoull((char *)candidate->items + 1, &end, (int)base) == number && !strcmp(end, ";");
 }
 
 TEST(some_turn_spells_the_nearest_number_that_meets_the_goal) {
   Sketch sketch = {.random = {1}};
-  Bytes draft = {0};
+  Bytes candidate = {0};
   for (int round = 0; round < 5000; round++) {
     unsigned base = (unsigned[]){8, 10, 16}[random_below(&sketch.random, 3)];
     uint32_t now = random_below(&sketch.random, 300), offset = random_below(&sketch.random, 9);
@@ -52,19 +52,19 @@ TEST(some_turn_spells_the_nearest_number_that_meets_the_goal) {
         sketch_test(&sketch, NODE_UCMP, is_strict ? LESS : LESS | EQUAL, sum, limit + offset);
     bool is_met = false;
     for (uint32_t turn = 0; turn < DIGITS_BASE_COUNT; turn++)
-      is_met |= respell(&draft, &sketch, text, is_small, false, turn) &&
-                reads_as(&draft, base, limit + !is_strict);
+      is_met |= respell(&candidate, &sketch, text, is_small, false, turn) &&
+                reads_as(&candidate, base, limit + !is_strict);
     assert_true(is_met);
   }
-  vec_free(&draft);
+  vec_free(&candidate);
   sketch_free(&sketch);
 }
 
 TEST(a_value_that_its_bytes_do_not_spell_is_left_alone) {
   Sketch sketch = {0};
-  Bytes draft = {0};
+  Bytes candidate = {0};
   NodeId test = sketch_test(&sketch, NODE_UCMP, EQUAL, read_digits(&sketch, "#12;", 31), 1000);
-  assert_false(respell(&draft, &sketch, "#12;", test, true, 0));
+  assert_false(respell(&candidate, &sketch, "#12;", test, true, 0));
   sketch_free(&sketch);
 }
 

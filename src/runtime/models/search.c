@@ -53,8 +53,9 @@ static void *searched_for_byte(const void *found, const void *text, size_t size,
                    &wanted, 1);
   NodeId asked = __byway_resize(model_argument(1, byte), 8, false);
   for (size_t i = 0; asked && i < size && i < SET_LIMIT; i++)
-    __byway_record((Event){.kind = EVENT_WISH, .node = asked, .a = ((const uint8_t *)text)[i]},
-                   __byway_context);
+    __byway_record(
+        (Event){.kind = EVENT_HIDDEN_COMPARE, .node = asked, .a = ((const uint8_t *)text)[i]},
+        __byway_context);
   return (void *)found;
 }
 

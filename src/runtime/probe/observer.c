@@ -9,7 +9,7 @@ typedef uint8_t Block __attribute__((vector_size(REGION_ALIGNMENT), may_alias));
 typedef uint64_t Halves __attribute__((vector_size(REGION_ALIGNMENT)));
 
 extern const ProbeLayout __byway_layout;
-extern uint8_t __byway_memory[], __byway_waivers[];
+extern uint8_t __byway_memory[], __byway_bypasses[];
 
 static ProbeList *list;
 static uint8_t *counters;
@@ -35,24 +35,24 @@ static void add_finding(Job *job, Finding finding) {
   __byway_channel->finding_count = index + 1;
 }
 
-/* `planes` has a bit for each plane that the run counts on. */
-static void note_feature(Job *job, uint32_t feature, uint32_t point, unsigned planes) {
+/* `maps` has a bit for each map that the run counts on. */
+static void note_feature(Job *job, uint32_t feature, uint32_t point, unsigned maps) {
   uint8_t count = counters[feature];
   if (__byway_channel->probe.list_all) {
-    add_finding(job, (Finding){feature, point, PLANE_ANY, count, 0});
+    add_finding(job, (Finding){feature, point, SEEN_ANY, count, 0});
     return;
   }
-  for (unsigned plane = 0; plane < PLANE_COUNT; plane++) {
-    uint8_t *highest = &seen[probe_seen_index(feature, plane)];
-    if (planes >> plane & 1 && count > *highest) {
-      add_finding(job, (Finding){feature, point, (uint8_t)plane, count, *highest});
+  for (unsigned map = 0; map < COVERAGE_MAP_COUNT; map++) {
+    uint8_t *highest = &seen[probe_seen_index(feature, map)];
+    if (maps >> map & 1 && count > *highest) {
+      add_finding(job, (Finding){feature, point, (uint8_t)map, count, *highest});
       *highest = top_of_class(count);
     }
   }
 }
 
 static __attribute__((noinline)) void note_block(Job *job, ProbeRegion region, uint32_t start,
-                                                 unsigned planes) {
+                                                 unsigned maps) {
   const ProbeLayout *layout = &__byway_layout;
   const ProbeFunction *function = &layout->functions[region.function];
   uint32_t entry = layout->outcome_count + region.function;
@@ -63,11 +63,11 @@ static __attribute__((noinline)) void note_block(Job *job, ProbeRegion region, u
                    is_table ? entry + EXIT_STATUS_COUNT
                    : i      ? function->first_outcome + i - 1
                             : entry,
-                   planes);
+                   maps);
 }
 
-/* Notes every feature that is news on the plane `strictest`, where all news on `planes` shows. */
-static inline void scan(Job *job, Plane strictest, unsigned planes, bool reset) {
+/* Notes every feature that is news on the map `strictest`, where all news on `maps` shows. */
+static inline void scan(Job *job, CoverageMap strictest, unsigned maps, bool reset) {
   bool list_all = __byway_channel->probe.list_all;
   uint64_t count = list->count < __byway_layout.list_capacity ? list->count : 0;
   for (uint64_t i = 0; i < count; i++) {
@@ -82,7 +82,7 @@ static inline void scan(Job *job, Plane strictest, unsigned planes, bool reset) 
       const Block *highest = (Block *)(seen + probe_seen_index(region.offset + start, strictest));
       Halves news = (Halves)(*block > *highest);
       if (news[0] | news[1] | list_all)
-        note_block(job, region, start, planes);
+        note_block(job, region, start, maps);
       if (reset)
         *block = (Block){0};
     }
@@ -91,14 +91,14 @@ static inline void scan(Job *job, Plane strictest, unsigned planes, bool reset) 
     list->count = 0;
 }
 
-/* Whether the counters hold every wanted feature of the given planes, and it has none of others. */
+/* Whether the counters hold every wanted feature of the given maps, and it has none of others. */
 static bool has_wanted(unsigned checked, unsigned impossible) {
   const ProbeArea *area = &__byway_channel->probe;
   for (uint32_t i = 0; i < area->wanted_count && i < WANTED_LIMIT; i++) {
     const Finding *wanted = &area->wanted[i];
-    unsigned plane = 1U << wanted->plane % PLANE_COUNT;
-    if ((impossible & plane) ||
-        ((checked & plane) &&
+    unsigned map = 1U << wanted->map % COVERAGE_MAP_COUNT;
+    if ((impossible & map) ||
+        ((checked & map) &&
          counters[wanted->feature % __byway_layout.counters_size] <= wanted->before))
       return false;
   }
@@ -108,7 +108,7 @@ static bool has_wanted(unsigned checked, unsigned impossible) {
 size_t __byway_observer_start(void) {
   /* Shared, so that the server can read the counters of a child that has died. What constructors
    * counted is dropped with the old pages. */
-  size_t seen_size = (size_t)__byway_layout.counters_size * PLANE_COUNT;
+  size_t seen_size = (size_t)__byway_layout.counters_size * COVERAGE_MAP_COUNT;
   if (mmap(__byway_memory, __byway_layout.memory_size, PROT_READ | PROT_WRITE,
            MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED ||
       ftruncate(DESCRIPTOR_SEEN, (off_t)seen_size) != 0)
@@ -131,10 +131,10 @@ void __byway_observer_begin(Job *job, const uint8_t *input) {
   (void)input;
   const ProbeArea *area = &__byway_channel->probe;
   job->kept = true;
-  for (uint32_t i = 0; i < area->waiver_count && i < WAIVER_LIMIT; i++) {
-    Waiver waiver = area->waivers[i];
-    if (waiver.site < __byway_layout.site_count)
-      __byway_waivers[waiver.site] = waiver.side < WAIVER_LIFTED ? (uint8_t)(1 << waiver.side) : 0;
+  for (uint32_t i = 0; i < area->bypass_count && i < BYPASS_LIMIT; i++) {
+    Bypass bypass = area->bypasses[i];
+    if (bypass.site < __byway_layout.site_count)
+      __byway_bypasses[bypass.site] = bypass.side < BYPASS_LIFTED ? (uint8_t)(1 << bypass.side) : 0;
   }
 }
 
@@ -145,31 +145,31 @@ void __byway_observer_delivered(const void *copy, size_t size) {
 
 void __byway_observer_message(void) {
   Job *job = guest_current_job();
-  job->kept = has_wanted(1 << PLANE_CLEAN, 0);
+  job->kept = has_wanted(1 << SEEN_CLEAN, 0);
   if (!__byway_channel->probe.list_all)
-    scan(job, PLANE_CLEAN, 1 << PLANE_CLEAN, false);
+    scan(job, SEEN_CLEAN, 1 << SEEN_CLEAN, false);
 }
 
 void __byway_observer_end(Job *job) {
   bool faulted = job->ending == ENDING_CRASHED || job->ending == ENDING_TIMED_OUT;
-  unsigned planes = 1 << PLANE_ANY, possible = 1 << PLANE_ANY | 1 << PLANE_CLEAN;
-  Plane strictest = PLANE_ANY;
+  unsigned maps = 1 << SEEN_ANY, possible = 1 << SEEN_ANY | 1 << SEEN_CLEAN;
+  CoverageMap strictest = SEEN_ANY;
   if (faulted || job->ending == ENDING_REJECTED) {
-    planes = possible = 1 << (strictest = PLANE_FAULT);
+    maps = possible = 1 << (strictest = SEEN_FAULT);
   } else if (!job->complained) {
-    strictest = job->code ? PLANE_CLEAN : PLANE_VALID;
-    planes = possible |= 1 << strictest;
+    strictest = job->code ? SEEN_CLEAN : SEEN_VALID;
+    maps = possible |= 1 << strictest;
   }
 
   uint32_t status = __byway_layout.counters_size - EXIT_STATUS_COUNT + job->code;
   counters[status] = job->ending == ENDING_EXITED;
-  job->kept = job->kept && has_wanted(planes, ~possible);
+  job->kept = job->kept && has_wanted(maps, ~possible);
   if (counters[status])
     note_feature(job, status,
-                 __byway_layout.outcome_count + __byway_layout.function_count + job->code, planes);
+                 __byway_layout.outcome_count + __byway_layout.function_count + job->code, maps);
   counters[status] = 0;
   job->breadth = (uint32_t)list->count;
-  scan(job, strictest, planes, true);
+  scan(job, strictest, maps, true);
   if (faulted) /* it may have died between counting in a region and listing it */
     madvise(counters, __byway_layout.memory_size - __byway_layout.counters_offset, MADV_REMOVE);
 }

@@ -51,7 +51,7 @@ static void note_side(const uint8_t *text, const uint8_t *other, const Compariso
   /* A byte that was decoded or decrypted must be solved for. */
   NodeId differing = __byway_load(text + mismatch, 1);
   if (differing && tracer_node(differing)->op != NODE_BYTE)
-    __byway_record((Event){.kind = EVENT_WISH,
+    __byway_record((Event){.kind = EVENT_HIDDEN_COMPARE,
                            .node = differing,
                            .size = (uint32_t)mismatch + 1,
                            .a = other[mismatch]},

@@ -1,4 +1,4 @@
-/* Lets the tool force the sites that could be checking a checksum; see Waiver in abi/probe.h. */
+/* Lets the tool force the sites that could be checking a checksum; see Bypass in abi/probe.h. */
 #include "base/map.h"
 #include "instrument/instrument.h"
 #include "instrument/probing.h"
@@ -67,7 +67,7 @@ static bool tells_agreement(Echoes *echoes, LLVMValueRef value) {
   return compares_variable_bytes(value);
 }
 
-bool instrument_can_waive(const Site *site) {
+bool instrument_can_bypass(const Site *site) {
   enum { DEPTH = 5 };
   if (site->is_switch || site->is_label)
     return false;
@@ -83,20 +83,20 @@ bool instrument_can_waive(const Site *site) {
   return tells;
 }
 
-/* condition ^= waivers[site] >> condition & 1 */
+/* condition ^= bypasses[site] >> condition & 1 */
 void probing_visit_site(Probe *probe, uint32_t site) {
   Editor *editor = &probe->editor;
   LLVMBuilderRef builder = editor->builder;
   LLVMValueRef branch = editor->sites->sites.items[site].terminator;
-  if (!instrument_can_waive(&editor->sites->sites.items[site]))
+  if (!instrument_can_bypass(&editor->sites->sites.items[site]))
     return;
   editor_before(editor, branch);
   LLVMValueRef condition = LLVMGetCondition(branch);
-  LLVMValueRef place = probing_byte_at(editor, probe->waivers, editor_i64(editor, site));
-  LLVMValueRef waiver =
-      probing_tagged(probe, LLVMBuildLoad2(builder, editor->i8, place, ""), probe->waiver_tag);
+  LLVMValueRef place = probing_byte_at(editor, probe->bypasses, editor_i64(editor, site));
+  LLVMValueRef bypass =
+      probing_tagged(probe, LLVMBuildLoad2(builder, editor->i8, place, ""), probe->bypass_tag);
   LLVMValueRef bit =
-      LLVMBuildLShr(builder, waiver, LLVMBuildZExt(builder, condition, editor->i8, ""), "");
+      LLVMBuildLShr(builder, bypass, LLVMBuildZExt(builder, condition, editor->i8, ""), "");
   LLVMSetCondition(branch,
                    LLVMBuildXor(builder, condition,
                                 LLVMBuildTrunc(builder, bit, LLVMTypeOf(condition), ""), ""));

@@ -16,15 +16,15 @@ typedef Vec(Span) Spans;
 /* Finds the fields that a trace used as an amount to read, or as a distance to skip. */
 void lengths_find(const Trace *trace, Spans *spans);
 
-/* `draft` is `input` with one part replaced: changes the field of each span around that part by as
- * much as the size has changed. */
-void lengths_adjust(const Spans *spans, const Bytes *input, Bytes *draft);
+/* `candidate` is `input` with one part replaced: changes the field of each span around that part by
+ * as much as the size has changed. */
+void lengths_adjust(const Spans *spans, const Bytes *input, Bytes *candidate);
 
 /* `answer` is `input` with new values in some fields, as a solver leaves it: a longer stretch then
- * swallows what came after it. Makes `draft` the input with the last such stretch given its new
+ * swallows what came after it. Makes `candidate` the input with the last such stretch given its new
  * size, and those around it changed to fit. Returns where it ends, or 0 if there is none. */
 size_t lengths_resize(const Spans *spans, const Bytes *input, const Bytes *answer, uint8_t filler,
-                      Bytes *draft);
+                      Bytes *candidate);
 
-/* Changes the fields for a stretch that is about to be removed from `draft`. */
-void lengths_shrink(const Spans *spans, Bytes *draft, size_t offset, size_t size);
+/* Changes the fields for a stretch that is about to be removed from `candidate`. */
+void lengths_shrink(const Spans *spans, Bytes *candidate, size_t offset, size_t size);

@@ -1,47 +1,49 @@
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 #include "abi/node_apply.h"
 
 #include <math.h>
 #include <stdio.h>
 
-void draft_set(Bytes *draft, const uint8_t *input, size_t size) {
-  draft->count = 0;
-  vec_append(draft, input, size);
+void candidate_set(Bytes *candidate, const uint8_t *input, size_t size) {
+  candidate->count = 0;
+  vec_append(candidate, input, size);
 }
 
 /* Makes room for `size` bytes in the place of `removed`, and returns where. */
-static uint8_t *make_room(Bytes *draft, size_t offset, size_t removed, size_t size) {
-  offset = MIN(offset, draft->count);
-  removed = MIN(removed, draft->count - offset);
-  vec_reserve(draft, draft->count - removed + size);
-  uint8_t *place = draft->items + offset;
-  memmove(place + size, place + removed, draft->count - offset - removed);
-  draft->count += size - removed;
+static uint8_t *make_room(Bytes *candidate, size_t offset, size_t removed, size_t size) {
+  offset = MIN(offset, candidate->count);
+  removed = MIN(removed, candidate->count - offset);
+  vec_reserve(candidate, candidate->count - removed + size);
+  uint8_t *place = candidate->items + offset;
+  memmove(place + size, place + removed, candidate->count - offset - removed);
+  candidate->count += size - removed;
   return place;
 }
 
-void draft_replace(Bytes *draft, size_t offset, size_t removed, const void *text, size_t size) {
-  uint8_t *place = make_room(draft, offset, removed, size);
+void candidate_replace(Bytes *candidate, size_t offset, size_t removed, const void *text,
+                       size_t size) {
+  uint8_t *place = make_room(candidate, offset, removed, size);
   if (size)
     memcpy(place, text, size);
 }
 
-void draft_fill(Bytes *draft, size_t offset, uint8_t byte, size_t count) {
-  memset(make_room(draft, offset, 0, count), byte, count);
+void candidate_fill(Bytes *candidate, size_t offset, uint8_t byte, size_t count) {
+  memset(make_room(candidate, offset, 0, count), byte, count);
 }
 
-size_t draft_insert_apart(Bytes *draft, size_t offset, const uint8_t *word, size_t size) {
-  offset = MIN(offset, draft->count);
-  bool before = offset && draft_is_word_byte(draft->items[offset - 1]) && draft_is_word_byte(*word);
-  if (draft_word_size(draft, offset) && draft_is_word_byte(word[size - 1]))
-    draft_fill(draft, offset, ' ', 1);
-  draft_replace(draft, offset, 0, word, size);
-  draft_fill(draft, offset, ' ', before);
+size_t candidate_insert_apart(Bytes *candidate, size_t offset, const uint8_t *word, size_t size) {
+  offset = MIN(offset, candidate->count);
+  bool before = offset && candidate_is_word_byte(candidate->items[offset - 1]) &&
+                candidate_is_word_byte(*word);
+  if (candidate_word_size(candidate, offset) && candidate_is_word_byte(word[size - 1]))
+    candidate_fill(candidate, offset, ' ', 1);
+  candidate_replace(candidate, offset, 0, word, size);
+  candidate_fill(candidate, offset, ' ', before);
   return offset + before + size;
 }
 
-bool draft_holds(const uint8_t *bytes, size_t size, uint64_t value) {
+bool candidate_holds(const uint8_t *bytes, size_t size, uint64_t value) {
   bool little = size <= sizeof value, big = little;
   for (size_t i = 0; i < size; i++, value >>= 8) {
     little &= bytes[i] == (uint8_t)value;
@@ -50,9 +52,9 @@ bool draft_holds(const uint8_t *bytes, size_t size, uint64_t value) {
   return little || big;
 }
 
-size_t draft_word_size(const Bytes *draft, size_t offset) {
+size_t candidate_word_size(const Bytes *candidate, size_t offset) {
   size_t end = offset;
-  while (end < draft->count && draft_is_word_byte(draft->items[end]))
+  while (end < candidate->count && candidate_is_word_byte(candidate->items[end]))
     end++;
   return end - offset;
 }
@@ -94,29 +96,30 @@ static size_t end_of(const Node *variable) {
                                                        : 1);
 }
 
-Change draft_assign(Bytes *draft, const Node *variable, uint64_t value, uint8_t filler) {
+Change candidate_assign(Bytes *candidate, const Node *variable, uint64_t value, uint8_t filler) {
   size_t start = variable->a, end = end_of(variable);
   if (variable->op == NODE_BYTE) {
-    draft->items[start] = (uint8_t)value;
+    candidate->items[start] = (uint8_t)value;
     return (Change){(uint32_t)start, (uint32_t)end, false};
   }
   if (variable->op == NODE_NUMERAL) {
     char text[NUMERAL_LIMIT];
     size_t size = spell(variable, value, text);
-    draft_replace(draft, start, variable->b, text, size);
+    candidate_replace(candidate, start, variable->b, text, size);
     return (Change){(uint32_t)start, (uint32_t)(start + size), true};
   }
   bool is_whole = variable->b;
   if (is_whole)
-    end = draft->count;
+    end = candidate->count;
   if (start + value < end)
-    draft_replace(draft, start + value, end - start - value, NULL, 0);
+    candidate_replace(candidate, start + value, end - start - value, NULL, 0);
   else if (is_whole)
-    draft_fill(draft, end, filler, start + value - end);
+    candidate_fill(candidate, end, filler, start + value - end);
   else /* by a byte that does not end the stretch */
-    draft_fill(draft, end,
-               end > start && end <= draft->count ? draft->items[end - 1] : FILLER_LETTER,
-               start + value - end);
+    candidate_fill(candidate, end,
+                   end > start && end <= candidate->count ? candidate->items[end - 1]
+                                                          : FILLER_LETTER,
+                   start + value - end);
   return (Change){(uint32_t)MIN(start + value, end), (uint32_t)(start + value), true};
 }
 
@@ -134,12 +137,14 @@ static void widen(Change *whole, Change part) {
                     whole->is_resized || part.is_resized};
 }
 
-Change draft_apply(Bytes *draft, const Formula *formula, const Answer *answer, uint8_t filler) {
+Change candidate_apply(Bytes *candidate, const Formula *formula, const Answer *answer,
+                       uint8_t filler) {
   Change change = {.start = formula->input_size};
-  draft_set(draft, formula->input, formula->input_size);
+  candidate_set(candidate, formula->input, formula->input_size);
   vec_each (each, &answer->changes)
     if (formula->nodes[each->variable].op == NODE_BYTE)
-      widen(&change, draft_assign(draft, &formula->nodes[each->variable], each->value, filler));
+      widen(&change,
+            candidate_assign(candidate, &formula->nodes[each->variable], each->value, filler));
   for (uint64_t done = 0;;) {
     const Assignment *next = NULL;
     vec_each (each, &answer->changes)
@@ -149,9 +154,10 @@ Change draft_apply(Bytes *draft, const Formula *formula, const Answer *answer, u
     if (!next)
       break;
     done = turn_of(formula, next);
-    widen(&change, draft_assign(draft, &formula->nodes[next->variable], next->value, filler));
+    widen(&change,
+          candidate_assign(candidate, &formula->nodes[next->variable], next->value, filler));
   }
-  change.end = (uint32_t)MIN(change.end, draft->count);
+  change.end = (uint32_t)MIN(change.end, candidate->count);
   change.start = MIN(change.start, change.end);
   return change;
 }

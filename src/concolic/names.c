@@ -1,6 +1,6 @@
-#include "search/names.h"
+#include "concolic/names.h"
 
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 uint32_t names_matched_offset(const Trace *trace, const Sites *sites, const Event *event) {
   if (event->kind != EVENT_BRANCH)
@@ -30,7 +30,7 @@ void names_find(const Trace *trace, const Sites *sites, Names *names) {
     if (event->kind != EVENT_BRANCH || !node_is_of_one_byte(trace_node(trace, event->node)))
       continue;
     uint32_t offset = trace_node(trace, event->node)->first;
-    if (roles[offset] != MATCHED && draft_is_word_byte(trace->input.items[offset]))
+    if (roles[offset] != MATCHED && candidate_is_word_byte(trace->input.items[offset]))
       roles[offset] = names_matched_offset(trace, sites, event) == offset ? MATCHED : FREE;
   }
   names->count = 0;

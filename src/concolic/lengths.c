@@ -1,7 +1,7 @@
-#include "search/lengths.h"
+#include "concolic/lengths.h"
 
 #include "abi/node_apply.h"
-#include "solver/draft.h"
+#include "solver/candidate.h"
 
 enum { FIELD_SIZE_LIMIT = 8, FIELD_NODE_LIMIT = 64, SPAN_LIMIT = 64, UNIT_LIMIT = 255 };
 enum { RESIZE_LIMIT = 1024 }; /* a greater change is meant to fail a check, not to make room */
@@ -76,16 +76,17 @@ static void add_to_field(const Span *span, uint8_t *bytes, int64_t growth) {
   }
 }
 
-void lengths_adjust(const Spans *spans, const Bytes *input, Bytes *draft) {
-  int64_t growth = (int64_t)draft->count - (int64_t)input->count;
+void lengths_adjust(const Spans *spans, const Bytes *input, Bytes *candidate) {
+  int64_t growth = (int64_t)candidate->count - (int64_t)input->count;
   if (!growth || !spans->count)
     return;
   size_t shared = 0;
-  while (shared < MIN(input->count, draft->count) && input->items[shared] == draft->items[shared])
+  while (shared < MIN(input->count, candidate->count) &&
+         input->items[shared] == candidate->items[shared])
     shared++;
   vec_each (span, spans)
     if (shared >= span->start && shared <= span->end && span->end + growth >= span->start)
-      add_to_field(span, draft->items, growth);
+      add_to_field(span, candidate->items, growth);
 }
 
 static const Span *last_changed(const Spans *spans, const Bytes *input, const Bytes *answer) {
@@ -98,7 +99,7 @@ static const Span *last_changed(const Spans *spans, const Bytes *input, const By
 }
 
 size_t lengths_resize(const Spans *spans, const Bytes *input, const Bytes *answer, uint8_t filler,
-                      Bytes *draft) {
+                      Bytes *candidate) {
   const Span *resized = last_changed(spans, input, answer);
   if (!resized)
     return 0;
@@ -106,21 +107,21 @@ size_t lengths_resize(const Spans *spans, const Bytes *input, const Bytes *answe
       (int64_t)((read_field(resized, answer) - read_field(resized, input)) * resized->unit);
   if (growth > RESIZE_LIMIT || growth < (int64_t)resized->start - resized->end)
     return 0;
-  draft_set(draft, input->items, input->count);
+  candidate_set(candidate, input->items, input->count);
   vec_each (span, spans)
     if (span == resized || (span->start <= resized->field && span->end >= resized->end))
-      add_to_field(span, draft->items, growth);
+      add_to_field(span, candidate->items, growth);
   if (growth > 0)
-    draft_fill(draft, resized->end, filler, (size_t)growth);
+    candidate_fill(candidate, resized->end, filler, (size_t)growth);
   else
-    draft_replace(draft, (size_t)(resized->end + growth), (size_t)-growth, NULL, 0);
+    candidate_replace(candidate, (size_t)(resized->end + growth), (size_t)-growth, NULL, 0);
   return (size_t)(resized->end + growth);
 }
 
-void lengths_shrink(const Spans *spans, Bytes *draft, size_t offset, size_t size) {
+void lengths_shrink(const Spans *spans, Bytes *candidate, size_t offset, size_t size) {
   vec_each (span, spans) {
     size_t start = MAX(offset, span->start), end = MIN(offset + size, span->end);
     if (start < end && span->field + span->field_size <= offset)
-      add_to_field(span, draft->items, -(int64_t)(end - start));
+      add_to_field(span, candidate->items, -(int64_t)(end - start));
   }
 }
