@@ -27,11 +27,12 @@ def race_rows:
   | [.[0].target, .[0].runner, .[0].seconds, (median_of(.covered) | round),
      (map(.covered) | "\(min) to \(max)"), ratio(median_of(.covered); $best),
      (median_of(.runs_per_second) | round), (median_of(.peak_megabytes) | round),
-     (median_of(.seeds) | round), (median_of(.median_size) | round)];
+     (median_of(.seeds) | round), (median_of(.median_size) | round),
+     (select(.[0].bugs) | median_of(.bugs))];
 
 def races:
   [["target", "runner", "seconds", "covered", "range", "to best fuzzer", "runs/s", "peak MB",
-    "seeds", "median bytes"],
+    "seeds", "median bytes", (select(.[0].bugs) | "bugs")],
    (group_by(.target)[] | race_rows)]
   | table;
 
@@ -41,6 +42,8 @@ def preparations:
            ratio(.first_seconds; .build_seconds), (.cached_seconds | hundredths)])]
   | table;
 
+def conditions: "From \(.[0].start). Versions: \(map(.version) | unique | join("; ")).";
+
 def report:
-  (map(select(.runner)) | races),
+  (map(select(.runner)) | races, "", conditions),
   (map(select(.first_seconds)) | select(length > 0) | "", preparations);

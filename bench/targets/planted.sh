@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# Nine planted faults, for bench/parts. The harness is all of it.
+harness
