@@ -26,6 +26,19 @@ typedef enum {
   ENDING_TIMED_OUT,
 } Ending;
 
+/* What else is known of how a run ended, as bits. */
+enum {
+  TRAIT_STACK_OVERFLOW = 1 << 0,
+  TRAIT_NULL = 1 << 1,       /* the faulting address is in the first pages */
+  TRAIT_WRITE = 1 << 2,      /* the faulting access was a write */
+  TRAIT_WILD_JUMP = 1 << 3,  /* it called or returned to an address that holds no code */
+  TRAIT_SMASHED = 1 << 4,    /* the stack could not be followed to its end */
+  TRAIT_NO_MEMORY = 1 << 5,  /* the last call to fail was refused memory */
+  TRAIT_IN_CHILD = 1 << 6,   /* what crashed was a process that the program had forked */
+  TRAIT_IN_LIBRARY = 1 << 7, /* it crashed in a shared library, which the first frame called */
+  TRAIT_LEFT = 1 << 8,       /* it ended its process, as a harness that calls exit does */
+};
+
 enum { BATCH_LIMIT = 512, FRAME_LIMIT = 12, PATH_LIMIT = 4096 };
 
 typedef struct {
@@ -33,23 +46,35 @@ typedef struct {
 
   uint8_t ending; /* an Ending */
   uint8_t code;
-  uint8_t complained;       /* it issued a message of failure */
-  uint8_t kept;             /* it has every feature in ProbeArea.wanted */
-  uint8_t overflowed_stack; /* the reason for its crash */
-  uint32_t nanoseconds;     /* saturating */
-  uint32_t breadth;         /* how many regions of counters it touched */
+  uint8_t complained;   /* it issued a message of failure */
+  uint8_t kept;         /* it has every feature in ProbeArea.wanted */
+  uint8_t fatal_signal; /* that it got and did not recover from, whatever its exit status */
+  uint16_t traits;
+  uint32_t nanoseconds; /* saturating */
+  uint32_t breadth;     /* how many regions of counters it touched */
+  uint32_t edge_set;    /* of a probe: a hash of which counters it touched */
   uint32_t first_finding, finding_count;
   /* Where it crashed or hung: addresses in the variant, innermost first, then zeros. */
   uint32_t frames[FRAME_LIMIT];
 } Job;
 
 typedef struct {
-  uint32_t delivery;  /* a Delivery */
-  uint32_t fresh;     /* fork for each job; otherwise a process runs many */
-  uint32_t memory_mb; /* 0 for no limit */
+  uint32_t delivery;      /* a Delivery */
+  uint32_t fresh;         /* fork for each job; otherwise a process runs many */
+  uint32_t memory_mb;     /* 0 for no limit */
+  uint32_t studies_hangs; /* of a run that hangs, report only what it did after the time limit */
   char input_path[PATH_LIMIT];
   char home[PATH_LIMIT]; /* where the user started byway */
 } Setup;
+
+/* Why a variant gave up. It counts only under the mark, which a stray write is unlikely to leave.
+ */
+#define REFUSAL_MARK 0x6c61737566657221
+typedef struct {
+  uint64_t mark;
+  int32_t reason; /* an errno */
+  char what[256];
+} Refusal;
 
 typedef struct {
   Setup setup; /* read once, at the start */
@@ -60,6 +85,8 @@ typedef struct {
   uint32_t finding_count;    /* of the whole batch, in ProbeArea.findings */
   volatile uint32_t cursor;  /* the job that runs, or is next */
   volatile uint32_t running; /* a number that differs from job to job; 0 between jobs */
+  volatile uint64_t started; /* when that job began, in nanoseconds of CLOCK_MONOTONIC */
+  Refusal refusal;
   Job jobs[BATCH_LIMIT];
 
   union {

@@ -4,5 +4,6 @@
 
 /* Set in its environment when the tool starts it. */
 #define REPLAY_VARIABLE "BYWAY_REPLAY"
+#define REPLAY_WITH_LEAKS "leaks" /* as its value, has each run checked for leaks */
 
 #define REPLAY_MARK "\n\001byway job "

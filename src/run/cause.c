@@ -85,7 +85,7 @@ static char *summarise(const Job *job, const Frames *frames) {
   const Frame *top = frames->count ? frames->items : NULL;
   if (job->ending == ENDING_TIMED_OUT)
     return top ? text_format("hang in %s", looping_function(frames)) : text_copy("hang");
-  if (top && job->overflowed_stack)
+  if (top && job->traits & TRAIT_STACK_OVERFLOW)
     return text_format("stack overflow in %s", recursing_function(frames));
   Text text = {0};
   text_add(&text, "SIG%s", sigabbrev_np(job->code) ?: "?");
@@ -117,7 +117,7 @@ void cause_free(Cause *cause) {
 
 uint64_t cause_key(const Job *job) {
   uint64_t key = hash_mix(job->ending, job->code);
-  if (!job->overflowed_stack)
+  if (!(job->traits & TRAIT_STACK_OVERFLOW))
     return hash_mix(hash_mix(key, job->frames[0]), job->frames[1]);
   uint32_t least = UINT32_MAX;
   for (int i = FRAME_LIMIT / 2; i < FRAME_LIMIT; i++)

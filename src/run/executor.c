@@ -3,6 +3,7 @@
 #include "base/memory_file.h"
 #include "run/server.h"
 
+#include <errno.h>
 #include <signal.h>
 
 enum {
@@ -29,6 +30,7 @@ Executor *executor_start(ExecutorOptions options, Error *error) {
       (Server){.launch = options.launch,
                .executable = options.executable,
                .environment = options.environment,
+               .studies_hangs = options.studies_hangs,
                .fresh = options.fresh ||
                         (options.launch->delivery != DELIVERY_HARNESS && !options.reruns_main),
                .seen = options.seen ?: executor->own_seen.descriptor};
@@ -85,6 +87,7 @@ static void submit(Executor *executor, uint32_t first, uint32_t cpu_limit_ms) {
   channel->wall_limit_ms = limit;
   channel->cpu_limit_ms = executor->cpu_limit_ms = cpu_limit_ms ? MIN(cpu_limit_ms, limit) : limit;
   channel->running = 0;
+  channel->refusal.mark = 0;
   channel->cursor = first;
   channel->job_count = executor->count;
 }
@@ -131,6 +134,19 @@ static uint32_t collect(Executor *executor, uint32_t first) {
   return first;
 }
 
+/* Fails if the server ended for want of something from the system, which is no crash. */
+static bool check_refusal(const Executor *executor, Error *error) {
+  Refusal refusal = executor->server.channel->refusal;
+  if (refusal.mark != REFUSAL_MARK)
+    return true;
+  errno = refusal.reason;
+  error_system(error, "cannot give '%s' its input: %.*s",
+               executor->server.launch->arguments.items[0], (int)sizeof refusal.what, refusal.what);
+  if (refusal.reason == ENOSPC || refusal.reason == EDQUOT)
+    error_hint(error, "Each input is written below TMPDIR, which may name another folder.");
+  return false;
+}
+
 bool executor_run(Executor *executor, uint32_t cpu_limit_ms, Error *error) {
   Server *server = &executor->server;
   server->channel->finding_count = 0;
@@ -147,6 +163,8 @@ bool executor_run(Executor *executor, uint32_t cpu_limit_ms, Error *error) {
       break;
     server_stop(server);
     /* A server may die by no fault of the input's, so that gets a second chance. */
+    if (next == suspect && !check_refusal(executor, error))
+      return false;
     if (next == suspect || state == SERVER_BUSY) {
       executor->jobs[next].ending = state == SERVER_BUSY ? ENDING_TIMED_OUT : ENDING_CRASHED;
       executor->jobs[next++].code = SIGKILL;

@@ -16,6 +16,7 @@ typedef struct {
   const char *executable;  /* from program_build */
   bool fresh;              /* fork for each input; a program with a `main` does anyway, */
   bool reruns_main;        /* unless this is set; see runtime/guest/rerun.c */
+  bool studies_hangs;      /* as in Setup */
   int seen;                /* a memory file that probes share, to report news once; 0 for its own */
   const atomic_bool *halt; /* cuts a batch short, leaving ENDING_NONE; may be NULL */
   const Strings *environment; /* NAME=VALUE to add; may be NULL */
@@ -38,7 +39,7 @@ void executor_clear(Executor *executor);
 bool executor_add(Executor *executor, const uint8_t *input, size_t size);
 
 /* Runs the batch, giving each input `cpu_limit_ms` within the launch's time limit; 0 for all of
- * that. Fails only if the variant can no longer be started. */
+ * that. Fails only if the variant can no longer be started, or be given an input. */
 bool executor_run(Executor *executor, uint32_t cpu_limit_ms, Error *error);
 
 /* Runs a batch of one. */

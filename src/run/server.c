@@ -51,6 +51,7 @@ static void write_setup(const Server *server, Setup *setup) {
   const char *extension = launch->limits.extension ?: "";
   *setup = (Setup){.delivery = launch->delivery,
                    .fresh = server->fresh,
+                   .studies_hangs = server->studies_hangs,
                    .memory_mb = (uint32_t)launch->limits.memory_mb};
   snprintf(setup->input_path, sizeof setup->input_path, "%s/input%s%s", server->scratch,
            *extension && *extension != '.' ? "." : "", extension);

@@ -9,7 +9,7 @@ typedef struct {
   const Launch *launch;
   const char *executable;
   const Strings *environment;
-  bool fresh;
+  bool fresh, studies_hangs;
   int seen; /* becomes DESCRIPTOR_SEEN */
 
   Channel *channel;

@@ -4,7 +4,7 @@
 
 /* With a counter on every edge, the rest of -O2 makes a parser no faster. It takes twice as long,
  * and its range analysis takes minutes on an interpreter's loop. */
-#define TIDY "early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>"
+#define TIDY "early-cse<memssa>,simplifycfg," PASS_INSTCOMBINE
 static const char probe_passes[] =
     "function(" TIDY "),globalopt,cgscc(inline,function(sroa," TIDY ")),"
     "function(loop-mssa(licm),adce,simplifycfg),globaldce";

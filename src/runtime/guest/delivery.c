@@ -38,6 +38,7 @@ static void *allocate_padded(size_t size) {
 static int call_harness(const uint8_t *input, size_t size) {
   uint8_t *copy = memcpy(allocate_padded(size), input, size);
   __byway_observer_delivered(copy, size);
+  errno = 0;
   int result = LLVMFuzzerTestOneInput(copy, size);
   free(copy);
   return result;
@@ -65,5 +66,7 @@ int __byway_deliver(const uint8_t *input, size_t size) {
     copies[i] = make_argument(arguments[i], input, size);
   copies[argument_count] = NULL;
   errno = 0;
-  exit(__byway_main(argument_count, copies, environ));
+  int status = __byway_main(argument_count, copies, environ);
+  __byway_faults_recover();
+  exit(status);
 }

@@ -4,9 +4,11 @@
 
 #include "abi/channel.h"
 
+#include <signal.h>
 #include <stddef.h>
 #include <sys/stat.h>
 #include <sys/types.h>
+#include <time.h>
 
 extern Channel *__byway_channel;
 extern Setup __byway_setup;
@@ -57,8 +59,17 @@ bool __byway_rerun_reset(void);
 
 /* fault.c */
 void __byway_faults_start(void);
+/* In the process that runs jobs, before the first. */
+void __byway_faults_adopt(void);
+/* The program has gone on after whatever signals its own handlers took. */
+void __byway_faults_recover(void);
 /* Has a hanging child note where it is. */
 void __byway_faults_sample(pid_t child);
+/* Where the program's own action for a fatal signal is kept; NULL for any other signal. */
+struct sigaction *__byway_faults_action(int signal);
+
+/* glibc's sigaction, which the probe hides behind one of its own. */
+int __sigaction(int signal, const struct sigaction *action, struct sigaction *old);
 
 /* message.c and pinned.c: forget the last run. */
 void __byway_messages_reset(void);
@@ -70,6 +81,12 @@ int __byway_file_described(int result, struct stat *status) __attribute__((weak)
 
 /* Ends the variant with a reason that the tool will show. */
 _Noreturn void __byway_give_up(const char *what);
+
+static inline uint64_t guest_nanoseconds(clockid_t clock) {
+  struct timespec now = {0};
+  clock_gettime(clock, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
 
 static inline Job *guest_current_job(void) {
   return &__byway_channel->jobs[__byway_channel->cursor % BATCH_LIMIT];

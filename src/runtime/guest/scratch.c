@@ -37,8 +37,13 @@ void __byway_scratch_write_input(const uint8_t *input, size_t size) {
     fstat(DESCRIPTOR_INPUT, &input_status);
     status = input_status;
   }
-  if (pwrite(DESCRIPTOR_INPUT, input, size, 0) != (ssize_t)size ||
-      (status.st_size > (off_t)size && ftruncate(DESCRIPTOR_INPUT, (off_t)size) != 0))
+  for (size_t done = 0; done < size;) { /* only the write after a short one says why */
+    ssize_t written = pwrite(DESCRIPTOR_INPUT, input + done, size - done, (off_t)done);
+    if (written <= 0)
+      __byway_give_up(path);
+    done += (size_t)written;
+  }
+  if (status.st_size > (off_t)size && ftruncate(DESCRIPTOR_INPUT, (off_t)size) != 0)
     __byway_give_up(path);
   if (__byway_setup.delivery == DELIVERY_STDIN &&
       (dup2(DESCRIPTOR_INPUT, STDIN_FILENO) < 0 || lseek(STDIN_FILENO, 0, SEEK_SET) != 0))

@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -32,17 +33,17 @@ Setup __byway_setup;
 _Thread_local uint64_t __byway_context;
 
 static sigset_t awaited_signals, program_signals;
+static struct sigaction program_on_child;
 static bool reruns_main;
 
 void __byway_give_up(const char *what) {
+  if (__byway_channel && __byway_channel != MAP_FAILED) {
+    Refusal *refusal = &__byway_channel->refusal;
+    *refusal = (Refusal){.mark = REFUSAL_MARK, .reason = errno};
+    strncpy(refusal->what, what, sizeof refusal->what - 1);
+  }
   perror(what);
   _exit(EXIT_FAILURE);
-}
-
-static uint64_t nanoseconds(clockid_t clock) {
-  struct timespec now = {0};
-  clock_gettime(clock, &now);
-  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 static _Noreturn void leave(void) {
@@ -62,10 +63,11 @@ static void await_job(void) {
   }
 }
 
-static void close_job(Job *job, Ending ending, int code, uint64_t started) {
-  uint64_t elapsed = nanoseconds(CLOCK_MONOTONIC) - started;
-  job->ending = ending;
-  job->code = (uint8_t)code;
+/* A fatal signal counts even if a handler or a parent process made an exit status of it. */
+static void close_job(Job *job, Ending ending, int code) {
+  uint64_t elapsed = guest_nanoseconds(CLOCK_MONOTONIC) - __byway_channel->started;
+  job->ending = job->fatal_signal ? ENDING_CRASHED : ending;
+  job->code = job->fatal_signal ?: (uint8_t)code;
   job->nanoseconds = elapsed < UINT32_MAX ? (uint32_t)elapsed : UINT32_MAX;
   __byway_observer_end(job);
   __byway_channel->running = 0;
@@ -87,7 +89,9 @@ static _Noreturn void run_jobs(pid_t server) {
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != server)
     _exit(EXIT_FAILURE);
   setpgid(0, 0); /* so that what the program starts can be ended with it */
+  sigaction(SIGCHLD, &program_on_child, NULL);
   sigprocmask(SIG_SETMASK, &program_signals, NULL);
+  __byway_faults_adopt();
   pid_t self = getpid();
   long memory_at_start = __byway_setup.fresh ? 0 : peak_memory_kb();
 
@@ -95,7 +99,7 @@ static _Noreturn void run_jobs(pid_t server) {
     await_job();
     Job *job = guest_current_job();
     const uint8_t *input = __byway_channel->inputs + job->offset;
-    uint64_t started = nanoseconds(CLOCK_MONOTONIC);
+    __byway_channel->started = guest_nanoseconds(CLOCK_MONOTONIC);
     if (serial > 1)
       write_input(job);
     __byway_channel->running = serial;
@@ -106,10 +110,11 @@ static _Noreturn void run_jobs(pid_t server) {
     int result = (reruns_main ? __byway_rerun : __byway_deliver)(input, job->size);
     if (getpid() != self)
       _exit(EXIT_SUCCESS); /* the harness forked, and both returned */
+    __byway_faults_recover();
     if (reruns_main)
-      close_job(job, ENDING_EXITED, result, started);
+      close_job(job, ENDING_EXITED, result);
     else
-      close_job(job, result == -1 ? ENDING_REJECTED : ENDING_EXITED, 0, started);
+      close_job(job, result == -1 ? ENDING_REJECTED : ENDING_EXITED, 0);
 
     bool check = serial % JOBS_PER_LEAK_CHECK == 0 || job->nanoseconds > 1000000;
     if (__byway_setup.fresh || __byway_observer_is_worn() ||
@@ -138,7 +143,7 @@ static bool watch(pid_t child) {
       return true;
     clockid_t child_clock = CLOCK_MONOTONIC;
     clock_getcpuclockid(child, &child_clock);
-    uint64_t wall = nanoseconds(CLOCK_MONOTONIC), cpu = nanoseconds(child_clock);
+    uint64_t wall = guest_nanoseconds(CLOCK_MONOTONIC), cpu = guest_nanoseconds(child_clock);
     if (!watched || channel->running != watched) {
       watched = channel->running;
       wall_start = wall;
@@ -155,7 +160,6 @@ static void serve_one_child(void) {
   Job *job = guest_current_job();
   write_input(job);
 
-  uint64_t started = nanoseconds(CLOCK_MONOTONIC);
   pid_t server = getpid(), child = fork();
   if (child < 0)
     __byway_give_up("fork");
@@ -172,12 +176,13 @@ static void serve_one_child(void) {
 
   if (__byway_channel->running) {
     job = guest_current_job();
+    job->traits |= died && WIFEXITED(status) ? TRAIT_LEFT : 0;
     if (!died)
-      close_job(job, ENDING_TIMED_OUT, 0, started);
+      close_job(job, ENDING_TIMED_OUT, 0);
     else if (WIFSIGNALED(status))
-      close_job(job, ENDING_CRASHED, WTERMSIG(status), started);
+      close_job(job, ENDING_CRASHED, WTERMSIG(status));
     else
-      close_job(job, ENDING_EXITED, WEXITSTATUS(status), started);
+      close_job(job, ENDING_EXITED, WEXITSTATUS(status));
   }
   __byway_scratch_clean();
 }
@@ -237,6 +242,8 @@ int main(int argc, char **argv) {
   silence_output();
   prepare_to_rerun();
 
+  /* Were it ignored, as a daemon's constructor may have it, no child would leave a status. */
+  sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &program_on_child);
   sigemptyset(&awaited_signals);
   sigaddset(&awaited_signals, SIGCHLD);
   sigaddset(&awaited_signals, SIGTERM);

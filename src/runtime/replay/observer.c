@@ -7,6 +7,7 @@
 #include "runtime/guest/guest.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,12 @@ int __real_main(int argc, char **argv, char **environment) __attribute__((weak))
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) __attribute__((weak));
 int LLVMFuzzerInitialize(int *argc, char ***argv) __attribute__((weak));
 void __sanitizer_set_report_fd(void *descriptor);
+size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
+int __lsan_do_recoverable_leak_check(void);
+
+static bool seeks_leaks;
+static pid_t runner;       /* the process in which the job began */
+static size_t held_before; /* bytes of the heap, then */
 
 /* Every fatal signal gets a report, whatever handlers are installed later. A program's own
  * definitions of these come first in the link, and hold. */
@@ -43,14 +50,22 @@ __attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t
   return size;
 }
 
+/* The sanitizers' choice of a descriptor holds for one process. */
+static void report_to_log(void) {
+  __sanitizer_set_report_fd((void *)DESCRIPTOR_SEEN);
+}
+
 size_t __byway_observer_start(void) {
+  pthread_atfork(NULL, NULL, report_to_log);
   return 0;
 }
 
 void __byway_observer_begin(Job *job, const uint8_t *input) {
   (void)input;
-  __sanitizer_set_report_fd((void *)DESCRIPTOR_SEEN); /* it holds for one process */
   dprintf(DESCRIPTOR_SEEN, REPLAY_MARK "%td\n", job - __byway_channel->jobs);
+  runner = getpid();
+  if (seeks_leaks)
+    held_before = __sanitizer_get_current_allocated_bytes();
 }
 
 void __byway_observer_delivered(const void *copy, size_t size) {
@@ -60,8 +75,12 @@ void __byway_observer_delivered(const void *copy, size_t size) {
 void __byway_observer_message(void) {
 }
 
+/* A `main` is checked for leaks as it exits. A harness is checked here, if it holds more memory
+ * than it did: the check takes as long as many runs. */
 void __byway_observer_end(Job *job) {
   (void)job;
+  if (seeks_leaks && runner == getpid() && __sanitizer_get_current_allocated_bytes() > held_before)
+    __lsan_do_recoverable_leak_check();
 }
 
 bool __byway_observer_is_worn(void) {
@@ -90,7 +109,9 @@ static int run_harness(int argc, char **argv) {
 }
 
 int __wrap_main(int argc, char **argv, char **environment) {
-  if (getenv(REPLAY_VARIABLE)) {
+  const char *mode = getenv(REPLAY_VARIABLE);
+  if (mode) {
+    seeks_leaks = strcmp(mode, REPLAY_WITH_LEAKS) == 0 && __sanitizer_get_current_allocated_bytes;
     unsetenv(REPLAY_VARIABLE); /* the program may call its main, or start itself */
     return __byway_serve(argc, argv);
   }
