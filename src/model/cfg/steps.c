@@ -45,7 +45,7 @@ static uint32_t fixed_successor(LLVMValueRef terminator) {
   if (!is_switch)
     return LLVMIsNull(condition) ? 1 : 0;
   for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++)
-    if (LLVMGetOperand(terminator, 2 * i) == condition)
+    if (value_of_case(terminator, i) == condition)
       return i;
   return 0;
 }

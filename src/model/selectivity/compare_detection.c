@@ -146,7 +146,7 @@ static LLVMBasicBlockRef choose_successor(Frame *frame, LLVMValueRef terminator)
   if (LLVMIsABranchInst(terminator))
     return LLVMGetSuccessor(terminator, !pool_node(&frame->stage->pool, condition).value);
   for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++)
-    if (read_operand(frame, LLVMGetOperand(terminator, 2 * i)) == condition)
+    if (read_operand(frame, value_of_case(terminator, i)) == condition)
       return LLVMGetSuccessor(terminator, i);
   return LLVMGetSuccessor(terminator, 0);
 }
