@@ -1,20 +1,12 @@
-/* Follows a run through the model's steps. Between two events the run has only jumped and called
- * external code, so a short search finds the way that it went. */
 #include "model/paths/reduce.h"
 
-#include "model/structure.h"
+#include "model/paths/follow.h"
 
 typedef struct {
   uint32_t function;
-  uint32_t step;    /* the next that it gets to; MODEL_NONE in an activation that is stepped over */
-  uint32_t skipped; /* the loop whose later iterations it is in, or MODEL_NONE */
+  Position at;      /* its step is MODEL_NONE in an activation that is stepped over */
   uint32_t entered; /* the call that the path's last outcome is inside, or MODEL_NONE */
 } Frame;
-
-/* A step that a search has got to, and the frame's `skipped` there. */
-typedef struct {
-  uint32_t step, skipped;
-} Position;
 
 struct Reducer {
   const Model *model;
@@ -26,12 +18,12 @@ struct Reducer {
   Indices calls;     /* that the frames which are not stepped over are in */
   Path path;
   bool is_settled; /* the activation has covered its path, or can cover none */
-  Vec(Position) positions;
+  Follower follower;
 };
 
 Reducer *reducer_new(const Model *model, uint32_t depth, PathListener *listener, void *context) {
   Reducer *reducer = memory_new(1, sizeof *reducer);
-  *reducer = (Reducer){model, depth, listener, .context = context};
+  *reducer = (Reducer){model, depth, listener, .context = context, .follower.model = model};
   return reducer;
 }
 
@@ -41,7 +33,7 @@ void reducer_free(Reducer *reducer) {
   vec_free(&reducer->frames);
   vec_free(&reducer->calls);
   path_free(&reducer->path);
-  vec_free(&reducer->positions);
+  vec_free(&reducer->follower.positions);
   free(reducer);
 }
 
@@ -49,60 +41,6 @@ static void settle(Reducer *reducer, bool covers) {
   if (covers && !reducer->is_settled)
     reducer->listener(reducer->context, &reducer->path);
   reducer->is_settled = true;
-}
-
-static Position across(const Model *model, Position from, const Edge *edge) {
-  Position to = {edge->target, from.skipped};
-  if (to.skipped != MODEL_NONE && !loop_contains(model, to.skipped, edge->target))
-    to.skipped = MODEL_NONE;
-  if (to.skipped == MODEL_NONE && edge->to != edge->target)
-    to.skipped = model_step(model, edge->to)->index;
-  return to;
-}
-
-static const Callee *find_callee(const Call *call, uint32_t function) {
-  vec_each (callee, &call->callees) {
-    if (callee->function == function)
-      return callee;
-  }
-  return NULL;
-}
-
-/* `subject` is a site, or a function that is called. */
-static bool is_wanted(const Model *model, const Step *step, StepKind kind, uint32_t subject) {
-  if (step->kind != kind || kind == STEP_RETURN || kind == STEP_HALT)
-    return step->kind == kind;
-  return kind == STEP_SITE ? step->index == subject
-                           : find_callee(&model->calls.items[step->index], subject) != NULL;
-}
-
-static void add_position(Reducer *reducer, Position position) {
-  vec_each (known, &reducer->positions) {
-    if (known->step == position.step)
-      return;
-  }
-  vec_push(&reducer->positions, position);
-}
-
-/* Moves a frame on to the nearest wanted step that it can get to with no event; NULL if none. */
-static const Step *advance(Reducer *reducer, Frame *frame, StepKind kind, uint32_t subject) {
-  const Model *model = reducer->model;
-  reducer->positions.count = 0;
-  add_position(reducer, (Position){frame->step, frame->skipped});
-  for (size_t i = 0; i < reducer->positions.count; i++) {
-    Position position = reducer->positions.items[i];
-    const Step *step = model_step(model, position.step);
-    if (is_wanted(model, step, kind, subject)) {
-      frame->step = position.step;
-      frame->skipped = position.skipped;
-      return step;
-    }
-    if (step->kind == STEP_JUMP ||
-        (step->kind == STEP_CALL && model->calls.items[step->index].may_be_external))
-      each_edge (edge, model, step)
-        add_position(reducer, across(model, position, edge));
-  }
-  return NULL;
 }
 
 /* The innermost frame that is followed. Those that are stepped over all lie above it. */
@@ -119,8 +57,9 @@ static void settle_at_halt(Reducer *reducer) {
   if (reducer->is_settled || !reducer->frames.count)
     return;
   Frame *frame = followed_frame(reducer);
-  settle(reducer, is_following(reducer) && advance(reducer, frame, STEP_HALT, 0) &&
-                      frame->skipped == MODEL_NONE);
+  settle(reducer, is_following(reducer) &&
+                      follow_to(&reducer->follower, &frame->at, STEP_HALT, 0) &&
+                      frame->at.skipped == MODEL_NONE);
 }
 
 static void begin_activation(Reducer *reducer) {
@@ -128,14 +67,13 @@ static void begin_activation(Reducer *reducer) {
   path_free(&reducer->path);
   reducer->is_settled = false;
   reducer->frames.count = reducer->calls.count = 0;
-  vec_push(&reducer->frames,
-           (Frame){model->entry, model->functions[model->entry].entry, MODEL_NONE, MODEL_NONE});
+  vec_push(&reducer->frames, (Frame){model->entry, follow_start(model, model->entry), MODEL_NONE});
 }
 
 /* Whether external code may have called a function that no step calls: as qsort does, or a signal.
  * It cannot have if the last search found nothing ahead but a halt. */
 static bool may_be_callback(const Reducer *reducer) {
-  vec_each (position, &reducer->positions) {
+  vec_each (position, &reducer->follower.positions) {
     StepKind kind = model_step(reducer->model, position->step)->kind;
     if (kind != STEP_JUMP && kind != STEP_HALT)
       return true;
@@ -145,15 +83,15 @@ static bool may_be_callback(const Reducer *reducer) {
 
 void reducer_enter(Reducer *reducer, uint32_t function) {
   const Model *model = reducer->model;
-  Frame callee = {function, MODEL_NONE, MODEL_NONE, MODEL_NONE};
+  Frame callee = {function, {MODEL_NONE, MODEL_NONE}, MODEL_NONE};
   if (reducer->frames.count && is_following(reducer)) {
     Frame *frame = &vec_last(&reducer->frames);
-    const Step *step = advance(reducer, frame, STEP_CALL, function);
+    const Step *step = follow_to(&reducer->follower, &frame->at, STEP_CALL, function);
     if (step) {
       const Call *call = &model->calls.items[step->index];
-      frame->step++;
-      if (frame->skipped == MODEL_NONE && !find_callee(call, function)->is_recursive) {
-        callee.step = model->functions[function].entry;
+      frame->at.step++;
+      if (frame->at.skipped == MODEL_NONE && !follow_callee(call, function)->is_recursive) {
+        callee.at.step = model->functions[function].entry;
         vec_push(&reducer->calls, step->index);
       }
     } else if (!may_be_callback(reducer)) {
@@ -181,7 +119,7 @@ static void take(Reducer *reducer, Frame *frame, const Step *step, const Edge *e
     settle(reducer, false);
     return;
   }
-  if (frame->skipped == MODEL_NONE && step_is_dependent(model, step)) {
+  if (frame->at.skipped == MODEL_NONE && step_is_dependent(model, step)) {
     path_extend(&reducer->path, edge->outcome,
                 model_log2_probability(model, edge->outcome, frame->entered), reducer->calls.items,
                 reducer->calls.count);
@@ -191,9 +129,7 @@ static void take(Reducer *reducer, Frame *frame, const Step *step, const Edge *e
     if (reducer->path.branches.count == reducer->depth)
       settle(reducer, true);
   }
-  Position next = across(model, (Position){frame->step, frame->skipped}, edge);
-  frame->step = next.step;
-  frame->skipped = next.skipped;
+  frame->at = follow_edge(model, frame->at, edge);
 }
 
 void reducer_outcome(Reducer *reducer, uint32_t outcome) {
@@ -205,7 +141,7 @@ void reducer_outcome(Reducer *reducer, uint32_t outcome) {
   if (frame->function != model->sites->sites.items[site].function) {
     unwind_to(reducer, model->sites->sites.items[site].function);
   } else if (is_following(reducer)) {
-    const Step *step = advance(reducer, frame, STEP_SITE, site);
+    const Step *step = follow_to(&reducer->follower, &frame->at, STEP_SITE, site);
     if (step)
       take(reducer, frame, step, &model->edges.items[model->edge_of_outcome[outcome]]);
     else
@@ -217,7 +153,7 @@ void reducer_return(Reducer *reducer) {
   if (!reducer->frames.count)
     return;
   if (is_following(reducer)) {
-    if (!advance(reducer, &vec_last(&reducer->frames), STEP_RETURN, 0))
+    if (!follow_to(&reducer->follower, &vec_last(&reducer->frames).at, STEP_RETURN, 0))
       settle_at_halt(reducer);
     else if (reducer->calls.count)
       reducer->calls.count--;
