@@ -1,8 +1,7 @@
 #include "report/parts.h"
 
-#include "abi/node.h"
+#include "report/sides.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 json_t *report_number(double number) {
@@ -34,30 +33,9 @@ json_t *report_place(Place place) {
 }
 
 json_t *report_side_name(const Coverage *coverage, uint32_t side) {
-  enum { CASES_SHOWN = 6 };
-  const Site *site = coverage_site_of(coverage, side);
-  if (!site->is_switch)
-    return json_string(side == site->first_outcome ? "true" : "false");
-  if (side == site->first_outcome)
-    return json_string("default");
-  unsigned width = LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(site->terminator, 0))), count = 0;
-  Text text = {0};
-  for (uint32_t i = 1; i < site->outcome_count; i++)
-    if (coverage->outcomes[site->first_outcome + i].side == side && count++ < CASES_SHOWN)
-      text_add(&text, "%s%" PRId64, count == 1 ? "case " : ", ",
-               node_signed(site->cases[i - 1], MIN(width, 64)));
-  if (count > CASES_SHOWN)
-    text_add(&text, " and %u more", count - CASES_SHOWN);
-  json_t *name = json_string(text.items);
-  vec_free(&text);
-  return name;
+  return side_name_json(coverage->options.model, side);
 }
 
 json_t *report_side(const Coverage *coverage, uint32_t side) {
-  const Site *site = coverage_site_of(coverage, side);
-  json_t *object = report_place((Place){site->file, site->line});
-  report_set(object, "column", json_integer(site->column));
-  report_set(object, "function", json_text(coverage->sites->functions.items[site->function].name));
-  report_set(object, "side", report_side_name(coverage, side));
-  return object;
+  return side_json(coverage->options.model, side);
 }
