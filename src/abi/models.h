@@ -26,6 +26,8 @@
   X(atoi) X(atol) X(atoll) X(atof) X(strtol) X(strtoll) X(strtoul) X(strtoull) \
   X(strtoimax) X(strtoumax) X(strtod) X(strtof) \
   X(sscanf) X(fscanf) X(scanf) X(__isoc99_sscanf) X(__isoc99_fscanf) X(__isoc99_scanf) \
+  X(__isoc23_sscanf) X(__isoc23_fscanf) X(__isoc23_scanf) X(__isoc23_strtol) X(__isoc23_strtoll) \
+  X(__isoc23_strtoul) X(__isoc23_strtoull) X(__isoc23_strtoimax) X(__isoc23_strtoumax) \
   X(read) X(pread) X(pread64) X(__read_chk) X(mmap) X(mmap64) X(lseek) X(lseek64) \
   X(fstat) X(fstat64) X(getutxent) X(getutent) \
   X(fread) X(fread_unlocked) X(__fread_chk) X(__fread_unlocked_chk) \

@@ -48,6 +48,14 @@ unsigned long MODEL(strtoul)(const char *text, char **end_out, int base) {
 SAME_MODEL(strtoull, strtoul);
 SAME_MODEL(strtoumax, strtoul);
 
+/* From glibc 2.38 on, C23 and _GNU_SOURCE give the functions these names, in this file too. */
+SAME_MODEL(__isoc23_strtol, strtol);
+SAME_MODEL(__isoc23_strtoll, strtol);
+SAME_MODEL(__isoc23_strtoimax, strtol);
+SAME_MODEL(__isoc23_strtoul, strtoul);
+SAME_MODEL(__isoc23_strtoull, strtoul);
+SAME_MODEL(__isoc23_strtoumax, strtoul);
+
 long MODEL(atol)(const char *text) {
   return MODEL(strtol)(text, NULL, 10);
 }

@@ -201,3 +201,6 @@ int MODEL(scanf)(const char *format, ...) {
 SAME_MODEL(__isoc99_sscanf, sscanf);
 SAME_MODEL(__isoc99_fscanf, fscanf);
 SAME_MODEL(__isoc99_scanf, scanf);
+SAME_MODEL(__isoc23_sscanf, sscanf);
+SAME_MODEL(__isoc23_fscanf, fscanf);
+SAME_MODEL(__isoc23_scanf, scanf);
