@@ -66,10 +66,17 @@ static __attribute__((noinline)) void note_block(Job *job, ProbeRegion region, u
                    maps);
 }
 
+/* A hash of which of a block's counters are set. Blocks come in any order, so these are added. */
+static inline uint64_t hash_block(Block block, uint32_t offset) {
+  Halves set = (Halves)(block != 0) & (Halves){0x0101010101010101, 0x0202020202020202};
+  uint64_t hash = ((set[0] | set[1]) + ((uint64_t)offset << 2)) * 0x9e3779b97f4a7c15;
+  return (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
+}
+
 /* Notes every feature that is news on the map `strictest`, where all news on `maps` shows. */
 static inline void scan(Job *job, CoverageMap strictest, unsigned maps, bool reset) {
   bool list_all = __byway_channel->probe.list_all;
-  uint64_t count = list->count < __byway_layout.list_capacity ? list->count : 0;
+  uint64_t count = list->count < __byway_layout.list_capacity ? list->count : 0, edge_set = 0;
   for (uint64_t i = 0; i < count; i++) {
     ProbeRegion region = list->regions[i];
     if (region.function > __byway_layout.function_count)
@@ -83,10 +90,12 @@ static inline void scan(Job *job, CoverageMap strictest, unsigned maps, bool res
       Halves news = (Halves)(*block > *highest);
       if (news[0] | news[1] | list_all)
         note_block(job, region, start, maps);
+      edge_set += hash_block(*block, region.offset + start);
       if (reset)
         *block = (Block){0};
     }
   }
+  job->edge_set = (uint32_t)(edge_set >> 32);
   if (reset)
     list->count = 0;
 }
