@@ -24,9 +24,22 @@ static bool spells(const Formula *formula, const Node *node, unsigned base) {
   return (value & node_mask(node->width)) == node->value;
 }
 
-/* Turns a demand on a widened or an offset number into one on the number. */
+/* Of a scaled number, such as an index: the nearest value that goes at least as far. */
+static bool unscale(const Formula *formula, Demand *demand) {
+  const Node *node = demand->node, *inner = &formula->nodes[node->a];
+  const Node *scale = &formula->nodes[node->b];
+  if (scale->op != NODE_CONSTANT || !scale->value)
+    return false;
+  bool rounds_up = demand->value > node->value && demand->value % scale->value;
+  *demand = (Demand){inner, demand->value / scale->value + rounds_up};
+  return true;
+}
+
+/* Turns a demand on a widened, an offset or a scaled number into one on the number. */
 static bool unwrap(const Formula *formula, Demand *demand) {
   const Node *node = demand->node;
+  if (node->op == NODE_MUL)
+    return unscale(formula, demand);
   bool is_offset =
       (node->op == NODE_ADD || node->op == NODE_SUB) && formula->nodes[node->b].op == NODE_CONSTANT;
   if (!is_offset && node->op != NODE_ZEXT && node->op != NODE_SEXT)

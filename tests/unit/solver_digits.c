@@ -60,6 +60,17 @@ TEST(some_turn_spells_the_nearest_number_that_meets_the_goal) {
   sketch_free(&sketch);
 }
 
+TEST(a_scaled_number_goes_just_far_enough) {
+  Sketch sketch = {0};
+  Bytes candidate = {0};
+  NodeId offset = sketch_with(&sketch, NODE_MUL, read_digits(&sketch, "#12;", 10), 8);
+  NodeId is_past = sketch_test(&sketch, NODE_UCMP, GREATER, offset, 8000);
+  assert_true(respell(&candidate, &sketch, "#12;", is_past, true, 0));
+  assert_true(reads_as(&candidate, 10, 1001));
+  vec_free(&candidate);
+  sketch_free(&sketch);
+}
+
 TEST(a_value_that_its_bytes_do_not_spell_is_left_alone) {
   Sketch sketch = {0};
   Bytes candidate = {0};
@@ -71,6 +82,7 @@ TEST(a_value_that_its_bytes_do_not_spell_is_left_alone) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(some_turn_spells_the_nearest_number_that_meets_the_goal),
+      cmocka_unit_test(a_scaled_number_goes_just_far_enough),
       cmocka_unit_test(a_value_that_its_bytes_do_not_spell_is_left_alone)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
