@@ -1,7 +1,7 @@
 /* What the tracer records of one run: expressions, and events that use them. */
 #pragma once
 
-#include "abi/node.h"
+#include "abi/check.h"
 
 typedef enum {
   EVENT_BRANCH,         /* `site` branched on `node` */
@@ -53,6 +53,7 @@ typedef struct {
   Event events[EVENT_LIMIT];
   NodeTable tables[TABLE_LIMIT];
   uint8_t texts[TEXT_LIMIT];
+  CheckRecord checks[CHECK_LIMIT]; /* only variants that check write here */
 } TraceArea;
 
 /* The first argument of the tracer's calls for operators: a node's op, its operands' width, its own

@@ -1,7 +1,8 @@
-/* Instruments the tracer: visits each function's instructions, definitions before their uses. */
+/* Instruments the tracer, the checker and the checking tracer: visits each function's instructions,
+ * definitions before their uses. */
 #include "abi/models.h"
+#include "instrument/checking.h"
 #include "instrument/instrument.h"
-#include "instrument/tracing.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -70,40 +71,71 @@ static void visit(Tracing *tracing, LLVMValueRef instruction) {
   }
 }
 
-static void instrument_function(Tracing *tracing, const SiteFunction *function) {
-  Blocks blocks = order_blocks(function->value);
+static Values list_instructions(LLVMValueRef function) {
+  Blocks blocks = order_blocks(function);
   Values instructions = {0};
   vec_each (block, &blocks)
     each_instruction (instruction, *block)
       vec_push(&instructions, instruction);
+  vec_free(&blocks);
+  return instructions;
+}
 
+static void trace_function(Tracing *tracing, const SiteFunction *function,
+                           const Values *instructions) {
   map_clear(&tracing->numbers);
   tracing->shadows.count = 0;
   tracing_guard_labels(tracing, function);
   tracing_visit_entry(tracing, function->value);
-  vec_each (instruction, &instructions)
+  vec_each (instruction, instructions)
     visit(tracing, *instruction);
-  vec_each (instruction, &instructions)
+  vec_each (instruction, instructions)
     if (LLVMIsAPHINode(*instruction))
       close_phi(tracing, *instruction);
-  vec_free(&instructions);
-  vec_free(&blocks);
 }
 
-bool instrument_trace(LLVMModuleRef module, const Sites *sites, Error *error) {
+static bool instrument(LLVMModuleRef module, const Sites *sites, bool traces, bool checks,
+                       Error *error) {
   Tracing tracing = {0};
   Editor *editor = &tracing.editor;
-  LLVMStripModuleDebugInfo(module); /* crashes are reported from the probe */
+  if (!checks) /* crashes are reported from the probe */
+    LLVMStripModuleDebugInfo(module);
   if (!editor_open(editor, module, sites, error))
     return false;
   editor_mark_messages(editor);
 #define REDIRECT(name) editor_redirect(editor, #name);
-  MODELLED_FUNCTIONS(REDIRECT)
-  vec_each (function, &sites->functions)
-    if (!editor_is_naked(function->value))
-      instrument_function(&tracing, function);
+  if (traces) {
+    MODELLED_FUNCTIONS(REDIRECT)
+  }
+  for (uint32_t i = 0; i < sites->functions.count; i++) {
+    const SiteFunction *function = &sites->functions.items[i];
+    if (editor_is_naked(function->value))
+      continue;
+    Values instructions = list_instructions(function->value);
+    if (traces)
+      trace_function(&tracing, function, &instructions);
+    if (checks)
+      checking_visit_function(&(Checking){&tracing, traces, .function = i}, &instructions);
+    vec_free(&instructions);
+  }
+  if (checks) {
+    LLVMStripModuleDebugInfo(module);
+    checking_list_globals(editor);
+  }
   map_free(&tracing.numbers);
   vec_free(&tracing.shadows);
   editor_close(editor);
   return true;
+}
+
+bool instrument_trace(LLVMModuleRef module, const Sites *sites, Error *error) {
+  return instrument(module, sites, true, false, error);
+}
+
+bool instrument_checks(LLVMModuleRef module, const Sites *sites, Error *error) {
+  return instrument(module, sites, false, true, error);
+}
+
+bool instrument_trace_and_checks(LLVMModuleRef module, const Sites *sites, Error *error) {
+  return instrument(module, sites, true, true, error);
 }

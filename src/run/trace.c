@@ -107,18 +107,52 @@ static bool event_is_sound(const Trace *trace, const Sites *sites, const Event *
   }
 }
 
-static void copy_events(Trace *trace, const Sites *sites, const TraceArea *area) {
+/* `kept` gets, for each of the area's events, how many before it were sound. It may be NULL. */
+static void copy_events(Trace *trace, const Sites *sites, const TraceArea *area, Indices *kept) {
   uint32_t count = area->event_count;
   trace->events.count = 0;
   trace->clean_count = SIZE_MAX;
   for (uint32_t i = 0; i < MIN(count, EVENT_LIMIT); i++) {
     Event event = area->events[i];
+    if (kept)
+      vec_push(kept, (uint32_t)trace->events.count);
     if (event.kind == EVENT_MESSAGE)
       trace->clean_count = MIN(trace->clean_count, trace->events.count);
     else if (event_is_sound(trace, sites, &event))
       vec_push(&trace->events, event);
   }
   trace->clean_count = MIN(trace->clean_count, trace->events.count);
+}
+
+bool trace_read_check(Executor *checker, const Sites *sites, uint32_t index, CheckRecord *check) {
+  if (index >= CHECK_LIMIT)
+    return false;
+  *check = executor_channel(checker)->trace.checks[index];
+  return check_kind(check) < CHECK_KIND_COUNT && check_function(check) < sites->functions.count &&
+         check->object <= OBJECT_INPUT && check->fault <= CHECK_FAULT_DIVISION;
+}
+
+static NodeId variable_or_none(const Trace *trace, NodeId id) {
+  return id < trace->nodes.count && trace_node(trace, id)->op != NODE_CONSTANT ? id : NODE_NONE;
+}
+
+static void copy_checks(Trace *trace, Executor *tracer, const Sites *sites, const Indices *kept) {
+  uint32_t size = (uint32_t)trace->input.count;
+  trace->checks.count = 0;
+  for (uint32_t i = 0; i < trace->job.finding_count; i++) {
+    CheckRecord check;
+    if (!trace_read_check(tracer, sites, trace->job.first_finding + i, &check))
+      continue;
+    check.address_node = variable_or_none(trace, check.address_node);
+    check.size_node = variable_or_none(trace, check.size_node);
+    check.room_node = variable_or_none(trace, check.room_node);
+    check.event =
+        check.event < kept->count ? kept->items[check.event] : (uint32_t)trace->events.count;
+    check.cursor = MIN(check.cursor, size);
+    check.earlier_cursor = MIN(check.earlier_cursor, size);
+    check.birth_cursor = MIN(check.birth_cursor, size);
+    vec_push(&trace->checks, check);
+  }
 }
 
 bool trace_record(Trace *trace, Executor *tracer, const Sites *sites, const uint8_t *input,
@@ -138,7 +172,10 @@ bool trace_record(Trace *trace, Executor *tracer, const Sites *sites, const uint
   vec_append(&trace->tables, area->tables, MIN(table_count, TABLE_LIMIT));
   vec_append(&trace->texts, area->texts, MIN(text_size, TEXT_LIMIT));
   check_nodes(trace);
-  copy_events(trace, sites, area);
+  Indices kept = {0};
+  copy_events(trace, sites, area, job->finding_count ? &kept : NULL);
+  copy_checks(trace, tracer, sites, &kept);
+  vec_free(&kept);
   trace->formula = (Formula){.nodes = trace->nodes.items,
                              .node_count = (uint32_t)trace->nodes.count,
                              .tables = trace->tables.items,
@@ -150,6 +187,7 @@ bool trace_record(Trace *trace, Executor *tracer, const Sites *sites, const uint
 
 void trace_free(Trace *trace) {
   vec_free(&trace->events);
+  vec_free(&trace->checks);
   vec_free(&trace->nodes);
   vec_free(&trace->tables);
   vec_free(&trace->texts);

@@ -9,7 +9,8 @@
 typedef struct {
   Formula formula; /* views the fields below */
   Vec(Event) events;
-  size_t clean_count; /* of the events before the first message of failure */
+  Vec(CheckRecord) checks; /* from a checking tracer; a node that is a constant is given as none */
+  size_t clean_count;      /* of the events before the first message of failure */
   bool input_was_read;
   Job job;
 
@@ -22,6 +23,9 @@ typedef struct {
 bool trace_record(Trace *trace, Executor *tracer, const Sites *sites, const uint8_t *input,
                   size_t size, uint32_t cpu_limit_ms, Error *error);
 void trace_free(Trace *trace);
+
+/* Copies a check of the last batch of a checker, if it is well formed. */
+bool trace_read_check(Executor *checker, const Sites *sites, uint32_t index, CheckRecord *check);
 
 /* Which of its site's outcomes an EVENT_BRANCH took, counting from 0. */
 uint32_t trace_side(const Trace *trace, const Sites *sites, const Event *event);

@@ -12,6 +12,11 @@ endfunction()
 
 byway_runtime(probe guest probe)
 byway_runtime(trace guest trace models)
+byway_runtime(checker guest check checker)
+byway_runtime(checking-trace guest trace models check)
+target_compile_definitions(byway-trace PRIVATE RUNTIME_TRACES=1 RUNTIME_CHECKS=0)
+target_compile_definitions(byway-checker PRIVATE RUNTIME_TRACES=0 RUNTIME_CHECKS=1)
+target_compile_definitions(byway-checking-trace PRIVATE RUNTIME_TRACES=1 RUNTIME_CHECKS=1)
 byway_runtime(recorder guest recorder)
 byway_runtime(replay guest replay)
 # See replay/observer.c. Without padding, a sanitizer sees a read past the input's end.

@@ -32,7 +32,7 @@ void __byway_record_text(Event event, const void *text, size_t size, uint64_t co
 
 size_t __byway_observer_start(void) {
   close(DESCRIPTOR_SEEN);
-  return __byway_shadow_size();
+  return __byway_shadow_size() + (RUNTIME_CHECKS ? __byway_checks_start() : 0);
 }
 
 void __byway_observer_begin(Job *job, const uint8_t *input) {
@@ -44,12 +44,16 @@ void __byway_observer_begin(Job *job, const uint8_t *input) {
   memset(__byway_arguments, 0, sizeof __byway_arguments);
   __byway_nodes_reset();
   __byway_files_reset();
+  if (RUNTIME_CHECKS)
+    __byway_checks_begin(job);
 }
 
 void __byway_observer_delivered(const void *copy, size_t size) {
   __byway_shadow_input(copy, 0, size);
   if (__byway_setup.delivery == DELIVERY_HARNESS)
     __byway_arguments[1][0] = __byway_input_length();
+  if (RUNTIME_CHECKS)
+    __byway_checks_delivered(copy, size, __byway_arguments[1][0]);
 }
 
 void __byway_observer_message(void) {
@@ -63,5 +67,6 @@ void __byway_observer_end(Job *job) {
 }
 
 bool __byway_observer_is_worn(void) {
-  return __byway_tracer.node_base > (UINT32_MAX >> SHADOW_PART_BITS) - 2 * NODE_LIMIT;
+  return __byway_tracer.node_base > (UINT32_MAX >> SHADOW_PART_BITS) - 2 * NODE_LIMIT ||
+         (RUNTIME_CHECKS && __byway_checks_are_worn());
 }

@@ -21,12 +21,15 @@ NodeId __byway_leaf(Node leaf) {
 
 void __byway_nodes_reset(void) {
   __byway_tracer.area->node_count = INPUT_LENGTH;
+  __byway_tracer.cursor = 0;
   __byway_leaf((Node){.op = NODE_LENGTH, .width = 64, .b = 1, .value = __byway_tracer.input_size});
   for (uint32_t i = 0; i < __byway_tracer.input_size && i < TRACED_INPUT_LIMIT; i++)
     __byway_leaf((Node){.op = NODE_BYTE, .width = 8, .a = i, .value = __byway_tracer.input[i]});
 }
 
 NodeId __byway_input_byte(uint64_t offset) {
+  if (RUNTIME_CHECKS && offset < __byway_tracer.input_size)
+    __byway_tracer.cursor = (uint32_t)offset + 1;
   return offset < __byway_tracer.input_size && offset < TRACED_INPUT_LIMIT
              ? FIRST_INPUT_BYTE + (NodeId)offset
              : NODE_NONE;

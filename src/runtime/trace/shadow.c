@@ -6,6 +6,9 @@
 /* Copies beyond this are not followed, nor cleared: their shadow would take four times as much. */
 enum { SPAN_LIMIT = 1 << 22 };
 
+/* A longer read only fills a buffer, which the program has yet to look at. */
+enum { FIELD_READ_LIMIT = 64 };
+
 Shadow *__byway_shadow;
 
 size_t __byway_shadow_size(void) {
@@ -111,6 +114,8 @@ void __byway_shadow_input(const void *address, uint64_t offset, size_t size) {
   __byway_tracer.area->input_was_read = true;
   for (size_t i = 0; i < size && i < SPAN_LIMIT; i++)
     shadow[i] = shadow_make(__byway_input_byte(offset + i), 0);
+  if (RUNTIME_CHECKS && size > FIELD_READ_LIMIT)
+    __byway_tracer.cursor = (uint32_t)offset;
 }
 
 uint32_t __byway_origin(const void *address) {

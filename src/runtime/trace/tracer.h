@@ -18,6 +18,7 @@ typedef struct {
   uint32_t input_size;
   uint32_t serial;    /* of the run, in this process */
   uint32_t node_base; /* how many nodes earlier runs made; see shadow.h */
+  uint32_t cursor;    /* one past the input byte that was read last; kept only for checks */
 } Tracer;
 
 extern Tracer __byway_tracer;
@@ -70,3 +71,9 @@ void __byway_texts_differ(Comparison comparison, size_t mismatch, uint64_t conte
 
 /* models/input.c */
 void __byway_files_reset(void);
+
+/* runtime/check, in variants with RUNTIME_CHECKS: its part in each of the observer's calls. */
+size_t __byway_checks_start(void);
+void __byway_checks_begin(Job *job);
+void __byway_checks_delivered(const void *copy, size_t size, NodeId size_node);
+bool __byway_checks_are_worn(void);
