@@ -1,0 +1,40 @@
+/* Hunts for faults, one input at a time: traces it, has aim.h make candidates, and runs those on
+ * the checker. One that faults there is a *suspect*, for a sanitizer to confirm. One that leaves
+ * less headroom than any before waits for its own turn. A Hunt belongs to one thread. */
+#pragma once
+
+#include "concolic/faults/aim.h"
+
+/* What the pointers refer to must outlive the hunt. */
+typedef struct {
+  const Launch *launch;
+  const Sites *sites;
+  const char *checker, *tracer; /* of variant_checker and variant_checking_tracer */
+  const atomic_bool *halt;      /* may be NULL */
+  Ledger *ledger;
+  Solver *solver;
+  uint64_t seed;
+  unsigned ways; /* a set of Ways */
+
+  void *context;
+  /* `sentence` is from aim_sentence. */
+  void (*suspect)(void *context, const Bytes *input, const char *sentence);
+  /* Sees each candidate before it runs, and may mend it or refuse it. May be NULL. */
+  bool (*prepare)(void *context, Bytes *candidate);
+} HuntOptions;
+
+typedef struct {
+  uint64_t traces, runs, suspects;
+  uint64_t gains; /* of at least GAIN_HEADROOM, by candidates */
+} HuntCounts;
+
+typedef struct Hunt Hunt;
+
+Hunt *hunt_new(HuntOptions options, Error *error);
+void hunt_free(Hunt *hunt);
+
+/* Solves from the input that is next in the ledger, if there is one. Fails only if a variant can no
+ * longer be started. */
+bool hunt_visit(Hunt *hunt, Error *error);
+
+HuntCounts hunt_counts(const Hunt *hunt);

@@ -1,0 +1,169 @@
+#include "concolic/faults/ledger.h"
+
+#include "solver/candidate.h"
+
+#include <math.h>
+#include <pthread.h>
+
+enum { STORE_LIMIT = 64 << 20 }; /* bytes of inputs that are kept */
+
+typedef struct {
+  double priority;
+  Bytes input;
+} Waiting;
+
+typedef struct {
+  uint64_t key;
+  uint32_t older; /* the release before it of the same origin, plus one */
+  Bytes bytes;
+} Release;
+
+struct Ledger {
+  pthread_mutex_t lock;
+  Map tries, suspects;
+  Map headroom; /* by a check's key: the least, plus one */
+  Vec(Waiting) waiting;
+  Vec(Bytes) visited;
+  size_t stored;
+  Vec(Release) releases;
+  Map newest_release; /* by origin, plus one */
+};
+
+Ledger *ledger_new(void) {
+  Ledger *ledger = memory_new(1, sizeof *ledger);
+  pthread_mutex_init(&ledger->lock, NULL);
+  return ledger;
+}
+
+void ledger_free(Ledger *ledger) {
+  if (!ledger)
+    return;
+  vec_each (waiting, &ledger->waiting)
+    vec_free(&waiting->input);
+  vec_each (input, &ledger->visited)
+    vec_free(input);
+  vec_each (release, &ledger->releases)
+    vec_free(&release->bytes);
+  vec_free(&ledger->waiting);
+  vec_free(&ledger->visited);
+  vec_free(&ledger->releases);
+  map_free(&ledger->tries);
+  map_free(&ledger->suspects);
+  map_free(&ledger->headroom);
+  map_free(&ledger->newest_release);
+  pthread_mutex_destroy(&ledger->lock);
+  free(ledger);
+}
+
+/* Of n chances, about the cube root of 3n are taken. So the time goes to the operations that few
+ * inputs reach. */
+bool ledger_may_try(Ledger *ledger, uint64_t key, Random *random, uint32_t *tries) {
+  pthread_mutex_lock(&ledger->lock);
+  uint32_t *count = map_at(&ledger->tries, key), before = *count;
+  bool may = random_one_in(random, before * before);
+  *count += may;
+  pthread_mutex_unlock(&ledger->lock);
+  if (tries)
+    *tries = before;
+  return may;
+}
+
+bool ledger_may_suspect(Ledger *ledger, uint64_t key) {
+  enum { SUSPECT_LIMIT = 2 };
+  pthread_mutex_lock(&ledger->lock);
+  uint32_t *count = map_at(&ledger->suspects, key);
+  bool may = *count < SUSPECT_LIMIT;
+  *count += may;
+  pthread_mutex_unlock(&ledger->lock);
+  return may;
+}
+
+Gain ledger_note_run(Ledger *ledger, const CheckRecords *checks) {
+  Gain best = GAIN_NONE;
+  pthread_mutex_lock(&ledger->lock);
+  vec_each (check, checks) {
+    uint32_t *least = map_at(&ledger->headroom, check_key(check));
+    uint32_t now = (uint32_t)MIN(check->headroom, UINT32_MAX - 1) + 1;
+    if (*least && now >= *least)
+      continue;
+    Gain gain = !*least                                       ? GAIN_OPERATION
+                : __builtin_clz(now) != __builtin_clz(*least) ? GAIN_HEADROOM
+                                                              : GAIN_SLIGHT;
+    best = MAX(best, gain);
+    *least = now;
+  }
+  pthread_mutex_unlock(&ledger->lock);
+  return best;
+}
+
+/* Those that have had their turn make room. */
+void ledger_queue(Ledger *ledger, const uint8_t *input, size_t size, Gain gain, double bits) {
+  const double gain_worth = 8, rarity_worth = 2; /* in doublings of the size */
+  double priority = gain_worth * gain + rarity_worth * log2(1 + bits) - log2(64.0 + (double)size);
+  pthread_mutex_lock(&ledger->lock);
+  while (ledger->stored + size > STORE_LIMIT && ledger->visited.count) {
+    Bytes dropped = vec_pop(&ledger->visited);
+    ledger->stored -= dropped.count;
+    vec_free(&dropped);
+  }
+  if (ledger->stored + size <= STORE_LIMIT) {
+    vec_push(&ledger->waiting, (Waiting){.priority = priority});
+    candidate_set(&vec_last(&ledger->waiting).input, input, size);
+    ledger->stored += size;
+  }
+  pthread_mutex_unlock(&ledger->lock);
+}
+
+/* A visit takes milliseconds, so a look at all that wait costs little. */
+static const Bytes *take_best(Ledger *ledger) {
+  Waiting *best = ledger->waiting.items;
+  vec_each (waiting, &ledger->waiting)
+    best = waiting->priority >= best->priority ? waiting : best;
+  vec_push(&ledger->visited, best->input);
+  *best = vec_pop(&ledger->waiting);
+  return &vec_last(&ledger->visited);
+}
+
+bool ledger_next(Ledger *ledger, Random *random, Bytes *input) {
+  const Bytes *next = NULL;
+  pthread_mutex_lock(&ledger->lock);
+  if (ledger->waiting.count)
+    next = take_best(ledger);
+  else if (ledger->visited.count)
+    next = &ledger->visited.items[random_below(random, ledger->visited.count)];
+  if (next)
+    candidate_set(input, next->items, next->count);
+  pthread_mutex_unlock(&ledger->lock);
+  return next;
+}
+
+void ledger_add_release(Ledger *ledger, const CheckRecord *check, const uint8_t *bytes,
+                        size_t size) {
+  pthread_mutex_lock(&ledger->lock);
+  uint32_t *newest = map_at(&ledger->newest_release, check->origin), number = *newest;
+  while (number && ledger->releases.items[number - 1].key != check_key(check))
+    number = ledger->releases.items[number - 1].older;
+  if (!number) {
+    vec_push(&ledger->releases, (Release){.key = check_key(check), .older = *newest});
+    number = *newest = (uint32_t)ledger->releases.count;
+  }
+  Bytes *kept = &ledger->releases.items[number - 1].bytes;
+  if (!kept->count || size < kept->count)
+    candidate_set(kept, bytes, size);
+  pthread_mutex_unlock(&ledger->lock);
+}
+
+uint64_t ledger_pick_release(Ledger *ledger, uint32_t origin, Random *random, Bytes *bytes) {
+  const Release *picked = NULL;
+  uint32_t count = 0;
+  pthread_mutex_lock(&ledger->lock);
+  for (uint32_t number = map_get(&ledger->newest_release, origin); number;
+       number = ledger->releases.items[number - 1].older)
+    if (random_one_in(random, ++count))
+      picked = &ledger->releases.items[number - 1];
+  if (picked)
+    candidate_set(bytes, picked->bytes.items, picked->bytes.count);
+  uint64_t key = picked ? picked->key : 0;
+  pthread_mutex_unlock(&ledger->lock);
+  return key;
+}
