@@ -136,7 +136,7 @@ static bool build_program(Program *program, const BuildArguments *arguments,
 
 static Status run(const void *raw, const Invocation *invocation, Error *error) {
   const BuildArguments *arguments = raw;
-  FuzzerBuild build = {.sanitizers = arguments->sanitizers};
+  FuzzerBuild build = {.sanitizers = arguments->sanitizers, .is_for_user = true};
   if (!check_usage(arguments, &build.kind, error))
     return STATUS_USAGE;
   LabelRequest request;

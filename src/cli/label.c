@@ -1,5 +1,6 @@
 /* byway label: writes a C file with labels added, and counts them. */
 #include "cli/label_options.h"
+#include "cli/subject.h"
 
 #include "base/file.h"
 #include "labels/ltest.h"
@@ -162,6 +163,8 @@ static Status run(const void *raw, const Invocation *invocation, Error *error) {
   if (status == STATUS_DONE &&
       !(label_file(&job, &request, error) && report(&job, invocation->json, error)))
     status = STATUS_FAILED;
+  if (status == STATUS_DONE && !arguments->quiet) /* as under byway-cc, one file of many */
+    ltest_warn_if_foreign(&choice, &job.table, subject_notify);
   choice_free(&choice);
   strings_free(&job.flags);
   vec_free(&job.preprocessed);

@@ -12,6 +12,7 @@ void choice_free(LabelChoice *choice) {
     free(range->file);
   vec_free(&choice->lines);
   map_free(&choice->settled);
+  map_free(&choice->rows);
   map_free(&choice->keys);
 }
 

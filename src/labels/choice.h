@@ -14,6 +14,7 @@ typedef struct {
   bool by_lines;
   Vec(LineRange) lines;
   Map settled; /* the Verdict of labels that have one already, by place (see ltest.h) */
+  Map rows;    /* the places of all rows of that file, whatever their status */
   bool by_keys;
   Map keys; /* the only labels to keep. They were pruned before, so nothing is pruned again. */
 } LabelChoice;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/notify.h"
 
 #include <ctype.h>
 
@@ -74,6 +75,7 @@ static bool read_row(Strings *fields, Map *seen, LabelChoice *choice) {
   *colon = '\0';
   uint64_t place = ltest_place(seen, fields->items[COLUMN_ORIGIN],
                                (uint32_t)strtoul(colon + 1, NULL, 10), fields->items[COLUMN_TAG]);
+  map_add(&choice->rows, place);
   Verdict verdict = VERDICT_UNKNOWN;
   while (verdict < COUNT_OF(statuses) &&
          strcmp(statuses[verdict], fields->items[COLUMN_STATUS]) != 0)
@@ -103,4 +105,20 @@ bool ltest_read(const char *path, LabelChoice *choice, Error *error) {
   strings_free(&lines);
   map_free(&seen);
   return ok;
+}
+
+void ltest_warn_if_foreign(const LabelChoice *choice, const LabelTable *table,
+                           void (*notify)(const char *message)) {
+  Map seen = {0};
+  bool matches = !choice || !choice->rows.count;
+  for (size_t i = 0; !matches && i < table->labels.count; i++) {
+    const Label *label = &table->labels.items[i];
+    matches = map_find(&choice->rows, ltest_place(&seen, label->file, label->line,
+                                                  criteria_tag(label->criterion)));
+  }
+  map_free(&seen);
+  if (!matches)
+    notify_format(notify,
+                  "warning: no row of the .labels file matches a label, so it changes nothing\n"
+                  "It is for another source, another version of it, or other criteria.");
 }

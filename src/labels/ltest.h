@@ -14,3 +14,8 @@ bool ltest_write(const char *path, const LabelTable *table, const bool *covered,
 
 /* Leaves out of `choice` the labels that the file calls covered or uncoverable. */
 bool ltest_read(const char *path, LabelChoice *choice, Error *error);
+
+/* Says so if a file was read into `choice`, which may be NULL, and none of its rows is in `table`.
+ */
+void ltest_warn_if_foreign(const LabelChoice *choice, const LabelTable *table,
+                           void (*notify)(const char *message));

@@ -47,6 +47,7 @@ bool executable_link(const Program *program, const char *object, const char *run
     strings_add(&command, "-Wl,--no-whole-archive");
   }
   strings_add_all(&command, &program->outside.arguments);
+  shims_add_to_link(program, &command);
   strings_add_split(&command, "-lm -lpthread -ldl", " ");
   bool ok =
       capture_run(&command, NULL, NULL, executable, error) || executable_explain(program, error);

@@ -2,6 +2,7 @@
  * units that it changes. */
 #include "program/fuzzer_tools.h"
 
+#include "base/file.h"
 #include "base/notify.h"
 #include "base/process.h"
 #include "program/labelled.h"
@@ -14,6 +15,7 @@ static const char *const fuzzer_names[] = {"AFL++", "AFL++'s CmpLog", "libFuzzer
 typedef struct {
   const Program *program;
   FuzzerTools tools;
+  char *name; /* for argv[0]; NULL to leave that alone */
   LabelChoice choice;
   LabelRequest request;
   Bytes *objects; /* in the order of the units */
@@ -73,7 +75,7 @@ static const char *build_executable(Builder *builder, uint64_t key, Error *error
   Bytes executable = {0};
   const char *path = NULL;
   if (process_in_parallel(count, program->jobs, build_unit, builder, error) &&
-      fuzzer_link(program, &builder->tools, builder->objects, &executable, error)) {
+      fuzzer_link(program, &builder->tools, builder->objects, builder->name, &executable, error)) {
     if (builder->tools.is_tuned)
       key = hash_bytes(executable.items, executable.count);
     path = cache_store(program->cache, key, CACHE_EXECUTABLE, &executable, error);
@@ -86,14 +88,19 @@ static const char *build_executable(Builder *builder, uint64_t key, Error *error
   return path;
 }
 
+/* From the root, as the build runs elsewhere. A name from PATH stays as it is. */
+static char *own_name(const Program *program) {
+  return file_is_regular(program->name) ? file_absolute(program->name) : text_copy(program->name);
+}
+
 static const char *find_or_build(Program *program, const FuzzerBuild *build, bool optimises,
                                  Error *error) {
-  Builder builder = {.program = program};
+  Builder builder = {.program = program, .name = build->is_for_user ? NULL : own_name(program)};
   const char *path = NULL;
   if (fuzzer_tools_find(&builder.tools, build, optimises, error)) {
     choose_labels(&builder, build->labels);
     uint64_t key = hash_mix(hash_mix(program->key, builder.tools.key), program->outside.key);
-    key = hash_mix(key, builder.tools.runtime_key);
+    key = hash_add_text(hash_mix(key, builder.tools.runtime_key), builder.name ?: "");
     key = hash_add_texts(hash_mix(key, choice_hash(&builder.choice)), &program->outside.arguments);
     path = cache_find(program->cache, key, CACHE_EXECUTABLE, NULL);
     if (!path && sources_load(program, error))
@@ -101,6 +108,7 @@ static const char *find_or_build(Program *program, const FuzzerBuild *build, boo
   }
   fuzzer_tools_free(&builder.tools);
   choice_free(&builder.choice);
+  free(builder.name);
   return path;
 }
 

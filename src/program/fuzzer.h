@@ -6,11 +6,9 @@
 
 #include "program/program.h"
 
-/* AFL++ 4.04c, which Debian 12 has, ignores the path after -c and starts the main executable again,
- * so CmpLog silently does nothing there unless the FUZZER_CMPLOG build is given as both. */
 typedef enum {
   FUZZER_AFL,
-  FUZZER_CMPLOG,
+  FUZZER_CMPLOG, /* for afl-fuzz -c; it can be the main executable too, at some cost in speed */
   FUZZER_LIBFUZZER,
   FUZZER_REPLAY, /* no fuzzer, but sanitizers: it runs by itself, or as abi/replay.h says */
 } FuzzerKind;
@@ -20,6 +18,8 @@ typedef struct {
   const char *sanitizers; /* as after -fsanitize=; NULL for none */
   /* Whether to add each of program_labels (see labelled.h); only kept ones count. NULL for none. */
   const bool *labels;
+  /* It will have a name and a place of its own. Any other build takes the program's for argv[0]. */
+  bool is_for_user;
 } FuzzerBuild;
 
 /* Tells in a moment whether the compiler and its runtimes are there. */

@@ -75,7 +75,7 @@ static bool add_image(const Program *program, size_t index, const Bytes *objects
 }
 
 bool fuzzer_link(const Program *program, const FuzzerTools *tools, const Bytes *objects,
-                 Bytes *executable, Error *error) {
+                 const char *name, Bytes *executable, Error *error) {
   Strings command = fuzzer_link_command(tools, program_is_harness(program));
   MemoryFile *files = memory_new(program->images.count, sizeof *files);
   bool ok = true;
@@ -86,10 +86,14 @@ bool fuzzer_link(const Program *program, const FuzzerTools *tools, const Bytes *
     strings_add(&command, tools->runtime);
   strings_add(&command, "-Wl,--no-whole-archive");
   strings_add_all(&command, &program->outside.arguments);
+  shims_add_to_link(program, &command);
+  MemoryFile naming = {0};
+  ok = ok && (!name || shims_add_name(name, &naming, &command, error));
   strings_add_split(&command, "-lm -lpthread -ldl", " ");
   ok = ok && capture_run(&command, NULL, NULL, executable, error);
   for (size_t image = 0; image < program->images.count; image++)
     memory_file_close(&files[image]);
+  memory_file_close(&naming);
   free(files);
   strings_free(&command);
   return ok || executable_explain(program, error);

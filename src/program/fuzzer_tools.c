@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory_file.h"
 #include "base/process.h"
+#include "program/inlining.h"
 #include "record/capture.h"
 
 #include <sys/stat.h>
@@ -140,8 +141,9 @@ static bool calls_unknown_builtin(const Bytes *object) {
   return found;
 }
 
-bool fuzzer_compile(const FuzzerTools *tools, const Record *record, const Bytes *text,
-                    Bytes *object, Error *error) {
+static bool compile_text(const void *context, const Record *record, const Bytes *text,
+                         Bytes *object, Error *error) {
+  const FuzzerTools *tools = context;
   MemoryFile input;
   if (!memory_file_new(&input, text->items, text->count, error))
     return false;
@@ -158,6 +160,17 @@ bool fuzzer_compile(const FuzzerTools *tools, const Record *record, const Bytes 
   }
   memory_file_close(&input);
   return ok || error_set(error, "cannot compile '%s'\n%s", record->name, error->message);
+}
+
+/* Each unit gets its own copy of C's inline functions, and the link keeps the first. CmpLog inlines
+ * nothing, and the archive member with the external copy is in no program whose calls were inlined.
+ */
+bool fuzzer_compile(const FuzzerTools *tools, const Record *record, Bytes *text, Bytes *object,
+                    Error *error) {
+  Inlining inlining = inlining_scan(text, record->kind == RECORD_C);
+  bool ok = inlining_compile(&inlining, compile_text, tools, record, text, object, error);
+  inlining_free(&inlining);
+  return ok;
 }
 
 Strings fuzzer_link_command(const FuzzerTools *tools, bool is_harness) {

@@ -21,12 +21,12 @@ typedef struct {
 bool fuzzer_tools_find(FuzzerTools *tools, const FuzzerBuild *build, bool optimises, Error *error);
 void fuzzer_tools_free(FuzzerTools *tools);
 
-bool fuzzer_compile(const FuzzerTools *tools, const Record *record, const Bytes *text,
-                    Bytes *object, Error *error);
+bool fuzzer_compile(const FuzzerTools *tools, const Record *record, Bytes *text, Bytes *object,
+                    Error *error);
 
 /* The start of the command that links, to standard output. */
 Strings fuzzer_link_command(const FuzzerTools *tools, bool is_harness);
 
-/* Links an object for each of the program's units. */
+/* Links an object for each of the program's units. `name` is for argv[0], and may be NULL. */
 bool fuzzer_link(const Program *program, const FuzzerTools *tools, const Bytes *objects,
-                 Bytes *executable, Error *error);
+                 const char *name, Bytes *executable, Error *error);

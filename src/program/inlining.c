@@ -76,12 +76,19 @@ void inlining_free(Inlining *inlining) {
   strings_free(&inlining->inline_only);
 }
 
-void inlining_add_declarations(const Inlining *inlining, Bytes *text) {
+/* An extern declaration makes clang emit a definition. The scan is rough, so the text gets a second
+ * try without them. */
+bool inlining_compile(const Inlining *inlining, Compiler *compile, const void *context,
+                      const Record *record, Bytes *text, Bytes *output, Error *error) {
+  size_t size = text->count;
   vec_each (name, &inlining->inline_only) {
     char *declaration = text_format("\nextern __typeof__(%s) %s;", *name, *name);
     vec_append(text, declaration, strlen(declaration));
     free(declaration);
   }
+  bool ok = compile(context, record, text, output, error);
+  text->count = size;
+  return ok || (inlining->inline_only.count && compile(context, record, text, output, error));
 }
 
 void inlining_apply(const Inlining *inlining, LLVMModuleRef module) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "base/memory_file.h"
 #include "program/bitcode.h"
 #include "program/cache.h"
 #include "program/program.h"
@@ -134,6 +135,12 @@ void resolvers_defer(LLVMModuleRef module);
 
 /* Makes constructors and destructors run. This comes last before code generation. */
 void constructors_place(LLVMModuleRef module);
+
+/* Adds the shims to a link, and has the program's reads go through them. */
+void shims_add_to_link(const Program *program, Strings *command);
+
+/* Has the executable take `name` for its argv[0]. Close `file` after the link. */
+bool shims_add_name(const char *name, MemoryFile *file, Strings *command, Error *error);
 
 /* Links a variant's object with its runtime and the outside. */
 bool executable_link(const Program *program, const char *object, const char *runtime,

@@ -3,6 +3,8 @@
 
 #include "base/notify.h"
 #include "base/process.h"
+#include "labels/ltest.h"
+#include "program/labelled.h"
 #include "program/labelling.h"
 
 #include "BITCODE_FINGERPRINT.h"
@@ -110,6 +112,8 @@ Program *program_open(const char *path, const ProgramOptions *options, Error *er
   if (program->cache && load_program(program, error) && load_module(program, error) &&
       check_entry(program, error)) {
     outside_report(program);
+    if (program->request)
+      ltest_warn_if_foreign(program->request->choice, program_labels(program), program->notify);
     return program;
   }
   program_close(program);

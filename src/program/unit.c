@@ -19,7 +19,9 @@ static const char front_end_flags[] =
     "-fno-stack-protector -fomit-frame-pointer -fno-pic -fno-pie -undef -w -Wno-everything "
     "-Qunused-arguments -fno-caret-diagnostics -ferror-limit=5";
 
-static bool run_front_end(const Record *record, const Bytes *text, Bytes *bitcode, Error *error) {
+static bool run_front_end(const void *unused, const Record *record, const Bytes *text,
+                          Bytes *bitcode, Error *error) {
+  (void)unused;
   Strings command = {0};
   strings_add(&command, BYWAY_CLANG);
   strings_add_all(&command, &record->flags);
@@ -35,25 +37,16 @@ static bool run_front_end(const Record *record, const Bytes *text, Bytes *bitcod
   return ok;
 }
 
-/* The scan for inline definitions is rough, so the text gets a second try without what it added. */
-static bool compile_text(const Record *record, Bytes *text, const Inlining *inlining,
-                         Bytes *bitcode, Error *error) {
-  size_t size = text->count;
-  inlining_add_declarations(inlining, text);
-  bool ok = run_front_end(record, text, bitcode, error);
-  text->count = size;
-  return ok || (inlining->inline_only.count && run_front_end(record, text, bitcode, error));
-}
-
 static bool compile(const Record *record, Bytes *text, Bytes *bitcode, Error *error) {
   if (record->kind == RECORD_CXX)
     templates_bring_in(text);
   Inlining inlining = inlining_scan(text, record->kind == RECORD_C);
   Workspace workspace;
   workspace_open(&workspace);
-  LLVMModuleRef module = compile_text(record, text, &inlining, bitcode, error)
-                             ? bitcode_read(&workspace, bitcode, error)
-                             : NULL;
+  LLVMModuleRef module =
+      inlining_compile(&inlining, run_front_end, NULL, record, text, bitcode, error)
+          ? bitcode_read(&workspace, bitcode, error)
+          : NULL;
   if (module)
     inlining_apply(&inlining, module);
   inlining_free(&inlining);
