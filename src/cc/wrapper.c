@@ -66,10 +66,22 @@ static bool keep_standard_input(Wrapper *wrapper, Error *error) {
   return ok;
 }
 
+/* Both byway and the compiler must read the response files, so a stream is copied. */
+static bool take_words(Wrapper *wrapper, char *const *words, Error *error) {
+  char *text = arguments_drain_streams(words);
+  bool ok = !text || memory_file_new(&wrapper->response, text, strlen(text), error);
+  if (text)
+    strings_add_format(&wrapper->response_word, "@%s", wrapper->response.path);
+  wrapper->words = text ? wrapper->response_word.items : words;
+  free(text);
+  return ok;
+}
+
 bool wrapper_open(Wrapper *wrapper, char *const *words, bool cxx, Error *error) {
-  *wrapper = (Wrapper){.name = cxx ? "byway-c++" : "byway-cc",
-                       .words = words,
-                       .arguments = arguments_read(words, cxx)};
+  *wrapper = (Wrapper){.name = cxx ? "byway-c++" : "byway-cc"};
+  if (!take_words(wrapper, words, error))
+    return false;
+  wrapper->arguments = arguments_read(wrapper->words, cxx);
   choose_compiler(wrapper, cxx);
   if (text_starts_with(file_name(vec_last(&wrapper->compiler)), "afl-"))
     add_afl_macros(&wrapper->arguments.preprocessor);
@@ -85,6 +97,8 @@ void wrapper_close(Wrapper *wrapper) {
   strings_free(&wrapper->after);
   arguments_free(&wrapper->arguments);
   memory_file_close(&wrapper->input);
+  memory_file_close(&wrapper->response);
+  strings_free(&wrapper->response_word);
   twin_close(&wrapper->twin);
 }
 
@@ -131,8 +145,11 @@ int wrapper_become_compiler(const Wrapper *wrapper, Error *error) {
 
 bool wrapper_record(const Wrapper *wrapper, const Source *source, Bytes *frames, Error *error) {
   const char *input = is_standard_input(source) ? wrapper->input.path : NULL;
+  if (!input && arguments_is_stream(source->path))
+    return error_set(error,
+                     "It is a pipe, which can be read only once. Give it as '-', or as a file.");
   if (!input && !file_is_regular(source->path))
-    return true; /* missing, which the compiler reports, or a stream that can be read only once */
+    return true; /* missing, which the compiler reports, or a device */
   Record record;
   Bytes text = {0};
   bool ok = twin_read(&wrapper->twin, &text);

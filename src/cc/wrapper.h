@@ -16,7 +16,9 @@ typedef struct {
   Strings before;     /* arguments of byway's to go before those, and after */
   Strings after;
   Arguments arguments;
-  MemoryFile input; /* standard input, if it is a source: two programs must read it */
+  MemoryFile input;      /* standard input, if it is a source: two programs must read it */
+  MemoryFile response;   /* all the arguments, if some came through a pipe */
+  Strings response_word; /* which then is all of `words` */
   Twin twin;
 } Wrapper;
 

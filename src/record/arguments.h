@@ -34,5 +34,12 @@ typedef struct {
 Arguments arguments_read(char *const *words, bool cxx);
 void arguments_free(Arguments *arguments);
 
-/* Replaces each @FILE by the words in it. */
+/* Replaces each @FILE by the words in it, unless that is a stream. */
 Strings arguments_expand(char *const *words);
+
+/* Whether `path` is a pipe, such as the shell's <(...), which can be read only once. */
+bool arguments_is_stream(const char *path);
+
+/* If any response file is a stream, reads it, and returns the text of one response file that stands
+ * for all of `words`. Else returns NULL. The caller frees it. */
+char *arguments_drain_streams(char *const *words);
