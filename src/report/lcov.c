@@ -26,6 +26,15 @@ typedef struct {
   uint32_t hits;
 } Named;
 
+/* genhtml wants a function to start on a line that counts. That of its brace does, as for llvm-cov,
+ * but that of its name may not. */
+static uint32_t first_line(const Coverage *coverage, const Listing *source, uint32_t name_line) {
+  for (uint32_t number = name_line; number < source->lines.count; number++)
+    if (coverage_line_point(coverage, source, number) != POINTS_NONE)
+      return number;
+  return name_line;
+}
+
 /* lcov knows a function by its name, which the copies of a header's function share. */
 static void add_functions(const Coverage *coverage, const Listing *source, Text *text) {
   Vec(Named) functions = {0};
@@ -44,7 +53,7 @@ static void add_functions(const Coverage *coverage, const Listing *source, Text 
   }
   Totals totals = {0};
   vec_each (named, &functions) {
-    text_add(text, "FN:%u,", named->function->line);
+    text_add(text, "FN:%u,", first_line(coverage, source, named->function->line));
     add_field(text, named->function->name, ",\r\n");
     text_add(text, "FNDA:%u,", count(&totals, named->hits));
     add_field(text, named->function->name, ",\r\n");
