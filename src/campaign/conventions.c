@@ -22,19 +22,23 @@ static bool read_number(const char *text, uint64_t scale, uint64_t limit, uint64
 
 static bool read_libfuzzer_option(Conventions *conventions, const char *folder, const char *key,
                                   const char *value) {
-  if (strcmp(key, "max_len") == 0)
-    return read_number(value, 1, 1 << 30, &conventions->max_size);
-  if (strcmp(key, "timeout") == 0)
-    return read_number(value, 1000, 3600000, &conventions->timeout_ms);
-  if (strcmp(key, "rss_limit_mb") == 0)
-    return read_number(value, 1, 1 << 24, &conventions->memory_mb);
-  if (strcmp(key, "dict") == 0) {
+  enum { LONGEST_TIMEOUT_MS = 3600000 };
+  bool ok = true;
+  if (strcmp(key, "max_len") == 0) {
+    ok = read_number(value, 1, 1 << 30, &conventions->max_size);
+  } else if (strcmp(key, "timeout") == 0) {
+    ok = read_number(value, 1000, LONGEST_TIMEOUT_MS, &conventions->timeout_ms);
+    conventions->timeout_ms = conventions->timeout_ms ?: LONGEST_TIMEOUT_MS;
+  } else if (strcmp(key, "rss_limit_mb") == 0) {
+    ok = read_number(value, 1, 1 << 24, &conventions->memory_mb);
+    conventions->lifts_memory_limit = !conventions->memory_mb;
+  } else if (strcmp(key, "dict") == 0) {
     free(conventions->dictionary);
     conventions->dictionary = file_resolve(folder, value);
   } else {
     strings_add_format(&conventions->libfuzzer_flags, "-%s=%s", key, value);
   }
-  return true;
+  return ok;
 }
 
 /* [asan] goes to ASAN_OPTIONS, and so on. What the user has set there comes last, and so holds. */
@@ -58,13 +62,26 @@ static bool read_option(Conventions *conventions, const char *folder, const char
     return false;
   *sign = '\0';
   const char *key = trim(line), *value = trim(sign + 1);
-  if (strcmp(section, "libfuzzer") == 0)
+  if (!*section || strcmp(section, "libfuzzer") == 0)
     return read_libfuzzer_option(conventions, folder, key, value);
   if (strcmp(section, "env") == 0)
     strings_add_format(&conventions->environment, "%s=%s", key, value);
   else if (text_ends_with(section, "san"))
     add_sanitizer_option(conventions, section, key, value);
   return true;
+}
+
+/* From "[NAME]", in any case of letters. */
+static const char *read_section(Conventions *conventions, const char *path, size_t number,
+                                char *line) {
+  line[strlen(line) - 1] = '\0';
+  char *name = trim(line + 1);
+  for (char *letter = name; *letter; letter++)
+    *letter = (char)tolower((unsigned char)*letter);
+  if (strcmp(name, "libfuzzer") != 0 && strcmp(name, "env") != 0 && !text_ends_with(name, "san"))
+    strings_add_format(&conventions->warnings, "%s:%zu: the section [%s] is ignored", path, number,
+                       name);
+  return name;
 }
 
 static bool read_options(Conventions *conventions, const char *path, Error *error) {
@@ -74,14 +91,19 @@ static bool read_options(Conventions *conventions, const char *path, Error *erro
   bool ok = file_read_lines(path, &lines, error);
   for (size_t i = 0; ok && i < lines.count; i++) {
     char *line = trim(lines.items[i]);
+    if (strchr("#;", *line))
+      continue;
     if (*line == '[' && text_ends_with(line, "]")) {
-      line[strlen(line) - 1] = '\0';
-      section = trim(line + 1);
-    } else if (!strchr("#;", *line) && !read_option(conventions, folder, section, line)) {
+      section = read_section(conventions, path, i + 1, line);
+    } else if (!read_option(conventions, folder, section, line)) {
       ok = error_set(error,
                      "%s:%zu: cannot read this option\n"
                      "Lines are like [libfuzzer] or max_len = 4096.",
                      path, i + 1);
+    } else if (!*section) {
+      strings_add_format(
+          &conventions->warnings,
+          "%s:%zu: this option is in no section, and is taken for one of [libfuzzer]", path, i + 1);
     }
   }
   free(folder);
@@ -170,4 +192,5 @@ void conventions_free(Conventions *conventions) {
   strings_free(&conventions->libfuzzer_flags);
   strings_free(&conventions->environment);
   strings_free(&conventions->used);
+  strings_free(&conventions->warnings);
 }

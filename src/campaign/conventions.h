@@ -9,9 +9,11 @@ typedef struct {
   char *dictionary;
   char *archive;                            /* of seeds */
   uint64_t max_size, timeout_ms, memory_mb; /* 0 if the options do not say */
-  Strings libfuzzer_flags;                  /* the other options for libFuzzer */
-  Strings environment;                      /* NAME=VALUE, the sanitizers' options among them */
-  Strings used;                             /* the files' names */
+  bool lifts_memory_limit;
+  Strings libfuzzer_flags; /* the other options for libFuzzer */
+  Strings environment;     /* NAME=VALUE, the sanitizers' options among them */
+  Strings used;            /* the files' names */
+  Strings warnings;
 } Conventions;
 
 /* `program` is the target's path. Free the conventions in any case. */

@@ -66,6 +66,40 @@ static bool check_folder(const char *folder, Error *error) {
          error_system(error, "cannot attach to '%s'", folder);
 }
 
+/* AFL++ reads a queue by its numbers, which must have no gaps. */
+static bool add_to_queue(Peers *peers, const Bytes *input, Error *error) {
+  char *queue = text_format("%s/queue", peers->member), *path = NULL;
+  do {
+    free(path);
+    path = text_format("%s/id:%06zu,op:byway", queue, peers->queue_length++);
+  } while (file_exists(path));
+  bool ok = file_make_directories(queue, error) &&
+            file_write_via(peers->member, path, input->items, input->count, error);
+  free(path);
+  free(queue);
+  return ok;
+}
+
+/* Until an afl-fuzz came, the folder looked like a flat corpus, and seeds were put there, by this
+ * byway or an earlier one. AFL++ reads only queues. A failure to write shows at the next seed. */
+static void queue_flat_seeds(Peers *peers) {
+  Watch queued = {0};
+  InputList inputs = {0};
+  watch_members(&queued, peers->folder, "queue", peers->max_size, &inputs);
+  size_t first = inputs.count;
+  watch_folder(&queued, peers->folder, peers->max_size, &inputs);
+  for (const Bytes *input = inputs.items + first; input < inputs.items + inputs.count; input++)
+    if (has_part(peers->folder, hash_sha1(input->items, input->count).hex))
+      add_to_queue(peers, input, &(Error){0});
+  input_list_free(&inputs);
+  watch_free(&queued);
+}
+
+static void look_for_members(Peers *peers) {
+  if (!peers->is_sync && (peers->is_sync = holds_members(peers->folder)))
+    queue_flat_seeds(peers);
+}
+
 Peers *peers_join(const char *folder, const char *output, uint64_t max_size, Error *error) {
   if (!check_folder(folder, error))
     return NULL;
@@ -73,7 +107,7 @@ Peers *peers_join(const char *folder, const char *output, uint64_t max_size, Err
   peers->folder = text_format("%s%s", folder, is_member(folder) ? "/.." : "");
   peers->member = name_member(peers->folder, output);
   peers->max_size = max_size;
-  peers->is_sync = holds_members(peers->folder);
+  look_for_members(peers);
   return peers;
 }
 
@@ -88,26 +122,12 @@ void peers_leave(Peers *peers) {
 
 InputList peers_fetch(Peers *peers) {
   InputList inputs = {0};
-  peers->is_sync = peers->is_sync || holds_members(peers->folder); /* afl-fuzz may come later */
+  look_for_members(peers); /* afl-fuzz may come later */
   if (peers->is_sync)
     watch_members(&peers->watch, peers->folder, "queue", peers->max_size, &inputs);
   else
     watch_folder(&peers->watch, peers->folder, peers->max_size, &inputs);
   return inputs;
-}
-
-/* AFL++ reads a queue by its numbers, which must have no gaps. */
-static bool add_to_queue(Peers *peers, const Bytes *input, Error *error) {
-  char *queue = text_format("%s/queue", peers->member), *path = NULL;
-  do {
-    free(path);
-    path = text_format("%s/id:%06zu,op:byway", queue, peers->queue_length++);
-  } while (file_exists(path));
-  bool ok = file_make_directories(queue, error) &&
-            file_write_via(peers->member, path, input->items, input->count, error);
-  free(path);
-  free(queue);
-  return ok;
 }
 
 bool peers_give(Peers *peers, const Bytes *input, Error *error) {
