@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
   _Atomic uint64_t runs;
+  _Atomic uint64_t entries;   /* of its queue that the fuzzer has begun to mutate */
   _Atomic uint64_t inbox_end; /* an offset in the file */
   BridgeSample samples[BRIDGE_SAMPLE_COUNT];
 } Bridge;

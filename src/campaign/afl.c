@@ -11,6 +11,19 @@
 
 enum { AFL_SIZE_LIMIT = 1 << 20 };
 
+/* Debian's 4.04c ignores the path after -c, and starts the main executable again. Upstream's does
+ * not, but says the same of itself. */
+bool engine_runs_cmplog_apart(void) {
+  char *fuzzer = fuzzer_find_afl("afl-fuzz");
+  Bytes content = {0};
+  static const char version[] = "++4.04c";
+  bool is_apart = fuzzer && file_read(fuzzer, &content, &(Error){0}) &&
+                  !memmem(content.items, content.count, version, strlen(version));
+  vec_free(&content);
+  free(fuzzer);
+  return is_apart;
+}
+
 static char *sync_folder(const Engine *engine) {
   return text_format("%s/afl", engine->folder);
 }
@@ -70,13 +83,21 @@ static void add_option(const Engine *engine, Strings *command, const char *flag,
   free(value);
 }
 
-static void add_limits(const Engine *engine, const Instance *instance, Strings *command) {
+/* Left to itself it goes by the average seed, and takes as little as 20 ms, which every run exceeds
+ * on a busy core. The whole limit would let a few hangs use up its turn. A run that is cut short on
+ * a new path gets the whole limit after all, by AFL_HANG_TMOUT. */
+static uint64_t choose_timeout(const Engine *engine) {
+  enum { PLAIN_MS = 100, SANITIZED_MS = 300 };
+  uint64_t limit = MAX(engine->options.launch->limits.timeout_ms, AFL_LEAST_TIMEOUT_MS);
+  if (limit > AFL_TIMEOUT_MS || engine->ended.restarts) /* the program is slow, or may be */
+    return limit;
+  return MIN(limit, engine->options.is_sanitized ? SANITIZED_MS : PLAIN_MS);
+}
+
+static void add_limits(const Engine *engine, Strings *command) {
   enum { OWN_MEMORY_MB = 512 }; /* its limit is on address space, which its maps take too */
   const Limits *limits = &engine->options.launch->limits;
-  /* Without -t it finds a much shorter limit by itself, but refuses to start from a slow seed. */
-  if (limits->timeout_ms > AFL_TIMEOUT_MS || instance->failures)
-    add_option(engine, command, "-t", "%llu",
-               (unsigned long long)MAX(limits->timeout_ms, AFL_LEAST_TIMEOUT_MS));
+  add_option(engine, command, "-t", "%llu", (unsigned long long)choose_timeout(engine));
   if (limits->memory_mb && !engine->options.is_sanitized)
     add_option(engine, command, "-m", "%llu",
                (unsigned long long)limits->memory_mb + OWN_MEMORY_MB);
@@ -97,10 +118,10 @@ static void add_command(const Engine *engine, const Instance *instance, Strings 
   add_option(engine, command, "-p", "%s", schedules[(instance->number - 1) % COUNT_OF(schedules)]);
   strings_add(command, "-x");
   strings_add(command, engine->dictionary);
-  /* One build serves as both: see FuzzerKind. More processes would only repeat the first's work. */
+  /* More processes would only repeat the first's work. */
   if (engine->options.uses_cmplog && instance->number == 1)
-    add_option(engine, command, "-c", "%s", engine->executable);
-  add_limits(engine, instance, command);
+    add_option(engine, command, "-c", "%s", engine->options.cmplog ?: engine->executable);
+  add_limits(engine, command);
   vec_each (argument, engine->options.arguments)
     launch_add_argument(command, *argument);
   strings_add(command, "--");
@@ -117,8 +138,14 @@ static void add_environment(const Engine *engine, const Instance *instance, Stri
   strings_add_split(environment,
                     "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1 AFL_SKIP_CPUFREQ=1 AFL_NO_AFFINITY=1 "
                     "AFL_NO_UI=1 AFL_FAST_CAL=1 AFL_CMPLOG_ONLY_NEW=1 AFL_NO_CRASH_README=1 "
-                    "AFL_IGNORE_UNKNOWN_ENVS=1 AFL_FORKSRV_INIT_TMOUT=60000 "
-                    "AFL_AUTORESUME ASAN_OPTIONS MSAN_OPTIONS LSAN_OPTIONS",
+                    "AFL_IGNORE_UNKNOWN_ENVS=1 AFL_FORKSRV_INIT_TMOUT=60000 AFL_NO_FASTRESUME=1",
+                    " ");
+  /* These are taken away. With options for any one sanitizer, a recent AFL++ sets none for the
+   * others, whose reports then end a run without a signal. And it syncs only files named by number.
+   */
+  strings_add_split(environment,
+                    "ASAN_OPTIONS UBSAN_OPTIONS MSAN_OPTIONS LSAN_OPTIONS AFL_SHA1_FILENAMES "
+                    "AFL_AUTORESUME",
                     " ");
   char *bridge = file_in_installation("lib/byway/libbyway-bridge.so");
   const char *others = getenv("AFL_CUSTOM_MUTATOR_LIBRARY");
@@ -167,7 +194,7 @@ static void collect_crashes(const char *folder, Harvest *harvest) {
   file_list(folder, &names, &ignored);
   vec_each (name, &names) {
     char *path = text_format("%s/%s", folder, *name);
-    if (text_starts_with(*name, "id") && file_read(path, &input, &ignored) && input.count) {
+    if (strcmp(*name, "README.txt") != 0 && file_read(path, &input, &ignored) && input.count) {
       input_list_add(&harvest->crashes, input.items, input.count);
       strings_add(&harvest->crash_paths, path);
     }
@@ -199,4 +226,15 @@ static uint64_t count_runs(const Instance *instance) {
   return instance->bridge->runs;
 }
 
-const Driver driver_afl = {"AFL++", prepare, release, announce, collect, count_runs};
+static bool has_begun(const Instance *instance) {
+  return instance->bridge->entries;
+}
+
+const Driver driver_afl = {.name = "AFL++",
+                           .scratch_variable = "AFL_TMPDIR",
+                           .prepare = prepare,
+                           .release = release,
+                           .announce = announce,
+                           .collect = collect,
+                           .count_runs = count_runs,
+                           .has_begun = has_begun};

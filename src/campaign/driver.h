@@ -15,12 +15,14 @@ typedef struct {
   unsigned starts, failures; /* the latter in a row */
   double seconds;            /* that it has run since its start */
   bool may_have_crashed;     /* libFuzzer has left an artifact since */
+  const char *obstacle;      /* why every start must end as this one did; NULL if unknown */
   MemoryFile bridge_file;    /* these two are AFL++'s */
   Bridge *bridge;
 } Instance;
 
 typedef struct {
   const char *name;
+  const char *scratch_variable; /* see KeeperOptions */
   /* Sets up the instance's files, and adds its command and environment. */
   bool (*prepare)(Engine *engine, Instance *instance, Strings *command, Strings *environment,
                   Error *error);
@@ -30,6 +32,7 @@ typedef struct {
   bool (*announce)(Instance *instance, const Bytes *input, Error *error);
   void (*collect)(Engine *engine, Harvest *harvest);
   uint64_t (*count_runs)(const Instance *instance); /* since its start */
+  bool (*has_begun)(const Instance *instance);      /* to mutate, and not just to try its corpus */
 } Driver;
 
 extern const Driver driver_afl, driver_libfuzzer;

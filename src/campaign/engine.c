@@ -78,10 +78,11 @@ static bool start(Engine *engine, Instance *instance, Error *error) {
   instance->starts++;
   instance->seconds = 0;
   instance->may_have_crashed = false;
-  bool ok =
-      engine->driver->prepare(engine, instance, &command, &environment, error) &&
-      keeper_start(&instance->keeper,
-                   (KeeperOptions){&command, &environment, engine->folder, instance->log}, error);
+  instance->obstacle = NULL;
+  KeeperOptions options = {&command, &environment, engine->folder, instance->log,
+                           engine->driver->scratch_variable};
+  bool ok = engine->driver->prepare(engine, instance, &command, &environment, error) &&
+            keeper_start(&instance->keeper, options, error);
   strings_free(&environment);
   strings_free(&command);
   return ok;
@@ -100,13 +101,18 @@ static int finish(Engine *engine, Instance *instance) {
 static bool bury(Engine *engine, Instance *instance, Error *error) {
   enum { REFUSAL_LIMIT = 3, KILL_LIMIT = 10, SIGNALLED = 128 };
   const double sound_seconds = 10;
+  bool was_sound = instance->seconds >= sound_seconds && engine->driver->has_begun(instance);
   int status = finish(engine, instance);
   engine->ended.restarts++;
-  if (instance->may_have_crashed) {
+  if (instance->may_have_crashed && !instance->obstacle) {
     instance->failures = 0;
     return true;
   }
-  instance->failures = instance->seconds < sound_seconds ? instance->failures + 1 : 0;
+  instance->failures = was_sound ? 0 : instance->failures + 1;
+  if (instance->obstacle)
+    return instance->failures < REFUSAL_LIMIT ||
+           error_set(error, "%s keeps ending as soon as it starts, so nothing is being fuzzed\n%s",
+                     engine->driver->name, instance->obstacle);
   if (instance->failures >= (status > SIGNALLED ? KILL_LIMIT : REFUSAL_LIMIT))
     return log_explain(engine->driver->name, status, instance->log, error);
   char *message =

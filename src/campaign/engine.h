@@ -14,6 +14,7 @@ typedef enum { ENGINE_AFL, ENGINE_LIBFUZZER } EngineKind;
 typedef struct {
   EngineKind kind;
   bool uses_cmplog, is_sanitized;
+  const char *cmplog;       /* the build for that; NULL if the fuzzer's executable is one */
   const Strings *arguments; /* the user's, for the fuzzer */
   const Launch *launch;
   const Output *output;
@@ -30,6 +31,9 @@ const char *engine_name(EngineKind kind);
 
 /* Tells in a moment whether the fuzzer is installed. */
 bool engine_check(EngineKind kind, Error *error);
+
+/* Whether AFL++ can have a plain build, which is faster, beside the one for CmpLog. */
+bool engine_runs_cmplog_apart(void);
 
 /* Waits until what an earlier campaign left running in the folder has ended. */
 Engine *engine_new(EngineOptions options, Error *error);

@@ -19,6 +19,11 @@ static void prepare_keeper(void *orders) {
   prctl(PR_SET_PDEATHSIG, 0);
 }
 
+static const char *chosen_parent(KeeperOptions options) {
+  const char *parent = options.scratch_variable ? getenv(options.scratch_variable) : NULL;
+  return parent && *parent ? parent : NULL;
+}
+
 static pid_t spawn(KeeperOptions options, const char *scratch, int orders, Error *error) {
   char *executable = file_in_installation("lib/byway/keeper");
   Strings arguments = {0}, environment = {0};
@@ -28,6 +33,8 @@ static pid_t spawn(KeeperOptions options, const char *scratch, int orders, Error
   strings_add_all(&environment, options.environment);
   strings_add_format(&environment, KEEPER_SCRATCH "=%s", scratch);
   strings_add_format(&environment, "TMPDIR=%s", scratch);
+  if (chosen_parent(options))
+    strings_add_format(&environment, "%s=%s", options.scratch_variable, scratch);
   pid_t process = process_start(&(Command){.arguments = &arguments,
                                            .directory = scratch,
                                            .environment = &environment,
@@ -46,7 +53,7 @@ bool keeper_start(Keeper *keeper, KeeperOptions options, Error *error) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return error_system(error, "cannot make a socket to talk to the fuzzer");
-  char *scratch = file_make_temporary_directory(NULL, error);
+  char *scratch = file_make_temporary_directory(chosen_parent(options), error);
   pid_t process = scratch ? spawn(options, scratch, ends[1], error) : -1;
   close(ends[1]);
   if (process > 0)

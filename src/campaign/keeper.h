@@ -24,6 +24,9 @@ typedef struct {
   const Strings *environment; /* as in a Command */
   const char *folder;         /* that the fuzzer writes to; from the root */
   const char *log;            /* for all that it prints */
+  /* The fuzzer's variable for where it puts temporary files; may be NULL. If the user has set it,
+   * the scratch directory is made there and takes its place, so that no two fuzzers share one. */
+  const char *scratch_variable;
 } KeeperOptions;
 
 /* The fuzzer runs in a new scratch directory, which is also its TMPDIR. */

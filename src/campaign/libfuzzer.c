@@ -46,6 +46,20 @@ static bool prepare(Engine *engine, Instance *instance, Strings *command, String
   return ok;
 }
 
+/* It starts with the empty input whatever its corpus holds, and with a newline if that is empty. */
+static const char *find_obstacle(const char *artifact, const Bytes *input) {
+  if (input->count > 1 || (input->count && *input->items != '\n'))
+    return NULL;
+  if (text_starts_with(artifact, "oom-"))
+    return "The harness runs out of memory on the first input. Raise -m, or lift it with -m 0.";
+  if (text_starts_with(artifact, "timeout-"))
+    return "The harness hangs on the first input. If it is only slow, raise -t.";
+  return input->count
+             ? "The harness crashes on every input of the corpus. Mend that crash first."
+             : "The harness crashes on the empty input, which libFuzzer always runs first.\n"
+               "Have it return 0 for that, or use --engine afl.";
+}
+
 /* An artifact is KIND-SHA1. Were it left in the corpus, every start would end with it. */
 static void collect_artifact(Engine *engine, const char *path, Harvest *harvest) {
   const char *name = file_name(path), *hash = strrchr(name, '-');
@@ -56,8 +70,10 @@ static void collect_artifact(Engine *engine, const char *path, Harvest *harvest)
     input_list_add(text_starts_with(name, "crash-") ? &harvest->crashes : &harvest->hangs,
                    input.items, input.count);
     strings_add(&harvest->crash_paths, path);
-    vec_each (instance, &engine->instances)
+    vec_each (instance, &engine->instances) {
       instance->may_have_crashed = true;
+      instance->obstacle = instance->obstacle ?: find_obstacle(name, &input);
+    }
     unlink(copy);
     free(copy);
   }
@@ -97,5 +113,13 @@ static uint64_t count_runs(const Instance *instance) {
   return runs;
 }
 
-const Driver driver_libfuzzer = {
-    .name = "libFuzzer", .prepare = prepare, .collect = collect, .count_runs = count_runs};
+/* An input of its corpus that stops it is an artifact, and is gone at the next start. */
+static bool has_begun(const Instance *instance) {
+  return count_runs(instance) > 0;
+}
+
+const Driver driver_libfuzzer = {.name = "libFuzzer",
+                                 .prepare = prepare,
+                                 .collect = collect,
+                                 .count_runs = count_runs,
+                                 .has_begun = has_begun};

@@ -50,6 +50,8 @@ static const char *find_remedy(const char *log) {
       {"shmget()", "It needs System V shared memory: see 'ipcs -m', and the container's settings."},
       {"memory limit", "Raise the memory limit with -m, or lift it with -m 0."},
       {"a timeout", "If the program is slow, raise -t."},
+      {"time out or crash", "The program hangs or crashes on every seed. If it is slow, raise -t."},
+      {"valid input seed", "The program crashes on every seed. Mend that crash first."},
       {"Required parameters", "Check what --engine-arg hands it."},
   };
   for (size_t i = 0; i < COUNT_OF(remedies); i++)

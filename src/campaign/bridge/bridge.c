@@ -51,6 +51,7 @@ static uint32_t step(const State *state, uint64_t *cursor) {
 
 unsigned afl_custom_fuzz_count(const State *state, const uint8_t *entry, size_t entry_size) {
   (void)entry, (void)entry_size;
+  state->bridge->entries++;
   unsigned count = 0;
   for (uint64_t cursor = state->cursor; step(state, &cursor);)
     count++;

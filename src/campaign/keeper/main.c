@@ -29,6 +29,7 @@ static sigset_t signals_at_start;
 static void prepare_fuzzer(void *context) {
   (void)context;
   sigprocmask(SIG_SETMASK, &signals_at_start, NULL);
+  setpgid(0, 0); /* to pause it with its workers: libFuzzer has some under -fork and -jobs */
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
@@ -56,13 +57,13 @@ static void follow_orders(pid_t fuzzer, int signals) {
     if (sources[0].revents && read(STDIN_FILENO, &order, 1) != 1)
       return;
     if (sources[0].revents)
-      kill(fuzzer, order == KEEPER_PAUSE ? SIGSTOP : SIGCONT);
+      kill(-fuzzer, order == KEEPER_PAUSE ? SIGSTOP : SIGCONT);
   }
 }
 
 static int end_fuzzer(pid_t fuzzer) {
   kill(fuzzer, SIGTERM);
-  kill(fuzzer, SIGCONT);
+  kill(-fuzzer, SIGCONT);
   for (double start = clock_seconds(); !has_ended(fuzzer); usleep(2000))
     if (clock_seconds() - start > KEEPER_GRACE_SECONDS)
       kill(fuzzer, SIGKILL);
