@@ -7,27 +7,31 @@ expand_home = $(patsubst ~/%,$(HOME)/%,$(1))
 override BUILD := $(call expand_home,$(BUILD))
 override PREFIX := $(call expand_home,$(PREFIX))
 override DESTDIR := $(call expand_home,$(DESTDIR))
-export DESTDIR
+export DESTDIR LLVM_MAJOR
 
-.PHONY: all packages test test-cluster demo install uninstall package fuzz bench lint format clean
+.PHONY: all packages test test-cluster test-systems demo install uninstall package fuzz bench lint format clean
 
 all: $(BUILD)/build.ninja
 	@ninja -C $(BUILD)
 
 $(BUILD)/build.ninja: | packages
-	cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
+	cmake -S . -B $(BUILD) -G Ninja $(LLVM_MAJOR:%=-DLLVM_CONFIG=/usr/bin/llvm-config-%) $(CMAKE_FLAGS)
 
 packages:
 	@scripts/install-packages build
 
 test: all
 	@scripts/install-packages test
-	ctest --test-dir $(BUILD) --output-on-failure -j "$$(nproc)"
+	ctest --test-dir $(BUILD) --output-on-failure -j "$$(nproc)" $(TESTS:%=-R '%')
 
 test-cluster: all
 	@scripts/install-packages test
 	@scripts/install-packages cluster
 	BYWAY_BIN="$(abspath $(BUILD))/bin" bash tests/cluster.sh
+
+test-systems:
+	@scripts/install-packages systems
+	@scripts/test-systems $(BUILD)/systems $(SYSTEMS)
 
 demo: all
 	@scripts/install-packages demo
