@@ -3,7 +3,7 @@ include(cmake/Toolchain.cmake)
 project(byway VERSION 0.1.0 LANGUAGES C)
 
 option(BYWAY_WERROR "Treat warnings as errors" OFF)
-option(BYWAY_SANITIZE "Build the tools with ASan and UBSan" OFF)
+set(BYWAY_SANITIZE "" CACHE STRING "Sanitizers for the tools, such as address,undefined or thread")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Default) # optimised, with assertions left on
 endif()
