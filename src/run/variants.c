@@ -17,3 +17,13 @@ const Variant variant_probe = {.name = "probe",
 
 const Variant variant_tracer = {
     .name = "tracer", .instrument = instrument_trace, .runtime = "libbyway-trace.a"};
+
+const Variant variant_checker = {.name = "checker",
+                                 .instrument = instrument_checks,
+                                 .passes = "function(early-cse,simplifycfg)",
+                                 .level = 1,
+                                 .runtime = "libbyway-checker.a"};
+
+const Variant variant_checking_tracer = {.name = "checking-tracer",
+                                         .instrument = instrument_trace_and_checks,
+                                         .runtime = "libbyway-checking-trace.a"};
