@@ -47,6 +47,9 @@ enum { DIGEST_LIMIT = 64 }; /* bytes in the longest checksum that is repaired */
 typedef struct {
   /* Set by the tool, by site modulo the limit. A label is traced so many more times. */
   uint8_t watched[WATCH_LIMIT];
+  /* Set by the tool: a checker ends a run whose Job.breadth, its count of accesses, comes to this.
+   * 0 for no limit. */
+  uint32_t access_limit;
   uint32_t input_was_read;
   uint32_t node_count, event_count, table_count, text_size;
   Node nodes[NODE_LIMIT];

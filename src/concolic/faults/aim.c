@@ -48,7 +48,8 @@ NodeId aim_equals(Aim *aim, NodeId node, uint64_t value) {
 /* Sizes and offsets are tried with the extremes of their fields too, as those break the path in the
  * ways that checks most often forget. */
 static void ask_of_arithmetic(Aim *aim, uint64_t key, NodeId number, uint32_t event) {
-  if (!number || !aim_may_try(aim, TRY_FIELDS, hash_mix(key, aim_node(aim, number)->size), NULL))
+  if (!number ||
+      !aim_may_try(aim, TRY_FIELDS, event, hash_mix(key, aim_node(aim, number)->size), NULL))
     return;
   ask_of_fields(aim, number, event);
   ask_of_wraps(aim, number, event);
@@ -73,7 +74,7 @@ static void ask_of_guard(Aim *aim, uint32_t number) {
   for (size_t i = 0; i < COUNT_OF(sides); i++) {
     const Node *side = aim_node(aim, sides[i]);
     if (side->first < side->last && side->size <= FORMULA_SIZE_LIMIT &&
-        aim_may_try(aim, TRY_FIELDS, hash_mix(event->site, i), NULL))
+        aim_may_try(aim, TRY_FIELDS, number, hash_mix(event->site, i), NULL))
       ask_of_wraps(aim, sides[i], number);
   }
 }
@@ -83,6 +84,8 @@ static void ask_of_operations(Aim *aim) {
   vec_each (check, &trace->checks)
     if (!check->fault)
       ask_of_check(aim, check);
+    else if (check->is_first_fault)
+      ask_to_mend(aim, check);
   Map seen = {0};
   for (uint32_t i = 0; i < trace->events.count; i++)
     if (trace->events.items[i].kind == EVENT_BRANCH && map_add(&seen, trace->events.items[i].site))
@@ -92,6 +95,9 @@ static void ask_of_operations(Aim *aim) {
 
 void aim_at_faults(Aim *aim, const Map *movable) {
   lengths_find(aim->trace, &aim->spans);
+  aim->first_fault = UINT32_MAX;
+  vec_each (check, &aim->trace->checks)
+    aim->first_fault = check->is_first_fault ? check->event : aim->first_fault;
   if (aim->ways & WAY_SOLVE)
     ask_of_operations(aim);
   ask_of_loops(aim);

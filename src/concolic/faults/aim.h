@@ -26,6 +26,7 @@ typedef struct {
   Method method;
   Stretch stretch;
   uint32_t count;
+  uint32_t turns; /* how many more turns of a loop it is meant to take */
 } Recipe;
 
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
    */
   Stretch unit;
   uint32_t more;
+  uint32_t turns; /* as in a Recipe */
 } Question;
 
 /* The ways of getting at a fault, each of which can be left out. */
@@ -62,13 +64,15 @@ typedef struct {
   Solver *solver;
   Ledger *ledger;
   Random *random;
-  size_t max_size; /* of a candidate */
-  unsigned ways;   /* a set of Ways */
+  size_t max_size;  /* of a candidate */
+  unsigned ways;    /* a set of Ways */
+  int64_t z3_steps; /* that are left to spend, as in SolverStatistics */
 
   FaultCandidates candidates;
   Spans spans;
   Vec(Question) questions;
-  Bytes ends_loop; /* for each event */
+  uint32_t first_fault; /* the event before which the trace itself faulted; UINT32_MAX if none */
+  Bytes ends_loop;      /* for each event */
 } Aim;
 
 /* Adds candidates. Those of METHOD_MEASURE are for the checks whose keys are in `movable`. */

@@ -3,18 +3,14 @@
 #include "concolic/variations.h"
 #include "solver/digits.h"
 
-/* Most accesses are guarded, and Z3 takes milliseconds to say so. */
-enum { Z3_QUESTION_LIMIT = 4 };
-
 typedef struct {
   Aim *aim;
   Answer answer;
   Bytes solved, grown;
-  unsigned z3_questions;
 } Walk;
 
 static Recipe recipe_of(const Walk *walk) {
-  Recipe recipe = {METHOD_RESIZE, {UINT32_MAX, 0}, (uint32_t)walk->solved.count};
+  Recipe recipe = {METHOD_RESIZE, {UINT32_MAX, 0}, (uint32_t)walk->solved.count, 0};
   vec_each (change, &walk->answer.changes) {
     const Node *variable = aim_node(walk->aim, change->variable);
     if (variable->op == NODE_LENGTH)
@@ -52,7 +48,7 @@ static void offer_with_more(Walk *walk, const Question *question, Recipe recipe)
 static void respell(Walk *walk, Goal goal) {
   Change change;
   if (digits_respell(&walk->solved, &walk->aim->trace->formula, goal, 0, &change))
-    aim_offer(walk->aim, &walk->solved, (Recipe){METHOD_SOLVE, {change.start, change.end}, 0});
+    aim_offer(walk->aim, &walk->solved, (Recipe){METHOD_SOLVE, {change.start, change.end}, 0, 0});
 }
 
 /* An answer that breaks the path is offered too: it is cheap to run, and the test that it fails may
@@ -60,16 +56,18 @@ static void respell(Walk *walk, Goal goal) {
 static void answer(Walk *walk, const Question *question) {
   Aim *aim = walk->aim;
   Goal goal = {question->node, &question->value, 1, false};
-  bool may_use_z3 = question->is_worth_z3 && walk->z3_questions < Z3_QUESTION_LIMIT;
-  uint64_t z3_calls = solver_statistics(aim->solver)->z3_calls;
-  bool found = solver_find(aim->solver, goal, may_use_z3, &walk->answer);
-  walk->z3_questions += solver_statistics(aim->solver)->z3_calls != z3_calls;
+  SolverStatistics before = *solver_statistics(aim->solver);
+  bool found =
+      solver_find(aim->solver, goal, question->is_worth_z3 && aim->z3_steps > 0, &walk->answer);
+  if (solver_statistics(aim->solver)->z3_calls != before.z3_calls)
+    aim->z3_steps -= (int64_t)(solver_statistics(aim->solver)->steps - before.steps);
   if (!found || !walk->answer.keeps_prefix)
     respell(walk, goal);
   if (!found || !walk->answer.changes.count)
     return;
   candidate_apply(&walk->solved, &aim->trace->formula, &walk->answer, FILLER_LETTER);
   Recipe recipe = recipe_of(walk);
+  recipe.turns = question->turns;
   widen_to_field(&recipe, aim_node(aim, question->node));
   aim_offer(aim, &walk->solved, recipe);
   if (question->more && recipe.method == METHOD_SOLVE)

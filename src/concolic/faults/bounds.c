@@ -37,11 +37,11 @@ static uint64_t key_of(const Aim *aim, const CheckRecord *check) {
   return hash_mix(check_key(check), (uint64_t)__builtin_clz(size + 1));
 }
 
-static void ask_past_end(Aim *aim, const CheckRecord *check, bool is_worth_z3) {
+static void ask_past_end(Aim *aim, const CheckRecord *check) {
   NodeId end = end_of(aim, check), room = node_or_constant(aim, check->room_node, check->room);
   vec_push(&aim->questions,
            (Question){check->event, aim_binary(aim, NODE_SCMP, RELATION_GREATER, end, room), 1,
-                      is_worth_z3,
+                      .is_worth_z3 = true,
                       .more = check->size_node ? (uint32_t)MIN(check->room + 1, GROWTH_LIMIT) : 0});
   /* How much will be read through a pointer is not known, so its last byte may be too far. */
   if (check_kind(check) == CHECK_POINTER)
@@ -50,30 +50,45 @@ static void ask_past_end(Aim *aim, const CheckRecord *check, bool is_worth_z3) {
 
 void ask_of_bounds(Aim *aim, const CheckRecord *check) {
   uint64_t key = key_of(aim, check);
-  uint32_t tries;
   if (is_wide(aim, check->address_node) || is_wide(aim, check->size_node)) {
-    if (aim_may_try(aim, TRY_PAST_END, key, &tries))
-      ask_past_end(aim, check, !tries);
+    if (aim_may_try(aim, TRY_PAST_END, check->event, key, NULL))
+      ask_past_end(aim, check);
   }
-  if (is_wide(aim, check->address_node) && aim_may_try(aim, TRY_BEFORE_START, key, &tries)) {
+  if (is_wide(aim, check->address_node) &&
+      aim_may_try(aim, TRY_BEFORE_START, check->event, key, NULL)) {
     NodeId is_before = aim_binary(aim, NODE_SCMP, RELATION_LESS, offset_plus(aim, check, 0),
                                   aim_constant(aim, 0, 64));
-    vec_push(&aim->questions, (Question){check->event, is_before, 1, .is_worth_z3 = !tries});
+    vec_push(&aim->questions, (Question){check->event, is_before, 1, .is_worth_z3 = true});
   }
   if (is_wide(aim, check->room_node) && !check->is_sample && check->object != OBJECT_INPUT &&
-      aim_may_try(aim, TRY_SHRINK, key, NULL)) {
+      aim_may_try(aim, TRY_SHRINK, check->event, key, NULL)) {
     NodeId is_short = aim_binary(aim, NODE_UCMP, RELATION_LESS, check->room_node,
                                  aim_constant(aim, (uint64_t)check->offset + check->size, 64));
     vec_push(&aim->questions, (Question){.event = check->event, .node = is_short, .value = 1});
   }
 }
 
+/* A silent fault early in a run hides all later ones from a sanitizer, and the search may have
+ * built all its deep inputs on it. So the access is asked to fit, with the rest of the path kept.
+ */
+void ask_to_mend(Aim *aim, const CheckRecord *fault) {
+  uint32_t last = (uint32_t)aim->trace->events.count;
+  if (fault->fault != CHECK_FAULT_BOUNDS ||
+      !(fault->address_node | fault->size_node | fault->room_node) ||
+      !aim_may_try(aim, TRY_MEND, 0, hash_mix(check_key(fault), aim->trace->checks.count), NULL))
+    return;
+  NodeId room = node_or_constant(aim, fault->room_node, fault->room);
+  NodeId fits =
+      aim_binary(aim, NODE_UCMP, RELATION_LESS | RELATION_EQUAL, end_of(aim, fault), room);
+  vec_push(&aim->questions, (Question){last, fits, 1, .is_worth_z3 = true,
+                                       .more = fault->room_node ? SOME_MORE : 0});
+}
+
 void ask_of_divisor(Aim *aim, const CheckRecord *check) {
   NodeId dividend = check->address_node, divisor = check->size_node;
-  uint32_t tries;
-  if (!divisor || !aim_may_try(aim, TRY_DIVISOR, key_of(aim, check), &tries))
+  if (!divisor || !aim_may_try(aim, TRY_DIVISOR, check->event, key_of(aim, check), NULL))
     return;
-  vec_push(&aim->questions, (Question){check->event, divisor, 0, .is_worth_z3 = !tries});
+  vec_push(&aim->questions, (Question){check->event, divisor, 0, .is_worth_z3 = true});
   if (check_kind(check) == CHECK_SIGNED_DIVISION && dividend) { /* the least number, by -1 */
     uint64_t least = UINT64_C(1) << (aim_node(aim, dividend)->width - 1);
     NodeId is_least = aim_equals(aim, dividend, least);

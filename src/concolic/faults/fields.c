@@ -66,7 +66,6 @@ Fields fields_find(const Aim *aim, NodeId number) {
 }
 
 void ask_of_fields(Aim *aim, NodeId number, uint32_t event) {
-  enum { PADDING = 4096 };
   Fields fields = fields_find(aim, number);
   for (unsigned i = 0; i < fields.count; i++) {
     uint64_t highest = fields.highest[i];
@@ -74,6 +73,6 @@ void ask_of_fields(Aim *aim, NodeId number, uint32_t event) {
     for (size_t k = 0; k < COUNT_OF(extremes); k++)
       if (extremes[k] != aim_node(aim, fields.nodes[i])->value)
         vec_push(&aim->questions, (Question){event, fields.nodes[i], extremes[k],
-                                             .more = extremes[k] == highest ? PADDING : 0});
+                                             .more = extremes[k] == highest ? SOME_MORE : 0});
   }
 }

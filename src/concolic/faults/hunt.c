@@ -3,14 +3,23 @@
 #include "base/hash.h"
 #include "solver/candidate.h"
 
+enum { BATCH_SIZE = 32 }; /* so that CHECK_LIMIT leaves room for each run of a large program */
+
+/* Extreme values make many runs all but endless, so runs are cut short by their count of accesses,
+ * of which the checker does some 100,000 a millisecond. A candidate may make twice as many as its
+ * parent, and some more for each turn that it adds to a loop. */
 enum {
-  BATCH_SIZE = 32, /* so that CHECK_LIMIT leaves room for each run of a large program */
-  /* Extreme values make many runs endless. Each gets this much, and some times its parent's. */
-  LEAST_LIMIT_MS = 8,
-  SLOWER_THAN_PARENT = 4,
-  TRACER_SLOWNESS = 16,
-  PARENT_LIMIT_MS = 100,
+  PARENT_ACCESS_LIMIT = 1 << 23,
+  LEAST_ACCESSES = 1 << 16,
+  ACCESSES_PER_TURN = 32,
+  ACCESSES_PER_MS = 10000, /* for the clock, which also ends loops that access nothing */
+  LEAST_MS = 8,
+  TRACER_SLOWNESS = 8,
 };
+
+/* Most accesses are guarded, and Z3 takes milliseconds to say so. It starts with some tenths of a
+ * second, and each run earns it about a quarter of that run's time. */
+enum { Z3_FIRST_STEPS = 30000000, Z3_STEPS_PER_RUN = 5000, ACCESSES_PER_Z3_STEP = 4 };
 
 struct Hunt {
   HuntOptions options;
@@ -24,16 +33,17 @@ struct Hunt {
   Aim aim;
   Map headroom; /* by key, as the checker saw it */
   CheckRecords checks;
-  uint32_t limit_ms;
+  uint32_t accesses; /* of the input */
 };
 
 Hunt *hunt_new(HuntOptions options, Error *error) {
   Hunt *hunt = memory_new(1, sizeof *hunt);
   hunt->options = options;
   hunt->random.state = options.seed;
-  hunt->aim = (Aim){&hunt->trace,        options.sites, options.solver,
-                    options.ledger,      &hunt->random, options.launch->limits.max_size,
-                    .ways = options.ways};
+  hunt->aim = (Aim){&hunt->trace,         options.sites,
+                    options.solver,       options.ledger,
+                    &hunt->random,        options.launch->limits.max_size,
+                    .ways = options.ways, .z3_steps = Z3_FIRST_STEPS};
   ExecutorOptions checker = {options.launch, options.checker, .reruns_main = true,
                              .halt = options.halt};
   ExecutorOptions tracer = {options.launch, options.tracer, .halt = options.halt};
@@ -120,17 +130,42 @@ static void extrapolate(Hunt *hunt, Stretch unit) {
   map_free(&counts);
 }
 
+/* A run that was cut short could have gone on for any time. */
+static uint32_t cost_of(Hunt *hunt, const Job *job) {
+  bool was_cut = job->breadth == executor_channel(hunt->checker)->trace.access_limit;
+  return was_cut ? PARENT_ACCESS_LIMIT : job->breadth;
+}
+
 static void judge(Hunt *hunt, FaultCandidate candidate, const Job *job) {
   read_checks(hunt, job);
   hunt->counts.runs++;
+  hunt->aim.z3_steps += Z3_STEPS_PER_RUN + job->breadth / ACCESSES_PER_Z3_STEP;
   if (job->ending == ENDING_NONE || look_for_faults(hunt, &candidate, job))
     return;
   Gain gain = ledger_note_run(hunt->options.ledger, &hunt->checks);
   if (gain && hunt->options.ways & WAY_HEADROOM)
-    ledger_queue(hunt->options.ledger, candidate.input.items, candidate.input.count, gain, 0);
+    ledger_queue(hunt->options.ledger, &candidate.input, (Promise){gain, 0, cost_of(hunt, job)});
   hunt->counts.gains += gain >= GAIN_HEADROOM;
   if (candidate.recipe.method == METHOD_MEASURE)
     extrapolate(hunt, candidate.recipe.stretch);
+}
+
+static uint32_t limit_ms(uint32_t accesses) {
+  return LEAST_MS + accesses / ACCESSES_PER_MS;
+}
+
+static bool run_checker(Hunt *hunt, uint32_t access_limit, Error *error) {
+  executor_channel(hunt->checker)->trace.access_limit = access_limit;
+  return executor_run(hunt->checker, limit_ms(access_limit), error);
+}
+
+/* A power of two, so that most candidates have the same, and can share a batch. */
+static uint32_t allowance(const Hunt *hunt, const FaultCandidate *candidate) {
+  uint32_t wanted = 2 * hunt->accesses + ACCESSES_PER_TURN * candidate->recipe.turns;
+  uint32_t allowed = LEAST_ACCESSES;
+  while (allowed < MIN(wanted, PARENT_ACCESS_LIMIT))
+    allowed *= 2;
+  return allowed;
 }
 
 /* Judging adds to the candidates. */
@@ -139,8 +174,11 @@ static bool run_candidates(Hunt *hunt, Error *error) {
   FaultCandidates *candidates = &hunt->aim.candidates;
   for (size_t next = 0; next < candidates->count && !(options->halt && *options->halt);) {
     size_t batch[BATCH_SIZE], count = 0;
+    uint32_t allowed = allowance(hunt, &candidates->items[next]);
     executor_clear(hunt->checker);
-    for (; next < candidates->count && count < BATCH_SIZE; next++) {
+    for (; next < candidates->count && count < BATCH_SIZE &&
+           allowance(hunt, &candidates->items[next]) == allowed;
+         next++) {
       Bytes *input = &candidates->items[next].input;
       if (options->prepare && !options->prepare(options->context, input))
         continue;
@@ -149,7 +187,7 @@ static bool run_candidates(Hunt *hunt, Error *error) {
       else if (count)
         break;
     }
-    if (!executor_run(hunt->checker, hunt->limit_ms, error))
+    if (!run_checker(hunt, allowed, error))
       return false;
     for (uint32_t i = 0; i < count; i++)
       judge(hunt, candidates->items[batch[i]], executor_job(hunt->checker, i));
@@ -157,29 +195,49 @@ static bool run_candidates(Hunt *hunt, Error *error) {
   return true;
 }
 
-/* Sets the headroom and the time that the input's candidates are held against. */
-static void take_measure(Hunt *hunt, const Job *job) {
+/* Runs an input by itself. One that faults has no gain. Returns NULL on an error. */
+static const Job *examine(Hunt *hunt, const Bytes *input, Gain *gain, Error *error) {
+  static const Job not_run;
+  executor_clear(hunt->checker);
+  if (!executor_add(hunt->checker, input->items, input->count))
+    return &not_run;
+  if (!run_checker(hunt, PARENT_ACCESS_LIMIT, error))
+    return NULL;
+  const Job *job = executor_job(hunt->checker, 0);
   read_checks(hunt, job);
-  look_for_faults(hunt, &(FaultCandidate){.input = hunt->input}, job);
-  ledger_note_run(hunt->options.ledger, &hunt->checks);
-  map_clear(&hunt->headroom);
-  vec_each (check, &hunt->checks)
-    if (check_is_access(check) || check_is_division(check))
-      *map_at(&hunt->headroom, check_key(check)) = (uint32_t)MIN(check->headroom, UINT32_MAX);
-  hunt->limit_ms = LEAST_LIMIT_MS + SLOWER_THAN_PARENT * (job->nanoseconds / 1000000);
+  bool has_faulted = look_for_faults(hunt, &(FaultCandidate){.input = *input}, job);
+  *gain = has_faulted ? GAIN_NONE : ledger_note_run(hunt->options.ledger, &hunt->checks);
+  return job;
+}
+
+static bool is_too_slow(const Job *job) {
+  return job->ending == ENDING_NONE || job->ending == ENDING_TIMED_OUT ||
+         job->breadth >= PARENT_ACCESS_LIMIT;
+}
+
+bool hunt_take(Hunt *hunt, const Bytes *input, bool is_wanted, double bits, Error *error) {
+  Gain gain = GAIN_NONE;
+  const Job *job = examine(hunt, input, &gain, error);
+  if (job && !is_too_slow(job) && (gain || is_wanted))
+    ledger_queue(hunt->options.ledger, input,
+                 (Promise){MAX(gain, is_wanted ? GAIN_HEADROOM : GAIN_NONE), bits, job->breadth});
+  return job;
 }
 
 bool hunt_visit(Hunt *hunt, Error *error) {
   const Bytes *input = &hunt->input;
   if (!ledger_next(hunt->options.ledger, &hunt->random, &hunt->input))
     return true;
-  const Job *job =
-      executor_run_one(hunt->checker, input->items, input->count, PARENT_LIMIT_MS, error);
-  if (!job || job->ending == ENDING_NONE || job->ending == ENDING_TIMED_OUT)
+  const Job *job = examine(hunt, input, &(Gain){0}, error);
+  if (!job || is_too_slow(job))
     return job;
-  take_measure(hunt, job);
+  hunt->accesses = job->breadth;
+  map_clear(&hunt->headroom);
+  vec_each (check, &hunt->checks)
+    if (check_is_access(check) || check_is_division(check))
+      *map_at(&hunt->headroom, check_key(check)) = (uint32_t)MIN(check->headroom, UINT32_MAX);
   if (!trace_record(&hunt->trace, hunt->tracer, hunt->options.sites, input->items, input->count,
-                    TRACER_SLOWNESS * hunt->limit_ms, error))
+                    TRACER_SLOWNESS * limit_ms(hunt->accesses), error))
     return false;
   hunt->counts.traces++;
   aim_clear_candidates(&hunt->aim);

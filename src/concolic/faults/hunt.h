@@ -33,6 +33,10 @@ typedef struct Hunt Hunt;
 Hunt *hunt_new(HuntOptions options, Error *error);
 void hunt_free(Hunt *hunt);
 
+/* Runs an input that others found, and has it wait for its turn if it `is_wanted` or comes closer
+ * than any before. `bits` as in a Promise. */
+bool hunt_take(Hunt *hunt, const Bytes *input, bool is_wanted, double bits, Error *error);
+
 /* Solves from the input that is next in the ledger, if there is one. Fails only if a variant can no
  * longer be started. */
 bool hunt_visit(Hunt *hunt, Error *error);

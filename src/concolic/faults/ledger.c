@@ -22,8 +22,7 @@ struct Ledger {
   pthread_mutex_t lock;
   Map tries, suspects;
   Map headroom; /* by a check's key: the least, plus one */
-  Vec(Waiting) waiting;
-  Vec(Bytes) visited;
+  Vec(Waiting) waiting, visited;
   size_t stored;
   Vec(Release) releases;
   Map newest_release; /* by origin, plus one */
@@ -40,8 +39,8 @@ void ledger_free(Ledger *ledger) {
     return;
   vec_each (waiting, &ledger->waiting)
     vec_free(&waiting->input);
-  vec_each (input, &ledger->visited)
-    vec_free(input);
+  vec_each (visited, &ledger->visited)
+    vec_free(&visited->input);
   vec_each (release, &ledger->releases)
     vec_free(&release->bytes);
   vec_free(&ledger->waiting);
@@ -96,43 +95,55 @@ Gain ledger_note_run(Ledger *ledger, const CheckRecords *checks) {
   return best;
 }
 
+/* In doublings of the cost. Below the least cost, a visit's time goes to other things. */
+static double priority_of(Promise promise, size_t size) {
+  const double gain_worth = 2, rarity_worth = 0.5, least_cost = 4096, cost_per_byte = 4;
+  return gain_worth * promise.gain + rarity_worth * log2(1 + promise.bits) -
+         log2(least_cost + promise.cost + cost_per_byte * (double)size);
+}
+
 /* Those that have had their turn make room. */
-void ledger_queue(Ledger *ledger, const uint8_t *input, size_t size, Gain gain, double bits) {
-  const double gain_worth = 8, rarity_worth = 2; /* in doublings of the size */
-  double priority = gain_worth * gain + rarity_worth * log2(1 + bits) - log2(64.0 + (double)size);
+void ledger_queue(Ledger *ledger, const Bytes *input, Promise promise) {
   pthread_mutex_lock(&ledger->lock);
-  while (ledger->stored + size > STORE_LIMIT && ledger->visited.count) {
-    Bytes dropped = vec_pop(&ledger->visited);
-    ledger->stored -= dropped.count;
-    vec_free(&dropped);
+  while (ledger->stored + input->count > STORE_LIMIT && ledger->visited.count) {
+    Waiting dropped = vec_pop(&ledger->visited);
+    ledger->stored -= dropped.input.count;
+    vec_free(&dropped.input);
   }
-  if (ledger->stored + size <= STORE_LIMIT) {
-    vec_push(&ledger->waiting, (Waiting){.priority = priority});
-    candidate_set(&vec_last(&ledger->waiting).input, input, size);
-    ledger->stored += size;
+  if (ledger->stored + input->count <= STORE_LIMIT) {
+    vec_push(&ledger->waiting, (Waiting){.priority = priority_of(promise, input->count)});
+    candidate_set(&vec_last(&ledger->waiting).input, input->items, input->count);
+    ledger->stored += input->count;
   }
   pthread_mutex_unlock(&ledger->lock);
 }
 
 /* A visit takes milliseconds, so a look at all that wait costs little. */
-static const Bytes *take_best(Ledger *ledger) {
-  Waiting *best = ledger->waiting.items;
+static Waiting *best_waiting(Ledger *ledger) {
+  Waiting *best = ledger->waiting.count ? ledger->waiting.items : NULL;
   vec_each (waiting, &ledger->waiting)
     best = waiting->priority >= best->priority ? waiting : best;
-  vec_push(&ledger->visited, best->input);
-  *best = vec_pop(&ledger->waiting);
-  return &vec_last(&ledger->visited);
+  return best;
 }
 
+/* Each turn lowers an input's priority, and it has another only if none that waits is better. */
 bool ledger_next(Ledger *ledger, Random *random, Bytes *input) {
-  const Bytes *next = NULL;
+  const double first_turn = 6, later_turn = 1;
+  enum { DRAWS = 3 };
   pthread_mutex_lock(&ledger->lock);
-  if (ledger->waiting.count)
-    next = take_best(ledger);
-  else if (ledger->visited.count)
-    next = &ledger->visited.items[random_below(random, ledger->visited.count)];
-  if (next)
-    candidate_set(input, next->items, next->count);
+  Waiting *fresh = best_waiting(ledger), *next = fresh;
+  for (int i = 0; i < DRAWS && ledger->visited.count; i++) {
+    Waiting *drawn = &ledger->visited.items[random_below(random, ledger->visited.count)];
+    next = !next || drawn->priority > next->priority ? drawn : next;
+  }
+  if (next) {
+    candidate_set(input, next->input.items, next->input.count);
+    next->priority -= next == fresh ? first_turn : later_turn;
+  }
+  if (next && next == fresh) {
+    vec_push(&ledger->visited, *fresh);
+    *fresh = vec_pop(&ledger->waiting);
+  }
   pthread_mutex_unlock(&ledger->lock);
   return next;
 }

@@ -31,8 +31,14 @@ typedef enum {
 Gain ledger_note_run(Ledger *ledger, const CheckRecords *checks);
 
 /* Has an input wait its turn. Those with the greatest gain come first, and among them the rarest
- * and the shortest. `bits` is the rarity of the code that it was the first to reach, or 0. */
-void ledger_queue(Ledger *ledger, const uint8_t *input, size_t size, Gain gain, double bits);
+ * and the cheapest. */
+typedef struct {
+  Gain gain;
+  double bits;   /* the rarity of the code that it was the first to reach, or 0 */
+  uint32_t cost; /* accesses in a run */
+} Promise;
+
+void ledger_queue(Ledger *ledger, const Bytes *input, Promise promise);
 
 /* The next input. When none waits, one that has had its turn; false if there is none at all. */
 bool ledger_next(Ledger *ledger, Random *random, Bytes *input);

@@ -26,7 +26,8 @@ static void insert(Aim *aim, uint32_t place, const uint8_t *release, size_t size
   Bytes candidate = {0};
   candidate_set(&candidate, input->items, input->count);
   candidate_replace(&candidate, place, 0, release, size);
-  aim_offer(aim, &candidate, (Recipe){METHOD_RELEASE, {place, place + (uint32_t)size}, 0});
+  aim_offer(aim, &candidate,
+            (Recipe){METHOD_RELEASE, {place, place + (uint32_t)size}, 0, (uint32_t)size});
   vec_free(&candidate);
 }
 
@@ -51,7 +52,7 @@ void aim_at_lifetimes(Aim *aim) {
     if (use->object != OBJECT_HEAP || use->is_sample || use->cursor == use->birth_cursor)
       continue;
     uint64_t key = ledger_pick_release(aim->ledger, use->origin, aim->random, &release);
-    if (key && aim_may_try(aim, TRY_RELEASE, hash_mix(key, use->operation), NULL)) {
+    if (key && aim_may_try(aim, TRY_RELEASE, use->event, hash_mix(key, use->operation), NULL)) {
       release_before(aim, use, &release);
       uses++;
     }

@@ -38,7 +38,8 @@ static NodeId ask_for_turns(Aim *aim, Loop loop, uint64_t turns, Stretch unit) {
   uint64_t value =
       (is_b ? node->value - way_back : node->value + way_back) & node_mask(node->width);
   vec_push(&aim->questions, (Question){loop.exit, bound, value, .unit = unit,
-                                       .more = (uint32_t)MIN(turns, GROWTH_LIMIT)});
+                                       .more = (uint32_t)MIN(turns, GROWTH_LIMIT),
+                                       .turns = (uint32_t)MIN(turns, GROWTH_LIMIT)});
   return bound;
 }
 
@@ -81,7 +82,7 @@ void ask_of_loops(Aim *aim) {
     aim->ends_loop.items[i] = *last && is_loop(aim, loop);
     *last = aim->ends_loop.items[i] ? 0 : i + 1;
     if (aim->ends_loop.items[i] && aim->ways & WAY_PUSH &&
-        aim_may_try(aim, TRY_LOOP, hash_mix(event->site, event->context), NULL))
+        aim_may_try(aim, TRY_LOOP, i, hash_mix(event->site, event->context), NULL))
       push(aim, loop);
   }
   map_free(&latest);

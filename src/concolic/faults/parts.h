@@ -8,11 +8,14 @@
 /* An input that has to grow by more than this is too slow to trace and to shorten. */
 enum { GROWTH_LIMIT = 1 << 18 };
 
+enum { SOME_MORE = 4096 }; /* bytes to add where it is not known how many will be read */
+
 /* What is tried of an operation, each with its own count in the ledger. */
 typedef enum {
   TRY_PAST_END,
   TRY_BEFORE_START,
   TRY_SHRINK,
+  TRY_MEND,
   TRY_DIVISOR,
   TRY_FIELDS,
   TRY_LOOP,
@@ -20,9 +23,11 @@ typedef enum {
   TRY_RELEASE,
 } Try;
 
-/* Whether to try it once more. `tries` may be NULL, and gets how often it was tried before. */
-static inline bool aim_may_try(Aim *aim, Try what, uint64_t key, uint32_t *tries) {
-  return ledger_may_try(aim->ledger, hash_mix(key, what), aim->random, tries);
+/* Whether to try it once more. `tries` may be NULL, and gets how often it was tried before. A
+ * sanitizer stops at the first fault, so tries at an `event` after that one are counted apart. */
+static inline bool aim_may_try(Aim *aim, Try what, uint32_t event, uint64_t key, uint32_t *tries) {
+  key = hash_mix(key, 2 * what + (event > aim->first_fault));
+  return ledger_may_try(aim->ledger, key, aim->random, tries);
 }
 
 /* aim.c */
@@ -41,6 +46,7 @@ static inline const Node *aim_node(const Aim *aim, NodeId id) {
 
 /* These pose questions. */
 void ask_of_bounds(Aim *aim, const CheckRecord *check);
+void ask_to_mend(Aim *aim, const CheckRecord *fault);
 void ask_of_divisor(Aim *aim, const CheckRecord *check);
 void ask_of_loops(Aim *aim); /* fills in `ends_loop`, even without WAY_PUSH */
 /* fields.c: the extreme values of the fields that a number is computed from. */

@@ -22,7 +22,7 @@ void aim_repeat(Aim *aim, Stretch unit, uint64_t count, Method method) {
   Bytes grown = {0};
   candidate_set(&grown, input->items, input->count);
   repeat_stretch(&grown, unit, count);
-  aim_offer_grown(aim, input, &grown, (Recipe){method, unit, (uint32_t)count});
+  aim_offer_grown(aim, input, &grown, (Recipe){method, unit, (uint32_t)count, (uint32_t)count});
   vec_free(&grown);
 }
 
@@ -65,7 +65,8 @@ void aim_measure_repeats(Aim *aim, const Map *movable) {
     uint32_t tries;
     if (check->cursor && !check->is_sample && !check->fault && check->object != OBJECT_INPUT &&
         map_find(movable, check_key(check)) &&
-        aim_may_try(aim, TRY_MEASURE, hash_mix(check_key(check), check->step != 0), &tries))
+        aim_may_try(aim, TRY_MEASURE, check->event, hash_mix(check_key(check), check->step != 0),
+                    &tries))
       measure(aim, &measured, guess_unit(aim, check, tries));
   }
   measure(aim, &measured, (Stretch){0, (uint32_t)trace->input.count});

@@ -69,14 +69,13 @@ static void reset(Wrap *wrap) {
 }
 
 static void ask(Wrap *wrap) {
-  enum { PADDING = 4096 };
   Aim *aim = wrap->aim;
   NodeId all = NODE_NONE;
   for (unsigned i = 0; i < wrap->fields.count; i++) {
     NodeId one = aim_equals(aim, wrap->fields.nodes[i], wrap->values[i]);
     all = all ? aim_binary(aim, NODE_AND, 0, all, one) : one;
   }
-  vec_push(&aim->questions, (Question){wrap->event, all, 1, .more = PADDING});
+  vec_push(&aim->questions, (Question){wrap->event, all, 1, .more = SOME_MORE});
 }
 
 /* A size of zero is often refused, so it is also made to wrap to a little more. */

@@ -5,6 +5,7 @@
 #include "runtime/check/checks.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* A read of input as it came moves the cursor. */
 static void follow_read(const char *address, uint64_t size) {
@@ -72,6 +73,8 @@ void __byway_check_access(uint64_t operation, const void *root, const char *addr
   const Object *object = object_find(root);
   if (!object || !__byway_checks.job)
     return;
+  if (++__byway_checks.job->breadth == __byway_checks.access_limit)
+    _exit(0);
   uint64_t offset = (uintptr_t)address - object->start;
   CheckRecord *closest = checks_closest(operation, object->origin, false);
   if (!closest || object->is_freed || !fits(object, offset, size) ||

@@ -13,7 +13,8 @@ void __byway_checks_begin(Job *job) {
   checks->job = job;
   checks->first = checks->end = job->first_finding = __byway_channel->finding_count;
   checks->has_faulted = false;
-  job->finding_count = 0;
+  checks->access_limit = __byway_channel->trace.access_limit;
+  job->finding_count = job->breadth = 0;
 }
 
 /* A harness's input is a heap block with zeros after it, which do not count. */

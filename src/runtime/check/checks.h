@@ -12,6 +12,7 @@ enum { CHECK_SLOT_BITS = 16 };
 typedef struct {
   Job *job;            /* NULL until the first run */
   uint32_t first, end; /* the run's records */
+  uint32_t access_limit;
   bool has_faulted;
   bool has_overwritten; /* memory that is in use, so the process is of no further use */
   /* The allocation or release that the program is about to call for; heap.c clears them. */
