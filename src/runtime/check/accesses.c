@@ -19,6 +19,13 @@ static bool fits(const Object *object, uint64_t offset, uint64_t size) {
   return offset <= object->size && size <= object->size - offset;
 }
 
+/* Whether it is a short step back from the visit before. */
+static bool falls(const CheckRecord *closest, uint64_t offset, uint64_t size) {
+  enum { SHORT_STEP = 4 };
+  uint64_t step = (uint64_t)closest->last_offset - offset;
+  return step - 1 < SHORT_STEP || (step == size && size);
+}
+
 static CheckFault judge(const Object *object, const CheckRecord *visit) {
   if (check_kind(visit) == CHECK_POINTER || !visit->size)
     return CHECK_FAULT_NONE;
@@ -48,7 +55,7 @@ static __attribute__((noinline)) void note_access(uint64_t operation, const Obje
   if (!visit.fault && check_kind(&visit) == CHECK_READ)
     follow_read(address, size);
   const CheckRecord *closest = checks_closest(operation, object->origin, false);
-  bool is_falling = closest && !visit.fault && (uint64_t)closest->last_offset == offset + size;
+  bool is_falling = closest && !visit.fault && falls(closest, offset, size);
   __byway_check_note(&visit);
   if (is_falling) {
     visit.is_falling = true;
@@ -77,8 +84,7 @@ void __byway_check_access(uint64_t operation, const void *root, const char *addr
     _exit(0);
   uint64_t offset = (uintptr_t)address - object->start;
   CheckRecord *closest = checks_closest(operation, object->origin, false);
-  if (!closest || object->is_freed || !fits(object, offset, size) ||
-      (uint64_t)closest->last_offset == offset + size) {
+  if (!closest || object->is_freed || !fits(object, offset, size) || falls(closest, offset, size)) {
     note_access(operation, object, address, size, NODE_NONE, NODE_NONE);
     return;
   }
