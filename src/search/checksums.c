@@ -133,7 +133,7 @@ void checksums_learn(Worker *worker) {
       search->checks[event->site] = CHECK_DECIDED;
     *last = (uint32_t)sum | 1;
     bool is_traced = trace_node(trace, check.sum)->op != NODE_CONSTANT;
-    if ((is_traced || sum > SMALL_SUM) && sieve_add(&search->tried, hash_mix(key, sum)))
+    if ((is_traced || sum > SMALL_SUM) && sieve_add(&search->sums, hash_mix(key, sum)))
       tally_add(&search->tries, key);
     if (!check.agrees || tally_get(&search->tries, key) < (is_traced ? 2 : EVIDENCE))
       continue;

@@ -178,10 +178,10 @@ struct Search {
   _Atomic size_t covered_count;
   uint64_t run_limit;
   Tally tries;
-  Sieve tried;
-  _Atomic uint8_t *maps;   /* for each point, a bit for each map that a probe saw it on */
-  _Atomic uint8_t *checks; /* for each site */
-  uint8_t *covered;        /* for each point; written under the lock, and only ever set */
+  Sieve tried, filed, sums, lost; /* inputs; fragments; values of checksums; functions */
+  _Atomic uint8_t *maps;          /* for each point, a bit for each map that a probe saw it on */
+  _Atomic uint8_t *checks;        /* for each site */
+  uint8_t *covered;               /* for each point; written under the lock, and only ever set */
 
   pthread_mutex_t lock; /* over all that follows */
   Schedule schedule;

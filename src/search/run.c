@@ -90,6 +90,8 @@ static void renew(Search *search) {
     search->maps[point] &= 1 << SEEN_ANY | 1 << SEEN_FAULT;
   tally_clear(&search->tries);
   sieve_clear(&search->tried);
+  sieve_clear(&search->filed);
+  sieve_clear(&search->sums);
   schedule_renew(&search->schedule);
 }
 

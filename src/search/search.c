@@ -77,6 +77,9 @@ Search *search_new(const SearchOptions *options, Error *error) {
   search->status.outcome_count = labels_count_branches(search);
   search->tries = tally_new();
   search->tried = sieve_new();
+  search->filed = sieve_new();
+  search->sums = sieve_new();
+  search->lost = sieve_new();
   search->maps = memory_new(search->point_count + 1, 1);
   search->covered = memory_new(search->point_count + 1, 1);
   search->checks = memory_new(sites->sites.count, 1);
@@ -105,6 +108,9 @@ void search_free(Search *search) {
   dictionary_free(&search->solved);
   tally_free(&search->tries);
   sieve_free(&search->tried);
+  sieve_free(&search->filed);
+  sieve_free(&search->sums);
+  sieve_free(&search->lost);
   free((void *)search->maps);
   free((void *)search->checks);
   vec_free(&search->bypasses);

@@ -8,7 +8,7 @@ enum { ENRICHMENTS = 256, COMPLETIONS = 12 }; /* candidates in one visit */
 static void file_fragment(Worker *worker, uint64_t label, FragmentKind kind, Fragment fragment) {
   Search *search = worker->search;
   if (fragment.size <= FRAGMENT_LIMIT &&
-      sieve_add(&search->tried, hash_mix(label + kind, hash_bytes(fragment.bytes, fragment.size))))
+      sieve_add(&search->filed, hash_mix(label + kind, hash_bytes(fragment.bytes, fragment.size))))
     fragments_add(&search->fragments, label, kind, fragment, &worker->random);
 }
 

@@ -64,7 +64,7 @@ static void choose_events(Expansion *expansion, size_t first) {
 static void note_unmodelled(Search *search, const Trace *trace, const Event *event) {
   enum { NAME_LIMIT = 32 };
   const uint8_t *text = trace_text(trace, event);
-  if (!sieve_add(&search->tried, hash_mix(hash_bytes(text, event->b), EVENT_LOST)))
+  if (!sieve_add(&search->lost, hash_mix(hash_bytes(text, event->b), EVENT_LOST)))
     return;
   char *name = memory_copy(text, event->b);
   pthread_mutex_lock(&search->lock);
