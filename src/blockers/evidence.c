@@ -1,6 +1,7 @@
 #include "blockers/evidence.h"
 
-#include "concolic/variations.h"
+#include "concolic/events.h"
+#include "concolic/goals.h"
 #include "expr/cone.h"
 
 enum {
@@ -96,7 +97,7 @@ void evidence_gather(const Trace *trace, const Sites *sites, uint32_t side, Atta
     attack->was_traced = true;
     attack->has_digest |= compares_digest(trace, &cone, trace_node(trace, event->node));
     attack->exceeds_limit |= wants_huge_length(
-        &cone, variations_goal(sites, event, side - sites->sites.items[site].first_outcome));
+        &cone, goal_of_branch(sites, event, side - sites->sites.items[site].first_outcome));
   }
   cone_free(&cone);
 }

@@ -109,7 +109,8 @@ bool gather_given(Campaign *campaign, Error *error) {
          triage_screen(campaign->triage, &inputs, provenance_of(campaign, FINDER_GIVEN), error);
     input_list_free(&inputs);
   }
-  campaign->own.lead_count = search_lead_count(campaign->own.search);
+  InputList screened = search_take_leads(campaign->own.search, SIZE_MAX);
+  input_list_free(&screened);
   return ok;
 }
 
@@ -118,14 +119,14 @@ static bool replay_leads(Campaign *campaign, Party *party, Finder finder, Error 
   const double share = 0.015, allowance = 0.3;
   enum { STEP = 32 };
   bool ok = true;
-  while (ok && party->search && party->lead_count < search_lead_count(party->search) &&
+  while (ok && party->search &&
          campaign->lead_seconds < allowance + share * campaign_seconds(campaign)) {
     double start = clock_seconds();
-    InputList leads = {0};
-    while (leads.count < STEP && party->lead_count < search_lead_count(party->search))
-      vec_push(&leads, *search_lead(party->search, party->lead_count++));
+    InputList leads = search_take_leads(party->search, STEP);
+    if (!leads.count)
+      break;
     ok = triage_screen(campaign->triage, &leads, provenance_of(campaign, finder), error);
-    vec_free(&leads);
+    input_list_free(&leads);
     campaign->lead_seconds += clock_seconds() - start;
   }
   return ok;

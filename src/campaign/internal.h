@@ -11,7 +11,7 @@
 /* A search, and how much of what it holds has been passed on. */
 typedef struct {
   Search *search; /* NULL if there is none yet */
-  size_t seed_count, lead_count;
+  size_t seed_count;
 } Party;
 
 /* The second phase. */

@@ -3,10 +3,10 @@
  * branches. Builds are cancellable tasks, so that they can be given up when the campaign ends. */
 #include "base/notify.h"
 #include "campaign/internal.h"
+#include "campaign/label_plan.h"
 #include "campaign/task.h"
 #include "labels/score.h"
 #include "program/labelled.h"
-#include "search/label_plan.h"
 
 void second_phase_count(Labels *labels) {
   if (!labels->party.search)
@@ -57,7 +57,7 @@ static bool start_search(Campaign *campaign, Error *error) {
   options.program = labels->program;
   options.executables = &labels->executables;
   options.target_count = 0; /* these two speak of the plain program's outcomes */
-  options.pursuit = NULL;
+  options.guided = NULL;
   options.model = labels->model =
       model_new(program_module(labels->program), program_sites(labels->program), &modelling, error);
   return labels->model && gather_minimise(campaign, error) &&

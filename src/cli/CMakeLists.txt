@@ -2,6 +2,7 @@ byway_module(cli EXCEPT main.c USES
   byway_base
   byway_model
   byway_program
+  byway_rarity
   byway_report
   byway_run
   byway_search

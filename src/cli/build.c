@@ -4,9 +4,9 @@
 #include "cli/subject.h"
 
 #include "base/file.h"
+#include "campaign/label_plan.h"
 #include "program/fuzzer.h"
 #include "program/labelled.h"
-#include "search/label_plan.h"
 
 typedef struct {
   const char *fuzzer, *output, *sanitizers, *list;

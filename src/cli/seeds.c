@@ -4,7 +4,7 @@
 #include "cli/session.h"
 #include "program/fuzzer.h"
 #include "report/words.h"
-#include "search/relay.h"
+#include "search/exchange.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -158,7 +158,7 @@ static bool search_with_progress(Search *search, Peers *peers, Budget budget, Er
 }
 
 /* Searches the program without its labels, for half of the budget at most, and leaves the rest. */
-static bool run_first_leg(Session *session, Budget *budget, Error *error) {
+static bool warm_up(Session *session, Budget *budget, Error *error) {
   const double least_seconds = 0.01;
   Budget half = {budget->seconds / 2, (budget->runs + 1) / 2, .ends_when_idle = true};
   SearchOptions setting = *search_options(session->search);
@@ -171,7 +171,7 @@ static bool run_first_leg(Session *session, Budget *budget, Error *error) {
             (first = search_new(&setting, error)) &&
             search_import(first, &session->inputs, SOURCE_GIVEN, error) &&
             search_with_progress(first, NULL, half, error) && search_finish(first, error) &&
-            relay_take_over(session->search, first, error);
+            search_warm_start(session->search, first, error);
   SearchStatus spent = search_status(session->search);
   budget->seconds = budget->seconds ? MAX(budget->seconds - spent.seconds, least_seconds) : 0;
   budget->runs -= budget->runs ? MIN(spent.runs, budget->runs - 1) : 0;
@@ -184,8 +184,9 @@ static bool run_first_leg(Session *session, Budget *budget, Error *error) {
 
 static bool search_and_report(Session *session, Peers *peers, Error *error) {
   Budget budget = session_budget(session);
-  bool ok = (peers || !relay_pays(session->search) || run_first_leg(session, &budget, error)) &&
-            search_with_progress(session->search, peers, budget, error);
+  bool ok =
+      (peers || !search_wants_warm_start(session->search) || warm_up(session, &budget, error)) &&
+      search_with_progress(session->search, peers, budget, error);
 
   /* What was found is put in order even after a failure, whose error is then the one to show. */
   Error later;

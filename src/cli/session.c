@@ -73,6 +73,11 @@ const Option session_options[] = {
      FIELD(labels),
      .value = "LIST",
      .help = "solve for labels too, such as mcc,wm"},
+    {.name = "disable",
+     .kind = OPTION_LIST,
+     FIELD(disabled),
+     .value = "PART",
+     .help = "switch off a part of the search, such as havoc; run.json lists them"},
     {.kind = OPTION_GROUP, FIELD(choice), .group = label_choice_options},
     {.kind = OPTION_GROUP, FIELD(strategy), .group = strategy_options},
     {.kind = OPTION_GROUP, FIELD(limits), .group = limits_options},
@@ -133,7 +138,7 @@ static bool weighs_by_model(const SearchArguments *arguments) {
 
 static bool start_search(Session *session, Error *error) {
   const SearchArguments *arguments = session->arguments;
-  session->pursuit = strategy_pursuit(&arguments->strategy, session->model);
+  session->guided = strategy_guided(&arguments->strategy, session->model);
   SearchOptions options = {.program = session->program,
                            .executables = &session->executables,
                            .launch = &session->launch,
@@ -142,11 +147,13 @@ static bool start_search(Session *session, Error *error) {
                            .model = weighs_by_model(arguments) ? session->model : NULL,
                            .targets = session->targets.items,
                            .target_count = session->targets.count,
-                           .pursuit = session->pursuit,
+                           .guided = session->guided,
                            .notify = subject_notify,
                            .interrupted = session->interrupted,
                            .jobs = (unsigned)arguments->jobs,
                            .seed = arguments->seed,
+                           .disabled = session->disabled,
+                           .keeps_leads = arguments->withholds_crashes,
                            .withholds_crashes = arguments->withholds_crashes,
                            .repeatable = arguments->runs > 0};
   return (session->search = search_new(&options, error)) &&
@@ -162,6 +169,9 @@ Status session_open(Session *session, const SearchArguments *arguments,
   }
   if (!strategy_check(&arguments->strategy, error))
     return STATUS_USAGE;
+  vec_each (list, &arguments->disabled)
+    if (!parts_parse(*list, &session->disabled, error))
+      return STATUS_USAGE;
   if (!read_given(session, error))
     return STATUS_FAILED;
   Status status = label_options_read(arguments->labels, &arguments->choice, &session->request,
@@ -200,7 +210,7 @@ void session_close(Session *session) {
   vec_each (target, &session->targets)
     target_free(target);
   vec_free(&session->targets);
-  pursuit_free(session->pursuit);
+  guided_free(session->guided);
   model_free(session->model);
   strings_free(&session->executables);
   launch_free(&session->launch);
@@ -234,7 +244,7 @@ json_t *session_describe(const Session *session) {
                 BYWAY_LLVM_VERSION, "seed", (json_int_t)MIN(session->arguments->seed, INT64_MAX),
                 "jobs", (json_int_t)session->arguments->jobs, "targets", describe_targets(session));
   json_object_update_new(record, search_describe(session->search));
-  strategy_describe(&session->arguments->strategy, session->pursuit, record);
+  strategy_describe(&session->arguments->strategy, session->guided, record);
   if (program_labels(session->program)) {
     bool *covered = program_covered_labels(session->program, search_covered(session->search));
     json_object_set_new(record, "labels",

@@ -8,7 +8,7 @@
 #include "search/search.h"
 
 typedef struct {
-  Strings inputs, dictionaries, targets;
+  Strings inputs, dictionaries, targets, disabled;
   const char *output;
   double seconds;
   uint64_t runs, jobs, seed;
@@ -33,8 +33,9 @@ typedef struct {
   Strings executables;
   Launch launch;
   Model *model;
-  Pursuit *pursuit;
+  Guided *guided;
   Vec(Target) targets;
+  PartSet disabled;
   Dictionary words;
   InputFiles inputs;
   Output *output;

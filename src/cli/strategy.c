@@ -68,20 +68,20 @@ bool strategy_check(const StrategyArguments *arguments, Error *error) {
   return true;
 }
 
-Pursuit *strategy_pursuit(const StrategyArguments *arguments, const Model *model) {
+Guided *strategy_guided(const StrategyArguments *arguments, const Model *model) {
   if (arguments->strategy == STRATEGY_AUTO)
     return NULL;
   subject_warn_of_no_input(model);
   PathOptions options = {kind_of(arguments), (uint32_t)(arguments->depth ?: PATHS_DEFAULT_DEPTH),
                          arguments->keep_infeasible};
-  return pursuit_new(model, arguments->strategy == STRATEGY_IP ? PURSUIT_IP : PURSUIT_IIP, options,
-                     arguments->path_count ?: DEFAULT_PATH_COUNT);
+  return guided_new(model, arguments->strategy == STRATEGY_IP ? GUIDED_IP : GUIDED_IIP, options,
+                    arguments->path_count ?: DEFAULT_PATH_COUNT);
 }
 
-void strategy_describe(const StrategyArguments *arguments, const Pursuit *pursuit, json_t *record) {
+void strategy_describe(const StrategyArguments *arguments, const Guided *guided, json_t *record) {
   json_object_set_new(record, "strategy", json_string(strategy_names[arguments->strategy]));
-  if (pursuit)
-    json_object_set_new(record, "paths", pursuit_describe(pursuit));
+  if (guided)
+    json_object_set_new(record, "paths", guided_describe(guided));
 }
 
 void strategy_print_fates(const json_t *record) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "search/pursuit.h"
+#include "search/guided/guided.h"
 
 typedef enum { STRATEGY_AUTO, STRATEGY_IP, STRATEGY_IIP } Strategy;
 
@@ -20,10 +20,10 @@ extern const Option strategy_options[];
 bool strategy_check(const StrategyArguments *arguments, Error *error);
 
 /* Ranks the paths to pursue. NULL for STRATEGY_AUTO. */
-Pursuit *strategy_pursuit(const StrategyArguments *arguments, const Model *model);
+Guided *strategy_guided(const StrategyArguments *arguments, const Model *model);
 
-/* Adds the strategy to run.json and, given a pursuit, each path's fate. */
-void strategy_describe(const StrategyArguments *arguments, const Pursuit *pursuit, json_t *record);
+/* Adds the strategy to run.json and, given guided paths, each path's fate. */
+void strategy_describe(const StrategyArguments *arguments, const Guided *guided, json_t *record);
 
 /* Prints a line of a summary, if the record has paths. */
 void strategy_print_fates(const json_t *record);

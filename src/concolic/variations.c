@@ -1,5 +1,7 @@
 #include "concolic/variations.h"
 
+#include "concolic/events.h"
+#include "concolic/goals.h"
 #include "solver/digits.h"
 
 enum {
@@ -9,18 +11,6 @@ enum {
   AFTERMATH_LIMIT = 8, /* and after the last that is traced */
   CASE_LIMIT = 4,      /* of a switch among those */
 };
-
-Goal variations_side_goal(const Site *site, NodeId node, uint32_t side) {
-  static const uint64_t truth_values[] = {1, 0};
-  if (!site->is_switch)
-    return (Goal){node, &truth_values[side], 1, false};
-  return side ? (Goal){node, &site->cases[side - 1], 1, false}
-              : (Goal){node, site->cases, site->outcome_count - 1, true};
-}
-
-Goal variations_goal(const Sites *sites, const Event *event, uint32_t side) {
-  return variations_side_goal(&sites->sites.items[event->site], event->node, side);
-}
 
 static Variation copy_of(const Bytes *input) {
   Variation variation = {0};
@@ -84,7 +74,7 @@ static void turn(Walk *walk, const Event *event) {
     uint32_t count = walk->sites->sites.items[event->site].outcome_count;
     for (uint32_t side = 0; side < MIN(count, CASE_LIMIT); side++)
       if (side != taken)
-        solve(walk, variations_goal(walk->sites, event, side), &walk->lead_up);
+        solve(walk, goal_of_branch(walk->sites, event, side), &walk->lead_up);
   }
 }
 
@@ -143,11 +133,11 @@ static Variations carry_out(uint8_t *plans, const Trace *trace, const Sites *sit
   for (size_t i = 0; i < trace->events.count; i++) {
     const Event *event = &trace->events.items[i];
     if (plans[i] == PLAN_SOLVE)
-      solve(&walk, variations_goal(sites, event, side), &walk.direct);
+      solve(&walk, goal_of_branch(sites, event, side), &walk.direct);
     else if (plans[i] == PLAN_TURN)
       turn(&walk, event);
     if (event->kind == EVENT_BRANCH)
-      solver_assume(solver, variations_goal(sites, event, trace_side(trace, sites, event)));
+      goal_assume_taken(solver, trace, sites, event);
   }
   while (walk.lead_up.count) /* the nearest to the branch first */
     vec_push(&walk.direct, vec_pop(&walk.lead_up));
@@ -164,10 +154,15 @@ Variations variations_from_trace(const Trace *trace, const Sites *sites, uint32_
                    side - sites->sites.items[site].first_outcome, solver);
 }
 
-Variations variations_before(const Trace *trace, const Sites *sites, size_t event, Solver *solver) {
+InputList variations_before(const Trace *trace, const Sites *sites, size_t event, Solver *solver) {
   uint8_t *plans = memory_new(trace->events.count + 1, 1);
   plan_lead_up(trace, event, plans);
-  return carry_out(plans, trace, sites, 0, solver);
+  Variations variations = carry_out(plans, trace, sites, 0, solver);
+  InputList inputs = {0};
+  vec_each (variation, &variations)
+    vec_push(&inputs, variation->input);
+  vec_free(&variations);
+  return inputs;
 }
 
 void variations_free(Variations *variations) {

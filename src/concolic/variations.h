@@ -1,6 +1,7 @@
 /* Changed copies of an input that may take a side of a branch. */
 #pragma once
 
+#include "corpus/input_list.h"
 #include "run/trace.h"
 #include "solver/solver.h"
 
@@ -25,18 +26,9 @@ Variations variations_from_trace(const Trace *trace, const Sites *sites, uint32_
                                  Solver *solver, Reach reach);
 
 /* Turns the last few decisions before that event, the latest first. */
-Variations variations_before(const Trace *trace, const Sites *sites, size_t event, Solver *solver);
+InputList variations_before(const Trace *trace, const Sites *sites, size_t event, Solver *solver);
 
 void variations_free(Variations *variations);
 
 /* The input padded, and repeated. */
 Variations variations_longer(const Bytes *input);
-
-/* That an EVENT_BRANCH takes its site's outcome number `side`, counting from 0. */
-Goal variations_goal(const Sites *sites, const Event *event, uint32_t side);
-/* Likewise, for a site whose condition is `node`. */
-Goal variations_side_goal(const Site *site, NodeId node, uint32_t side);
-
-static inline bool event_is_at(const Event *event, uint32_t site) {
-  return (event->kind == EVENT_BRANCH || event->kind == EVENT_OPERANDS) && event->site == site;
-}

@@ -1,1 +1,2 @@
-byway_module(search USES byway_concolic byway_corpus byway_coverage byway_model byway_run byway_solver)
+byway_module(search FOLDERS core exec feedback guided mutators schedule stages
+             USES byway_concolic byway_corpus byway_coverage byway_model byway_run byway_solver)

@@ -1,42 +1,58 @@
-/* What a search did, as JSON. */
+/* What a search has done, for callers and as JSON. */
 #include "search/internal.h"
-#include "search/labels.h"
 
-static const char *const technique_names[TECHNIQUE_COUNT] = {
-    [TECHNIQUE_START] = "start", [TECHNIQUE_BRANCH] = "branch", [TECHNIQUE_TOKEN] = "token",
-    [TECHNIQUE_VALUE] = "value", [TECHNIQUE_SPLICE] = "splice", [TECHNIQUE_HAVOC] = "havoc",
-    [TECHNIQUE_TRIM] = "trim",   [TECHNIQUE_NAME] = "name",     [TECHNIQUE_DIVE] = "dive",
-};
+#include "search/exec/crashes.h"
+#include "search/tuning.h"
 
-/* As FILE:LINE:COLUMN FUNCTION SIDE, FILE:LINE FUNCTION entered, or exit STATUS. */
-static char *name_point(const Search *search, uint32_t point) {
-  const Sites *sites = search->sites;
-  if (labels_is_label(search, point))
-    return labels_name(search, point);
-  if (point >= search->outcome_count + sites->functions.count)
-    return text_format("exit %zu", point - search->outcome_count - sites->functions.count);
-  if (point >= search->outcome_count) {
-    const SiteFunction *function = &sites->functions.items[point - search->outcome_count];
-    return text_format("%s:%u %s entered", function->file, function->line, function->name);
-  }
-  const Site *site = &sites->sites.items[sites->site_of_outcome.items[point]];
-  uint32_t side = point - site->first_outcome;
-  Text text = {0};
-  text_add(&text, "%s:%u:%u %s ", site->file, site->line, site->column,
-           sites->functions.items[site->function].name);
-  if (site->is_switch && side)
-    text_add(&text, "case %llu", (unsigned long long)site->cases[side - 1]);
-  else
-    text_add(&text, "%s", site->is_switch ? "default" : side ? "false" : "true");
-  return text_take(&text);
+SearchStatus search_status(Search *search) {
+  Shared *shared = &search->shared;
+  SeedCounts counts = seeds_count(shared->seeds);
+  return (SearchStatus){.runs = shared->control.runs,
+                        .traces = shared->control.traces,
+                        .seeds = counts.files,
+                        .seeds_resumed = counts.resumed,
+                        .outcomes_covered = counts.branches,
+                        .outcomes_given = MAX(counts.branches_given, search->outcomes_given),
+                        .outcome_count = shared->setting.branch_count,
+                        .crashes = suspects_count(shared->suspects, false),
+                        .hangs = suspects_count(shared->suspects, true),
+                        .targets_reached = reaching_count(shared->reaching),
+                        .seconds = control_seconds(&shared->control),
+                        .last_find = counts.last_find,
+                        .is_exhausted = shared->control.is_exhausted};
 }
 
-static json_t *describe_seed(const Search *search, const Seed *seed, uint8_t *reached) {
+const uint8_t *search_covered(const Search *search) {
+  return (const uint8_t *)seeds_covered(search->shared.seeds);
+}
+
+const char *search_target_seed(const Search *search, size_t index) {
+  uint32_t number = reaching_seed(search->shared.reaching, index);
+  return number == MODEL_NONE ? NULL : seeds_at(search->shared.seeds, number)->name.hex;
+}
+
+const Strings *search_unmodelled(Search *search) {
+  Strings *names = &search->unmodelled;
+  vec_each (worker, &search->workers)
+    vec_each (name, &(*worker)->runner.unmodelled)
+      if (names->count < UNMODELLED_LIMIT && !strings_contain(names, *name))
+        strings_add(names, *name);
+  return names;
+}
+
+PartCounts search_part_counts(const Search *search, PartId part) {
+  PartCounts sum = {0};
+  vec_each (worker, &search->workers)
+    part_counts_add(&sum, &(*worker)->runner.counts[part]);
+  return sum;
+}
+
+static json_t *describe_seed(const Setting *setting, const Seed *seed, uint8_t *reached) {
   json_t *first = json_array();
   vec_each (point, &seed->points) {
     if (reached[*point])
       continue;
-    char *name = name_point(search, *point);
+    char *name = setting_name_point(setting, *point);
     json_array_append_new(first, json_text(name));
     reached[*point] = true;
     free(name);
@@ -47,17 +63,18 @@ static json_t *describe_seed(const Search *search, const Seed *seed, uint8_t *re
 }
 
 /* The records of an earlier run stand for as long as their seeds do. */
-static json_t *describe_seeds(const Search *search) {
+static json_t *describe_seeds(Shared *shared) {
   json_t *seeds = json_array(), *earlier = json_object(), *record;
-  size_t index;
-  json_array_foreach (json_object_get(output_earlier(search->options.output), "seeds"), index,
-                      record)
+  size_t index, count = seeds_count(shared->seeds).seeds;
+  json_array_foreach (json_object_get(output_earlier(shared->setting.options.output), "seeds"),
+                      index, record)
     json_object_set(earlier, json_string_value(json_object_get(record, "name")), record);
-  uint8_t *reached = memory_new(search->point_count, 1);
-  vec_each (seed, &search->seeds) {
+  uint8_t *reached = memory_new(shared->setting.point_count, 1);
+  for (size_t number = 0; number < count; number++) {
+    const Seed *seed = seeds_at(shared->seeds, number);
     if (seed->is_dropped)
       continue;
-    record = describe_seed(search, seed, reached);
+    record = describe_seed(&shared->setting, seed, reached);
     if (seed->source != SOURCE_GIVEN)
       json_array_append(seeds, json_object_get(earlier, seed->name.hex) ?: record);
     json_decref(record);
@@ -67,37 +84,60 @@ static json_t *describe_seeds(const Search *search) {
   return seeds;
 }
 
-static json_t *describe_faults(const Search *search, bool hangs) {
-  json_t *faults = json_array();
-  vec_each (fault, &search->causes)
-    if (fault->is_hang == hangs)
-      json_array_append_new(
-          faults, json_pack("{ss so}", "name", fault->name.hex, "cause", json_text(fault->cause)));
-  return faults;
+static void add_to_field(json_t *object, const char *name, uint64_t more) {
+  json_int_t before = json_integer_value(json_object_get(object, name));
+  json_object_set_new(object, name, json_integer(before + (json_int_t)more));
+}
+
+static void add_yield(json_t *object, Yield yield) {
+  add_to_field(object, "runs", yield.runs);
+  add_to_field(object, "finds", yield.finds);
 }
 
 static json_t *describe_techniques(const Search *search) {
   json_t *techniques = json_object();
-  for (Technique technique = 0; technique < TECHNIQUE_COUNT; technique++)
-    json_object_set_new(techniques, technique_names[technique],
-                        json_pack("{sI sI}", "runs", (json_int_t)search->runs_by[technique],
-                                  "finds", (json_int_t)search->finds_by[technique]));
+  for (PartId id = 0; id < PART_COUNT; id++) {
+    const char *name = parts[id].technique;
+    if (name && !json_object_get(techniques, name))
+      json_object_set_new(techniques, name, json_object());
+    if (name)
+      add_yield(json_object_get(techniques, name), search_part_counts(search, id).made);
+  }
   return techniques;
 }
 
+static json_t *describe_parts(const Search *search) {
+  json_t *all = json_object();
+  for (PartId id = 0; id < PART_COUNT; id++) {
+    if (id == PART_NONE)
+      continue;
+    PartCounts counts = search_part_counts(search, id);
+    json_t *part =
+        json_pack("{ss sb sI}", "kind", parts[id].kind, "enabled",
+                  setting_uses(&search->shared.setting, id), "uses", (json_int_t)counts.uses);
+    add_yield(part, counts.made);
+    add_yield(part, counts.led_to);
+    json_object_set_new(all, parts[id].name, part);
+  }
+  return all;
+}
+
 json_t *search_describe(Search *search) {
+  Shared *shared = &search->shared;
   SearchStatus status = search_status(search);
-  json_t *counts = json_pack("{sI sI sI sI sI sI}", "renewals", (json_int_t)search->renewals,
-                             "runs", (json_int_t)status.runs, "traces", (json_int_t)status.traces,
-                             "seeds", (json_int_t)status.seeds, "crashes",
-                             (json_int_t)status.crashes, "hangs", (json_int_t)status.hangs);
+  json_t *counts = json_pack("{sI sI sI sI sI sI}", "renewals",
+                             (json_int_t)schedule_state(shared->schedule).restarts, "runs",
+                             (json_int_t)status.runs, "traces", (json_int_t)status.traces, "seeds",
+                             (json_int_t)status.seeds, "crashes", (json_int_t)status.crashes,
+                             "hangs", (json_int_t)status.hangs);
   json_t *branches =
       json_pack("{sI sI sI}", "covered", (json_int_t)status.outcomes_covered, "given",
                 (json_int_t)status.outcomes_given, "total", (json_int_t)status.outcome_count);
-  return json_pack("{sb so so so so so so so so so}", "forked", (int)search->must_fork, "seconds",
-                   json_seconds(status.seconds), "last_find", json_seconds(status.last_find),
-                   "counts", counts, "branches", branches, "techniques",
-                   describe_techniques(search), "unmodelled", json_texts(&search->unmodelled),
-                   "crashes", describe_faults(search, false), "hangs",
-                   describe_faults(search, true), "seeds", describe_seeds(search));
+  return json_pack("{sb so so so so so so so so so so}", "forked", (int)shared->must_fork,
+                   "seconds", json_seconds(status.seconds), "last_find",
+                   json_seconds(status.last_find), "counts", counts, "branches", branches,
+                   "techniques", describe_techniques(search), "parts", describe_parts(search),
+                   "unmodelled", json_texts(search_unmodelled(search)), "crashes",
+                   suspects_describe(shared->suspects, false), "hangs",
+                   suspects_describe(shared->suspects, true), "seeds", describe_seeds(shared));
 }

@@ -26,10 +26,9 @@ size_t search_seed_count(const Search *search);
 SeedView search_seed(const Search *search, size_t number);
 bool search_read_seed(const Search *search, size_t number, Bytes *input, Error *error);
 
-/* Leads are all the inputs that showed anything new, if only a count or a context. One that the
- * search has since given up on is empty. */
-size_t search_lead_count(const Search *search);
-const Bytes *search_lead(const Search *search, size_t number);
+/* With SearchOptions.keeps_leads: the oldest of the *leads* that are not taken yet. Those are all
+ * the inputs that showed anything new, if only a count or a context. */
+InputList search_take_leads(Search *search, size_t limit);
 
 /* With SearchOptions.withholds_crashes: an input for each cause found since the last call. */
 InputList search_take_crashes(Search *search);
@@ -39,3 +38,19 @@ bool search_count_hits(Search *search, const InputList *inputs, double *hits, Er
 
 /* Has the search soon trace `input` and solve for `outcome`, however often that was tried. */
 void search_press(Search *search, const Bytes *input, uint32_t outcome);
+
+/* A warm start: a search for labels that begins where one for branches alone has stopped.
+ *
+ * A program with thousands of labels runs several times slower with them, and most labels come with
+ * their branch. So the plain program is searched first: on a large library, that alone covers more
+ * labels than the labelled program does in the same time. */
+
+/* Whether the search's program has so many labels. */
+bool search_wants_warm_start(const Search *search);
+
+/* Takes over the seeds, words, crashes and counts of `first`, which has been finished, and which
+ * wrote to the same output folder. */
+bool search_warm_start(Search *search, Search *first, Error *error);
+
+/* Adds the words that `other` has solved to the search's own. */
+void search_learn_words(Search *search, Search *other);

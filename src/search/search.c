@@ -1,35 +1,17 @@
-/* Sets a search up and takes it down. */
-#include "base/file.h"
-#include "instrument/literals.h"
-#include "run/variants.h"
+/* Sets a search up, runs its workers, and decides when it is over. */
 #include "search/internal.h"
-#include "search/labels.h"
-#include "search/targets.h"
-#include "solver/candidate.h"
 
-static void collect_words(Dictionary *dictionary, const char *text) {
-  enum { SHORTEST = 2 };
-  for (size_t size; *text; text += MAX(size, 1)) {
-    for (size = 0; candidate_is_word_byte((uint8_t)text[size]);)
-      size++;
-    if (size >= SHORTEST)
-      dictionary_add(dictionary, text, size, false);
-  }
-}
+#include "base/clock.h"
+#include "base/file.h"
+#include "instrument/instrument.h"
+#include "run/variants.h"
+#include "search/exec/crashes.h"
+#include "search/guided/guided.h"
+#include "search/tuning.h"
 
-/* Keywords that a program only hashes never show in a comparison, but they are among its texts. So
- * are whole statements, in an interpreter that is partly written in its own language. */
-static void collect_literals(Search *search) {
-  LLVMModuleRef module = program_module(search->options.program);
-  for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
-       global = LLVMGetNextGlobal(global)) {
-    const char *text = literal_text(global);
-    if (!text || (literal_is_prose(text) && literal_tells_of_failure(text)))
-      continue;
-    dictionary_add(&search->literals, text, strlen(text), false);
-    collect_words(&search->literals, text);
-  }
-}
+#include <errno.h>
+#include <pthread.h>
+#include <unistd.h>
 
 bool search_build(Program *program, Strings *executables, Error *error) {
   const Variant *const variants[] = {
@@ -37,29 +19,57 @@ bool search_build(Program *program, Strings *executables, Error *error) {
   return program_build(program, variants, COUNT_OF(variants), executables, error);
 }
 
+static bool open_shared(Shared *shared, const SearchOptions *options, Error *error) {
+  const Setting *setting = &shared->setting;
+  Claim claims[PART_COUNT];
+  shared->setting = setting_new(options, program_sites(options->program));
+  shared->seeds = seeds_new(options->output, setting->point_count, setting->is_branch);
+  shared->schedule = schedule_new(claims, stage_list_claims(setting, claims), options->keeps_leads);
+  shared->checksums = checksums_new(setting->sites, instrument_can_bypass);
+  shared->suspects = suspects_new(setting);
+  shared->words = words_new(options->words, program_module(options->program));
+  shared->tried = sieve_new();
+  return (shared->reaching = reaching_new(setting, error)) &&
+         (shared->feedback = feedback_new(setting, shared->seeds, shared->reaching, error));
+}
+
+static void close_shared(Shared *shared) {
+  feedback_free(shared->feedback);
+  reaching_free(shared->reaching);
+  sieve_free(&shared->tried);
+  words_free(shared->words);
+  suspects_free(shared->suspects);
+  checksums_free(shared->checksums);
+  schedule_free(shared->schedule);
+  seeds_free(shared->seeds);
+  setting_free(&shared->setting);
+}
+
 static bool start_workers(Search *search, Error *error) {
-  if (!memory_file_new(&search->seen, "", 0, error))
-    return false;
-  for (unsigned number = 0; number < MAX(search->options.jobs, 1); number++) {
-    Worker *worker = worker_new(search, number, error);
+  for (unsigned number = 0; number < MAX(search->shared.setting.options.jobs, 1); number++) {
+    Worker *worker = worker_new(&search->shared, &search->knowledge, number, error);
     if (!worker)
       return false;
     vec_push(&search->workers, worker);
   }
+  uint32_t routine_messages = worker_calibrate(search->workers.items[0]);
+  vec_each (worker, &search->workers)
+    worker_set_routine_messages(*worker, routine_messages);
   return true;
 }
 
 /* Takes up what an earlier run left in the output folder. */
 static bool resume(Search *search, Error *error) {
-  const Output *output = search->options.output;
-  char *seeds = output_path(output, OUTPUT_SEEDS), *words = output_path(output, OUTPUT_DICTIONARY);
+  Shared *shared = &search->shared;
+  const SearchOptions *options = &shared->setting.options;
+  char *seeds = output_path(options->output, OUTPUT_SEEDS);
+  char *words = output_path(options->output, OUTPUT_DICTIONARY);
   InputFiles files = {0};
-  faults_recall(search);
-  bool ok = (!file_exists(words) || dictionary_read(&search->solved, words, error)) &&
-            inputs_find(seeds, search->options.launch->limits.max_size, search->options.notify,
-                        &files, error) &&
-            search_import(search, &files, SOURCE_OUTPUT, error);
-  search->status.seeds = search->status.seeds_resumed = files.count;
+  suspects_recall(shared->suspects);
+  bool ok = (!file_exists(words) || dictionary_read(words_solved(shared->words), words, error)) &&
+            inputs_find(seeds, setting_max_size(&shared->setting), options->notify, &files, error);
+  seeds_set_files(shared->seeds, files.count, files.count);
+  ok = ok && search_import(search, &files, SOURCE_OUTPUT, error);
   inputs_free(&files);
   free(words);
   free(seeds);
@@ -68,30 +78,11 @@ static bool resume(Search *search, Error *error) {
 
 Search *search_new(const SearchOptions *options, Error *error) {
   Search *search = memory_new(1, sizeof *search);
-  const Sites *sites = program_sites(options->program);
-  search->options = *options;
-  search->sites = sites;
-  search->outcome_count = (uint32_t)sites->site_of_outcome.count;
-  search->point_count =
-      search->outcome_count + (uint32_t)sites->functions.count + EXIT_STATUS_COUNT;
-  search->status.outcome_count = labels_count_branches(search);
-  search->tries = tally_new();
-  search->tried = sieve_new();
-  search->filed = sieve_new();
-  search->sums = sieve_new();
-  search->lost = sieve_new();
-  search->maps = memory_new(search->point_count + 1, 1);
-  search->covered = memory_new(search->point_count + 1, 1);
-  search->checks = memory_new(sites->sites.count, 1);
-  search->doubts = memory_new(search->point_count, 1);
-  vec_resize(&search->target_seeds, options->target_count);
-  pthread_mutex_init(&search->lock, NULL);
-  collect_literals(search);
-  if (targets_open(search, error) && start_workers(search, error)) {
-    start_calibrate(search);
-    if (resume(search, error))
-      return search;
-  }
+  search->knowledge.tries = tally_new();
+  search->knowledge.fragments = fragments_new();
+  if (open_shared(&search->shared, options, error) && start_workers(search, error) &&
+      (!options->output || resume(search, error)))
+    return search;
   search_free(search);
   return NULL;
 }
@@ -102,55 +93,151 @@ void search_free(Search *search) {
   vec_each (worker, &search->workers)
     worker_free(*worker);
   vec_free(&search->workers);
-  targets_close(search);
-  memory_file_close(&search->seen);
-  dictionary_free(&search->literals);
-  dictionary_free(&search->solved);
-  tally_free(&search->tries);
-  sieve_free(&search->tried);
-  sieve_free(&search->filed);
-  sieve_free(&search->sums);
-  sieve_free(&search->lost);
-  free((void *)search->maps);
-  free((void *)search->checks);
-  vec_free(&search->bypasses);
-  free(search->covered);
-  free(search->doubts);
-  schedule_free(&search->schedule);
-  fragments_free(&search->fragments);
-  vec_each (seed, &search->seeds) {
-    vec_free(&seed->points);
-    free(seed->path);
-  }
-  vec_free(&search->seeds);
-  vec_free(&search->target_seeds);
-  map_free(&search->faults);
-  vec_each (fault, &search->causes)
-    free(fault->cause);
-  vec_free(&search->causes);
-  input_list_free(&search->withheld);
+  close_shared(&search->shared);
+  tally_free(&search->knowledge.tries);
+  fragments_free(search->knowledge.fragments);
   strings_free(&search->unmodelled);
-  pthread_mutex_destroy(&search->lock);
   free(search);
 }
 
+void search_forget(Search *search) {
+  feedback_restart(search->shared.feedback);
+  checksums_restart(search->shared.checksums);
+  sieve_clear(&search->shared.tried);
+  tally_clear(&search->knowledge.tries);
+  fragments_restart(search->knowledge.fragments);
+}
+
+static bool explain_unread_input(const Launch *launch, Error *error) {
+  Delivery delivery = launch->delivery;
+  error_set(error, "'%s' never reads its input, which it gets %s", launch->arguments.items[0],
+            delivery == DELIVERY_STDIN      ? "on standard input"
+            : delivery == DELIVERY_FILE     ? "as the file in place of @@"
+            : delivery == DELIVERY_ARGUMENT ? "as the text in place of @arg"
+                                            : "through LLVMFuzzerTestOneInput");
+  return error_hint(error,
+                    "Among its arguments, @@ stands for a file that holds the input, and @arg "
+                    "for the input itself.\nWith neither, the input is standard input. A "
+                    "harness defines LLVMFuzzerTestOneInput, and no main.");
+}
+
+/* Once all that the first inputs led to has been tried: whether there is any point in going on. */
+static bool check_health(Shared *shared, ScheduleState state, Error *error) {
+  const Launch *launch = shared->setting.options.launch;
+  SeedCounts counts = seeds_count(shared->seeds);
+  if (!counts.seeds && suspects_explain(shared->suspects, error))
+    return false;
+  if (!counts.seeds && !state.has_visited)
+    return error_set(error, "no run of '%s' came to an end in time\nIf it is slow, raise -t.",
+                     launch->arguments.items[0]);
+  if (!shared->input_was_read && counts.distinct <= 1)
+    return explain_unread_input(launch, error);
+  return true;
+}
+
+/* Between visits: restarts the search, or ends it if it has done its job or cannot. */
+static void review(Search *search, Worker *worker) {
+  Shared *shared = &search->shared;
+  Control *control = &shared->control;
+  if (reaching_is_done(shared->reaching) && !shared->setting.options.keeps_to_targets)
+    control->halt = true;
+  if (setting_uses(&shared->setting, PART_RESTART) && schedule_restart_if_due(shared->schedule)) {
+    worker->runner.counts[PART_RESTART].uses++;
+    search_forget(search);
+  }
+  ScheduleState state = schedule_state(shared->schedule);
+  control->is_drained = state.is_drained;
+  if (control->halt || !state.is_drained)
+    return;
+  Error error;
+  if (shared->setting.options.output && !check_health(shared, state, &error))
+    control_fail(control, &error);
+  else if (!state.has_work || (search->ends_when_idle && state.is_hopeless))
+    control->halt = control->is_exhausted = true;
+}
+
+typedef struct {
+  Search *search;
+  Worker *worker;
+  bool begins; /* it runs the first inputs */
+  pthread_t thread;
+} Thread;
+
+static void *work(void *argument) {
+  enum { NAP_MICROSECONDS = 1000 };
+  const Thread *thread = argument;
+  Shared *shared = &thread->search->shared;
+  if (thread->begins) {
+    if (!shared->setting.options.guided)
+      worker_start_from_nothing(thread->worker);
+    schedule_stop_expecting(shared->schedule);
+  }
+  if (shared->setting.options.guided)
+    guided_work(shared->setting.options.guided, &thread->worker->stage);
+  while (!shared->control.halt && !shared->setting.options.guided) {
+    if (!worker_visit(thread->worker))
+      usleep(NAP_MICROSECONDS);
+    review(thread->search, thread->worker);
+  }
+  return NULL;
+}
+
+/* What confirming the last finds, minimising and writing will take. */
+static double seconds_to_finish(Shared *shared, double budget) {
+  double seeds = (double)seeds_count(shared->seeds).files;
+  return MIN(FINISH_SECONDS + FINISH_SECONDS_PER_SEED * seeds, budget / 4);
+}
+
+static void supervise(Shared *shared, Budget budget) {
+  enum { NAP_MICROSECONDS = 10000, NAPS_PER_TICK = 20 };
+  Control *control = &shared->control;
+  for (unsigned naps = 1; !control->halt; naps++) {
+    usleep(NAP_MICROSECONDS);
+    double left = budget.seconds - (clock_seconds() - control->started);
+    if ((budget.seconds && left < seconds_to_finish(shared, budget.seconds)) ||
+        setting_is_interrupted(&shared->setting) ||
+        (budget.tick && naps % NAPS_PER_TICK == 0 && !budget.tick(budget.context)))
+      control->halt = true;
+  }
+}
+
+bool search_run(Search *search, Budget budget, Error *error) {
+  Control *control = &search->shared.control;
+  control_resume(control, budget.runs);
+  search->ends_when_idle = budget.ends_when_idle;
+  if (!search->has_begun)
+    schedule_expect(search->shared.schedule);
+  control->started = clock_seconds();
+
+  Thread *threads = memory_new(search->workers.count, sizeof *threads);
+  size_t count = 0;
+  for (; count < search->workers.count; count++) {
+    Thread *thread = &threads[count];
+    *thread =
+        (Thread){search, search->workers.items[count], .begins = !count && !search->has_begun};
+    if ((errno = pthread_create(&thread->thread, NULL, work, thread)) != 0) {
+      error_system(error, "cannot start a thread");
+      control_fail(control, error);
+      break;
+    }
+  }
+  supervise(&search->shared, budget);
+  while (count)
+    pthread_join(threads[--count].thread, NULL);
+  free(threads);
+
+  search->has_begun = true;
+  control->seconds = control_seconds(control);
+  control->started = 0;
+  return control_check(control, error);
+}
+
 bool search_finish(Search *search, Error *error) {
-  seeds_minimise(search);
-  char *words = dictionary_format(&search->solved);
-  bool ok = output_write(search->options.output, OUTPUT_DICTIONARY, words, strlen(words), error);
+  Shared *shared = &search->shared;
+  seeds_minimise(shared->seeds, feedback_first_ignored(shared->feedback));
+  char *words = dictionary_format(words_solved(shared->words));
+  bool ok =
+      output_write(shared->setting.options.output, OUTPUT_DICTIONARY, words, strlen(words), error);
   free(words);
   return ok;
-}
-
-const uint8_t *search_covered(const Search *search) {
-  return search->covered;
-}
-
-const char *search_target_seed(const Search *search, size_t index) {
-  uint32_t number = search->target_seeds.items[index];
-  return number ? search->seeds.items[number - 1].name.hex : NULL;
-}
-
-const Strings *search_unmodelled(const Search *search) {
-  return &search->unmodelled;
 }

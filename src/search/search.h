@@ -1,38 +1,14 @@
-/* The search for inputs that cover a program.
+/* The search for inputs that cover a program, by concolic execution and mutation.
  *
  * Workers take an input from a shared schedule, trace it, and solve for candidates that go another
  * way. The probe runs those in batches, and the few that show something new are scheduled in turn.
  * One that reaches a new outcome is shortened, confirmed in a fresh process, and written out as a
- * seed at once. docs/design.md has the reasons. */
+ * seed at once. docs/design.md has the reasons, and core/setting.h the options. */
 #pragma once
 
-#include "corpus/dictionary.h"
-#include "corpus/output.h"
-#include "model/guide.h"
+#include "corpus/seeds.h"
 #include "run/inputs.h"
-#include "run/launch.h"
-#include "search/pursuit.h"
-
-#include <signal.h>
-
-/* What the pointers refer to must outlive the search. */
-typedef struct {
-  Program *program;
-  const Strings *executables; /* from search_build */
-  const Launch *launch;
-  Output *output;
-  const Dictionary *words; /* the user's; may be NULL */
-  const Model *model;      /* may be NULL */
-  const Target *targets;   /* to steer towards */
-  size_t target_count;
-  Pursuit *pursuit; /* paths to pursue, in place of the usual search; may be NULL */
-  void (*notify)(const char *message);      /* may be NULL */
-  const volatile sig_atomic_t *interrupted; /* ends whatever is at work; may be NULL */
-  unsigned jobs;
-  uint64_t seed;
-  bool repeatable;        /* let no decision depend on a clock */
-  bool withholds_crashes; /* for search_take_crashes, and writes none */
-} SearchOptions;
+#include "search/core/setting.h"
 
 typedef struct Search Search;
 
@@ -42,12 +18,6 @@ bool search_build(Program *program, Strings *executables, Error *error);
 /* Starts the variants, and takes up what the output folder holds. */
 Search *search_new(const SearchOptions *options, Error *error);
 void search_free(Search *search);
-
-typedef enum {
-  SOURCE_SEARCH,
-  SOURCE_GIVEN,  /* the user has it already, so it is not written */
-  SOURCE_OUTPUT, /* a seed of an earlier run, which stays whatever is found */
-} Source;
 
 /* Runs files, and goes on from those that show something new. Not while search_run is at work. */
 bool search_import(Search *search, InputFiles *files, Source source, Error *error);
@@ -81,6 +51,8 @@ typedef struct {
 /* From any thread. */
 SearchStatus search_status(Search *search);
 
+/* The rest is not for while search_run is at work. */
+
 /* A byte for each outcome, set if a seed or a given input takes it. */
 const uint8_t *search_covered(const Search *search);
 
@@ -88,7 +60,7 @@ const uint8_t *search_covered(const Search *search);
 const char *search_target_seed(const Search *search, size_t index);
 
 /* The functions without a model that the input went into. */
-const Strings *search_unmodelled(const Search *search);
+const Strings *search_unmodelled(Search *search);
 
 /* The search's part of run.json: counts, and what each seed was the first to reach. */
 json_t *search_describe(Search *search);

@@ -1,132 +1,138 @@
-/* One thread of the search, with its own processes of the program. */
-#include "base/clock.h"
-#include "search/checksums.h"
+#include "search/worker.h"
 
-#include <unistd.h>
+#include "search/exec/confirm.h"
+#include "search/exec/crashes.h"
+#include "search/tuning.h"
 
-/* No answer makes an input longer: a test for more is a guard, not a part of the format. */
-enum { GROWTH_LIMIT = 70000 };
-
-enum { Z3_LIMIT_MS = 60 }; /* for one query; a repeatable search counts steps instead */
-
-static Executor *start(Search *search, size_t variant, bool fresh, Error *error) {
-  return executor_start((ExecutorOptions){.launch = search->options.launch,
-                                          .executable = search->options.executables->items[variant],
-                                          .fresh = fresh,
-                                          .reruns_main = true,
-                                          .seen = fresh ? 0 : search->seen.descriptor,
-                                          .halt = fresh ? NULL : &search->halt},
-                        error);
-}
-
-Worker *worker_new(Search *search, unsigned number, Error *error) {
+Worker *worker_new(Shared *shared, Knowledge *knowledge, unsigned number, Error *error) {
   Worker *worker = memory_new(1, sizeof *worker);
-  worker->search = search;
-  worker->boldness = 1;
-  worker->random.state = hash_mix(search->options.seed, number);
-  worker->solver = solver_new((uint32_t)MIN(search->options.launch->limits.max_size, GROWTH_LIMIT),
-                              random_next(&worker->random));
-  if (!search->options.repeatable)
-    solver_limit_time(worker->solver, Z3_LIMIT_MS);
-  if (!(worker->probe = start(search, VARIANT_PROBE, false, error)) ||
-      !(worker->fresh = start(search, VARIANT_PROBE, true, error)) ||
-      !(worker->tracer = start(search, VARIANT_TRACER, false, error))) {
-    worker_free(worker);
-    return NULL;
-  }
-  executor_channel(worker->fresh)->probe.list_all = true;
-  memset(executor_channel(worker->tracer)->trace.watched, true,
-         MIN(search->sites->sites.count, WATCH_LIMIT));
-  return worker;
+  if (runner_open(&worker->runner, shared, number, error) &&
+      stage_open(&worker->stage, &worker->runner, knowledge, error))
+    return worker;
+  worker_free(worker);
+  return NULL;
 }
 
 void worker_free(Worker *worker) {
-  executor_stop(worker->probe);
-  executor_stop(worker->fresh);
-  executor_stop(worker->tracer);
-  solver_free(worker->solver);
-  vec_free(&worker->candidate);
-  vec_free(&worker->step.input);
-  vec_free(&worker->arrivals);
-  vec_free(&worker->suspects);
-  trace_free(&worker->trace);
-  vec_free(&worker->answer.changes);
-  map_free(&worker->slots);
-  vec_free(&worker->draws);
-  vec_free(&worker->is_chosen);
-  vec_free(&worker->places);
-  vec_free(&worker->spans);
-  prospect_free(&worker->prospects);
-  vec_free(&worker->open_labels);
-  vec_free(&worker->bypasses);
+  stage_close(&worker->stage);
+  runner_close(&worker->runner);
   free(worker);
 }
 
-double worker_clock(const Worker *worker) {
-  const double solver_step = 10e-9;
-  if (!worker->search->options.repeatable)
-    return clock_seconds();
-  return worker->counted_work + solver_step * (double)solver_statistics(worker->solver)->steps;
+static bool has_only_labels(const Setting *setting, const Entry *entry) {
+  vec_each (finding, &entry->new_features)
+    if (!setting_is_label(setting, finding->point))
+      return false;
+  return true;
 }
 
-/* A repeatable search has a fixed limit, and only once the program has hung: the fewer runs come
- * near a limit, the less depends on the machine. */
-uint32_t worker_quick_limit_ms(const Worker *worker) {
-  const double least_ms = 12, times_typical = 20, repeatable_share = 0.05;
-  const SearchOptions *options = &worker->search->options;
-  if (worker->is_importing || !worker->typical_run)
-    return 0;
-  double limit = MAX(least_ms, times_typical * 1000 * worker->typical_run);
-  double fixed = repeatable_share * (double)options->launch->limits.timeout_ms;
-  if (options->repeatable)
-    return worker->has_seen_hang && fixed >= limit ? (uint32_t)fixed : 0;
-  return (uint32_t)limit;
-}
-
-bool worker_should_stop(const Worker *worker) {
-  return worker->search->halt || worker_clock(worker) > worker->visit_ends;
-}
-
-static void visit_entry(Worker *worker, Visit visit) {
-  const double least_allowance = 0.25, runs_allowed = 2000;
-  double started = worker_clock(worker);
-  double run = worker->search->options.repeatable ? 0 : worker->typical_run;
-  worker->visit_ends = started + MAX(least_allowance, runs_allowed * run);
-  worker->reward = 0;
-  checksums_bypass(worker);
-  if (worker->search->must_fork) {
-    executor_make_fresh(worker->probe);
-    executor_make_fresh(worker->tracer);
+/* The trimmed input may reach the new point only thanks to what earlier runs left behind, so the
+ * whole one gets a chance too. */
+static void confirm_and_schedule(Worker *worker, Entry *entry) {
+  Runner *runner = &worker->runner;
+  Feedback *feedback = runner->shared->feedback;
+  Bytes whole = {0};
+  vec_append(&whole, entry->input.items, entry->input.count);
+  if (!runner->shared->control.halt)
+    stage_run(&worker->stage, PART_TRIM, entry);
+  if (entry->input.count < whole.count && feedback_is_unconfirmed(feedback, entry))
+    confirm_repaired(runner, &entry->input, entry->origin.source);
+  if (feedback_is_unconfirmed(feedback, entry))
+    confirm_repaired(runner, &whole, entry->origin.source);
+  if (feedback_is_unconfirmed(feedback, entry)) {
+    tracing_doubt_checksums(runner);
+    feedback_doubt(feedback, entry);
   }
-  if (visit.is_first) {
-    trim_entry(worker, visit.entry);
-    vec_free(&visit.entry->news);
-  }
-  if (visit.arm == ARM_HAVOC)
-    havoc_entry(worker, visit.entry);
-  else if (visit.arm == ARM_STROLL)
-    expand_stroll(worker, visit.entry);
-  else if (visit.arm == ARM_DIVE)
-    dive_from(worker, visit.entry);
-  else if (visit.arm == ARM_RICH)
-    expand_rich_entry(worker, visit.entry);
+  vec_free(&whole);
+  if (has_only_labels(runner->setting, entry)) /* it leads to no new code */
+    entry->rank = RANK_CONTEXT;
+  runner_schedule(runner, entry);
+}
+
+void worker_settle(Worker *worker) {
+  Runner *runner = &worker->runner;
+  batch_flush(runner);
+  for (size_t i = 0; i < runner->unconfirmed.count; i++) /* trimming may add more */
+    confirm_and_schedule(worker, runner->unconfirmed.items[i]);
+  runner->unconfirmed.count = 0;
+  for (Bytes slow; suspects_settle(runner, &slow); vec_free(&slow))
+    confirm_input(runner, &slow, SOURCE_SEARCH, NULL);
+}
+
+void worker_offer(Worker *worker, const Bytes *input, Source source) {
+  batch_offer(&worker->runner, input, (Origin){.source = source});
+  if (!executor_count(worker->runner.probe))
+    worker_settle(worker);
+}
+
+bool worker_visit(Worker *worker) {
+  Runner *runner = &worker->runner;
+  Visit visit;
+  if (!schedule_next(runner->shared->schedule, &runner->random, &visit))
+    return false;
+  pace_begin_visit(&runner->pace);
+  runner->reward = 0;
+  runner_catch_up(runner);
+  if (visit.stage == PART_NONE)
+    stage_run_first(&worker->stage, visit.entry);
   else
-    expand_entry(worker, visit.entry, visit.is_first);
-  batch_flush(worker);
-  seeds_settle(worker);
-  double cost = worker_clock(worker) - started;
-  worker->own_work += cost;
-  schedule_done(worker, visit, cost);
+    stage_run(&worker->stage, visit.stage, visit.entry);
+  worker_settle(worker);
+  schedule_done(runner->shared->schedule, visit, runner->reward, pace_end_visit(&runner->pace));
+  return true;
 }
 
-void worker_work(Worker *worker) {
-  Search *search = worker->search;
-  while (!search->halt) {
-    Visit visit;
-    if (schedule_next(worker, &visit))
-      visit_entry(worker, visit);
-    else
-      usleep(1000);
-    search_review(search);
-  }
+enum { RANDOM_BYTES = -1 };
+
+/* Text and binary, short and long. Random bytes can be told apart when they turn up elsewhere. */
+static const struct Start {
+  uint32_t size;
+  int byte;
+} starts[] = {{64, FILLER_LETTER}, {64, 0}, {512, 0}, {64, RANDOM_BYTES},
+              {512, RANDOM_BYTES}, {0, 0}};
+
+/* Some formats begin far into the file, and a size that is the difference of two pointers cannot be
+ * solved for. These count only if they show something that the short ones do not. */
+static const uint32_t long_starts[] = {4096, 65536};
+
+static const Bytes *make_start(Worker *worker, struct Start start) {
+  Bytes *input = &worker->stage.mutation.candidate;
+  vec_resize(input, MIN(start.size, setting_max_size(worker->runner.setting)));
+  vec_each (byte, input)
+    *byte = (uint8_t)(start.byte == RANDOM_BYTES ? 1 + random_below(&worker->runner.random, 255)
+                                                 : (uint32_t)start.byte);
+  return input;
+}
+
+void worker_start_from_nothing(Worker *worker) {
+  for (size_t i = 0; i < COUNT_OF(starts); i++)
+    batch_offer(&worker->runner, make_start(worker, starts[i]), (Origin){.is_step = true});
+  for (size_t i = 0; i < COUNT_OF(long_starts); i++)
+    if (long_starts[i] <= setting_max_size(worker->runner.setting))
+      batch_offer(&worker->runner, make_start(worker, (struct Start){long_starts[i], 0}),
+                  (Origin){0});
+  worker_settle(worker);
+}
+
+/* Whether the trace's first message of failure came before the program looked at its input. */
+static bool complains_regardless(const Trace *trace) {
+  size_t first = 0;
+  while (first < trace->events.count && trace->events.items[first].kind == EVENT_OPERANDS)
+    first++;
+  return trace->job.complained && first >= trace->clean_count && first < trace->events.count;
+}
+
+uint32_t worker_calibrate(Worker *worker) {
+  const Bytes *input = make_start(worker, starts[0]);
+  uint32_t count = 0;
+  while (count < ROUTINE_MESSAGE_LIMIT && tracing_record(&worker->runner, input) &&
+         complains_regardless(&worker->runner.trace))
+    worker_set_routine_messages(worker, ++count);
+  return count;
+}
+
+void worker_set_routine_messages(Worker *worker, uint32_t count) {
+  executor_channel(worker->runner.probe)->routine_messages = count;
+  executor_channel(worker->runner.fresh)->routine_messages = count;
+  executor_channel(worker->runner.tracer)->routine_messages = count;
 }

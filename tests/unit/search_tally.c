@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/random.h"
-#include "search/tally.h"
+#include "search/core/tally.h"
 
 enum { KEYS = 20000 };
 

@@ -1,6 +1,6 @@
 /* Walks a trace, keeping its path, and makes candidates of the answers to the questions on it. */
 #include "concolic/faults/parts.h"
-#include "concolic/variations.h"
+#include "concolic/goals.h"
 #include "solver/digits.h"
 
 typedef struct {
@@ -87,7 +87,7 @@ static void assume(Aim *aim, uint32_t number) {
   const Event *event = &aim->trace->events.items[number];
   if (event->kind == EVENT_BRANCH && !aim->ends_loop.items[number])
     solver_assume(aim->solver,
-                  variations_goal(aim->sites, event, trace_side(aim->trace, aim->sites, event)));
+                  goal_of_branch(aim->sites, event, trace_side(aim->trace, aim->sites, event)));
 }
 
 void answer_questions(Aim *aim) {

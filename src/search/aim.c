@@ -1,0 +1,75 @@
+#include "search/aim.h"
+
+#include "search/exchange.h"
+#include "search/internal.h"
+
+struct Aim {
+  Search *search;
+};
+
+Aim *aim_start(const SearchOptions *options, InputList *corpus, uint64_t runs, Error *error) {
+  SearchOptions own = {.program = options->program,
+                       .executables = options->executables,
+                       .launch = options->launch,
+                       .words = options->words,
+                       .model = options->model,
+                       .interrupted = options->interrupted,
+                       .jobs = 1,
+                       .repeatable = true};
+  Aim *aim = memory_new(1, sizeof *aim);
+  if ((aim->search = search_new(&own, error)) &&
+      search_offer(aim->search, corpus, SOURCE_GIVEN, error) &&
+      search_run(aim->search, (Budget){.runs = MAX(runs, 1), .ends_when_idle = true}, error))
+    return aim;
+  aim_stop(aim);
+  return NULL;
+}
+
+void aim_stop(Aim *aim) {
+  if (aim)
+    search_free(aim->search);
+  free(aim);
+}
+
+bool aim_at(Aim *aim, const Target *side, const InputList *starts, uint64_t runs, AimEffort *effort,
+            Error *error) {
+  Search *search = aim->search;
+  Worker *worker = search->workers.items[0];
+  schedule_clear(search->shared.schedule);
+  search_forget(search);
+  reaching_aim(search->shared.reaching, side, 1);
+  search->shared.control.is_exhausted = false;
+  control_resume(&search->shared.control, 0);
+  SearchStatus before = search_status(search);
+  vec_each (start, starts) /* as a step, so that it is kept though it shows nothing new */
+    batch_offer(&worker->runner, start, (Origin){.source = SOURCE_GIVEN, .is_step = true});
+  worker_settle(worker);
+  bool ok = search_run(search, (Budget){.runs = MAX(runs, 1), .ends_when_idle = true}, error);
+  SearchStatus after = search_status(search);
+  *effort = (AimEffort){after.runs - before.runs, after.traces - before.traces, after.is_exhausted};
+  return ok;
+}
+
+static bool takes(const Seed *seed, uint32_t outcome) {
+  vec_each (point, &seed->points)
+    if (*point >= outcome)
+      return *point == outcome;
+  return false;
+}
+
+bool aim_solution(const Aim *aim, uint32_t outcome, Bytes *input) {
+  const Seed *best = NULL;
+  for (size_t i = 0; search_covered(aim->search)[outcome] && i < search_seed_count(aim->search);
+       i++) {
+    const Seed *seed = seeds_at(aim->search->shared.seeds, i);
+    if (takes(seed, outcome) && (!best || seed->size < best->size))
+      best = seed;
+  }
+  if (best)
+    candidate_set(input, best->input.items, best->input.count);
+  return best;
+}
+
+InputList aim_take_faulting(Aim *aim) {
+  return search_take_crashes(aim->search);
+}

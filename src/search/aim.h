@@ -1,0 +1,30 @@
+/* The search, aimed at one side of a branch after another. It writes nothing, and with equal
+ * questions it gives equal answers. What it learns of the format carries over from side to side,
+ * and every run counts for every side. */
+#pragma once
+
+#include "corpus/input_list.h"
+#include "search/search.h"
+
+typedef struct Aim Aim;
+
+/* Of the options it takes the program, its executables and launch, the model and the words. It
+ * studies the corpus, which it sorts, for so many runs. */
+Aim *aim_start(const SearchOptions *options, InputList *corpus, uint64_t runs, Error *error);
+void aim_stop(Aim *aim);
+
+typedef struct {
+  uint64_t runs, traces;
+  bool is_exhausted; /* nothing was left to try */
+} AimEffort;
+
+/* Works on `starts`, and on what comes of them, until the target is reached or the runs are spent.
+ * The target is a side of a branch, and must outlive the next call or aim_stop. */
+bool aim_at(Aim *aim, const Target *side, const InputList *starts, uint64_t runs, AimEffort *effort,
+            Error *error);
+
+/* Copies the shortest input so far that takes the outcome and ends normally, if there is one. */
+bool aim_solution(const Aim *aim, uint32_t outcome, Bytes *input);
+
+/* The inputs since the last call that crashed or hung at a point where none had before. */
+InputList aim_take_faulting(Aim *aim);

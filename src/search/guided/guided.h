@@ -1,0 +1,24 @@
+/* The path-guided strategies of "Rare-Seed Generation for Fuzzing". Each of the rarest paths is
+ * pursued from a random input, by negating the branches on which its run differs from the path. */
+#pragma once
+
+#include "base/json.h"
+#include "model/paths/paths.h"
+#include "search/stages/stage.h"
+
+typedef enum {
+  GUIDED_IP,  /* Algorithm 1: follows the path in order, and stops where it cannot */
+  GUIDED_IIP, /* Algorithm 2: keeps each negation that raises the overlap with the path */
+} GuidedKind;
+
+typedef struct Guided Guided;
+
+/* Ranks `count` paths. The model must outlive the result, and that the search. */
+Guided *guided_new(const Model *model, GuidedKind kind, PathOptions options, size_t count);
+void guided_free(Guided *guided);
+
+/* Takes on paths until none is left or the search halts. */
+void guided_work(Guided *guided, Stage *stage);
+
+/* Each path's fate, in the order of `byway paths`. Not while the search is at work. */
+json_t *guided_describe(const Guided *guided);

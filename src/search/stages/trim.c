@@ -1,0 +1,128 @@
+/* Shortens an entry while the probe still sees what was new in it. Its parent was short already, so
+ * a few runs do: first at its end, and then without the parts that a trace shows it to have.
+ *
+ * Names are all made the same on the way. Two that must differ are easy to come by, while two that
+ * must agree are not, and fragments of different entries then agree wherever they meet. */
+#include "search/stages/stage.h"
+
+#include "search/stages/cuts.h"
+#include "search/tuning.h"
+
+typedef struct {
+  Stage *stage;
+  Entry *entry;
+  Minimiser minimiser;
+  Vec(Job) jobs; /* one for each candidate that was last judged */
+} Trim;
+
+/* Has the probe say of each run whether it has these features, or a sample of them. */
+static void want(Runner *runner, const Findings *features) {
+  ProbeArea *area = &executor_channel(runner->probe)->probe;
+  uint32_t count = (uint32_t)MIN(features->count, WANTED_LIMIT);
+  for (uint32_t i = 0; i < count; i++)
+    area->wanted[i] = features->items[i * features->count / count];
+  area->wanted_count = count;
+}
+
+/* Those that do not fit into one batch are lost. */
+static void judge(void *context, Shortened *candidates, size_t count) {
+  Trim *trim = context;
+  Runner *runner = trim->stage->runner;
+  size_t added = 0;
+  while (added < count && batch_add(runner, &candidates[added].input,
+                                    (Origin){.maker = PART_TRIM, .focus = candidates[added].mark}))
+    added++;
+  batch_run(runner);
+  trim->jobs.count = 0;
+  for (uint32_t i = 0; i < added; i++) {
+    const Job *job = executor_job(runner->probe, i);
+    candidates[i].is_kept = job->ending != ENDING_NONE && job->kept;
+    vec_push(&trim->jobs, *job);
+  }
+  executor_clear(runner->probe);
+}
+
+static void shrink_lengths(void *context, Bytes *candidate, size_t offset, size_t size) {
+  const Trim *trim = context;
+  lengths_shrink(&trim->stage->mutation.spans, candidate, offset, size);
+}
+
+/* Frees the cuts. */
+static bool make_cuts(Trim *trim, Cuts *cuts, bool minimise_by(Minimiser *, const Cuts *)) {
+  Entry *entry = trim->entry;
+  trim->minimiser.mark = (uint32_t)MIN(entry->origin.focus, entry->input.count);
+  bool is_cut = minimise_by(&trim->minimiser, cuts);
+  if (is_cut) {
+    const Job *job = &trim->jobs.items[trim->minimiser.adopted];
+    entry->origin.focus = trim->minimiser.mark;
+    entry->is_valid = job_is_valid(job);
+    entry->nanoseconds = MIN(entry->nanoseconds, job->nanoseconds);
+  }
+  vec_free(cuts);
+  return is_cut;
+}
+
+/* Most often nothing after the change matters, or only the next few bytes. */
+static void cut_end(Trim *trim) {
+  const Entry *entry = trim->entry;
+  uint32_t size = (uint32_t)entry->input.count, end = MAX(MIN(entry->origin.focus, size), 1);
+  Cuts cuts = {0};
+  if (end < size)
+    vec_push(&cuts, (Cut){end, size - end, 0});
+  if (make_cuts(trim, &cuts, minimise_by_one))
+    return;
+  cuts_add_tails(end, size, &cuts);
+  make_cuts(trim, &cuts, minimise_by_one);
+}
+
+/* Traces the entry, to learn its lengths and its parts. That takes as long as many runs, so
+ * without a reason it is done only for a format that has lengths. */
+static bool study(Trim *trim, bool has_reason) {
+  Mutation *mutation = &trim->stage->mutation;
+  const Bytes *input = &trim->entry->input;
+  mutation->spans.count = 0;
+  if (!has_reason && !trim->stage->knowledge->has_lengths)
+    return false;
+  candidate_set(&mutation->candidate, input->items, input->count);
+  if (!tracing_record_repaired(trim->stage->runner, &mutation->candidate) ||
+      mutation->candidate.count != input->count)
+    return false;
+  mutation_find_lengths(mutation);
+  return true;
+}
+
+static void cut_parts(Trim *trim) {
+  Mutation *mutation = &trim->stage->mutation;
+  Cuts cuts = {0};
+  if (study(trim, rank_is_urgent(trim->entry->rank))) {
+    mutation_find_places(mutation);
+    cuts_add_turns(&mutation->places, &cuts);
+    cuts_add_names(mutation->trace, mutation->means.setting->sites, &cuts);
+  }
+  cuts_add_blocks(trim->entry->input.count, &cuts);
+  cuts_keep_largest(&cuts);
+  make_cuts(trim, &cuts, minimise_by_many);
+}
+
+static void run(Stage *stage, Entry *entry) {
+  if (entry->is_trimmed || !entry->new_features.count || entry->faults)
+    return;
+  Trim trim = {
+      stage, entry,
+      .minimiser = {
+          .input = &entry->input, .context = &trim, .judge = judge, .prepare = shrink_lengths}};
+  entry->is_trimmed = true;
+  want(stage->runner, &entry->new_features);
+  study(&trim, false);
+  cut_end(&trim);
+  size_t before;
+  do {
+    before = entry->input.count;
+    cut_parts(&trim);
+  } while (entry->input.count > TRIM_SHORT_ENOUGH &&
+           (double)entry->input.count < TRIM_WORTH_ANOTHER_ROUND * (double)before);
+  want(stage->runner, &(Findings){0});
+  vec_free(&trim.jobs);
+}
+
+const StageKind stage_trim = {.pool = POOL_NEW, .run = run};

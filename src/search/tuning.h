@@ -1,0 +1,192 @@
+/* Every tuned constant of the search, with its reason. Limits that a format or the runtime sets are
+ * not here, but beside what they limit. Sizes are in bytes and times in seconds unless they say
+ * otherwise, and a constant named ODDS means "one time in so many". */
+#pragma once
+
+/* ---- Running ---- */
+
+enum {
+  BATCH_SIZE = 96,           /* few enough that what one batch finds steers the next */
+  LISTING_BATCH_SIZE = 64,   /* where runs list all their features, which share one area */
+  GROWTH_LIMIT = 70000,      /* no answer makes an input longer: a test for more is only a guard */
+  QUICK_LIMIT_LEAST_MS = 12, /* a few ticks of the timer that enforces it */
+  QUICK_LIMIT_TIMES_TYPICAL = 20, /* a slower run costs more than it is likely to find */
+  TRACER_SLOWNESS = 8,            /* against the probe, for its time limit */
+  ROUTINE_MESSAGE_LIMIT = 64,     /* messages of failure that may come whatever the input */
+  DOUBT_LIMIT = 3,                /* tries at a point that fresh processes do not confirm */
+  RERUN_TOLERANCE = 4,   /* one rerun of `main` in so many may differ: lazy set-up is harmless */
+  UNMODELLED_LIMIT = 32, /* names in a summary */
+  CRASH_TRIES_PER_PLACE = 4,   /* a crash that needed earlier runs may later come by itself */
+  LEAD_BYTES_LIMIT = 64 << 20, /* kept for an owner who has fallen behind in taking them */
+};
+static const double TYPICAL_RUN_STEP = 0.01; /* the estimate of the median moves so much a run */
+static const double REPEATABLE_LIMIT_SHARE = 0.05; /* of -t: few runs come near so high a limit */
+static const double VISIT_LEAST_SECONDS = 0.25;    /* enough for all candidates of a usual trace */
+static const double VISIT_RUNS = 2000;             /* likewise for a slow program */
+static const double HANG_SHARE = 0.05; /* of the time, for confirming hangs: each takes all of -t */
+static const double FINISH_SECONDS = 0.08, FINISH_SECONDS_PER_SEED = 6e-5; /* as measured */
+
+/* A repeatable search reckons time from work, at prices that are typical of parsers. */
+static const double COST_OF_RUN = 40e-6, COST_OF_BYTE = 50e-9, COST_OF_FORK = 1e-3;
+static const double COST_OF_TRACE = 100e-6, COST_OF_NODE = 30e-9, COST_OF_SOLVER_STEP = 10e-9;
+
+/* ---- Feedback ---- */
+
+enum {
+  EXIT_STATUS_LIMIT = 16,     /* with more, the status is a number such as a line, not an outcome */
+  WIDTH_BYTES_PER_REGION = 8, /* one more function at work is worth so many more bytes */
+  FRONTIER_REFRESH_PART = 2,  /* estimates walk the graph, so they stand until coverage grows 1/N */
+  FRONTIER_LOOK_LIMIT = 64,   /* outcomes that are scored for one entry */
+  LABEL_VISITS = 4,           /* traced in one showing: a loop's later rounds add nothing */
+  LABEL_PATIENCE = 4,         /* showings until the odds of another halve: most are infeasible */
+};
+static const double FRONTIER_RARITY_LIMIT = 32;     /* bits; beyond that the model is guessing */
+static const double FRONTIER_RARITY_WEIGHT = 0.125; /* the code behind an outcome matters more */
+static const double LABEL_RARE_BITS = 8;            /* one particular byte */
+
+/* What a find earns the work that made it. Only a seed is coverage; the rest may lead to some. */
+static const double REWARD_SEED = 1, REWARD_POINT = 0.5, REWARD_PROGRESS = 0.1;
+
+/* ---- Scheduling ---- */
+
+enum {
+  REVISIT_CONTESTANTS = 3, /* the least worked of so many gets the visit: a mild preference */
+  WIDEST_CHOICES = 4,      /* the widest input may be a dead end, so the last few take turns */
+};
+static const double PRIORITY_FREE_SIZE = 16;    /* below about this, shorter is no better */
+static const double PRIORITY_FREE_SLOWNESS = 2; /* times the typical run: timing is that noisy */
+static const double PRIORITY_PER_FRONTIER_BIT = 0.25; /* the model only breaks near ties */
+static const double PRIORITY_AT_TARGET = 1000;        /* bits; nearness outweighs all else */
+static const double PRIORITY_PER_HEAVY_RANK =
+    4; /* bits; heavy entries of all ranks share a queue */
+
+/* A heavy entry can take the time of a thousand others, and so can each input made from it. */
+static const double HEAVY_SIZE = 512, HEAVY_TIMES_TYPICAL_SIZE = 4;
+static const double HEAVY_SECONDS = 1e-3, HEAVY_TIMES_TYPICAL_RUN = 20;
+static const double TYPICAL_SIZE_STEP = 1.0 / 64; /* the estimate of the median moves so much */
+
+/* What another visit costs, in bytes' worth. */
+static const double REVISIT_BASE_COST = 64, REVISIT_NANOSECONDS_PER_BYTE = 1000;
+static const double REVISIT_INVALID_FACTOR = 2;    /* valid inputs are the better parents */
+static const double REVISIT_DISTANCE_LIMIT = 1000; /* sites; further is as good as no way */
+
+static const double BANDIT_MEMORY = 2;        /* of an arm's own work: what pays changes quickly */
+static const double BANDIT_LEAST_SHARE = 0.1; /* of the best arm's, so that any arm can recover */
+static const double BANDIT_PRIOR_REWARD = 0.5, BANDIT_PRIOR_COST = 0.05; /* a hopeful start */
+enum { HAVOC_WEIGHT = 2 }; /* the one stage that works where tracing loses the input */
+
+static const double IDLE_LEAST_SECONDS = 2; /* before a search without --time may end by itself */
+static const double IDLE_TIMES_BUSY = 2;    /* and then only after twice as long as it found */
+static const double RESTART_LEAST_SECONDS = 15, RESTART_MOST_SECONDS = 60; /* without a find */
+static const double RESTART_SHARE_OF_WORK = 0.25; /* between those: finds get rarer with time */
+
+/* ---- Solving ---- */
+
+enum {
+  Z3_LIMIT_MS = 60,           /* for one query; a repeatable search counts steps instead */
+  VALUES_PER_KEY = 400,       /* compared at one place: a table has fewer, and a hash more */
+  SLIGHT_GROWTH = 64,         /* an answer may always add so much */
+  MUCH_GROWTH = 1024,         /* all that is made of so long an answer is many times slower */
+  MUCH_GROWTH_TRIES = 2,      /* so it is offered only so often, for an uncovered outcome */
+  UNADJUSTED_ODDS = 8,        /* of leaving lengths alone: the field may be no length after all */
+  ENOUGH_ATTEMPTS = 16,       /* in a visit, to pay for its trace */
+  DOUBLING_FRONTIER_BITS = 8, /* a score at which an outcome is tried twice as patiently */
+  /* Among like events, those just after the change that made an entry are new to the search. */
+  EVENT_WEIGHT_BEFORE = 1,
+  EVENT_WEIGHT_NEAR = 16,
+  EVENT_WEIGHT_AFTER = 2,
+};
+
+/* Z3 takes as long as some hundred runs, and seldom finds what the solver's other layers miss. */
+static const double Z3_ALLOWANCE = 0.1, Z3_SHARE = 0.04, Z3_SHARE_WHEN_DRAINED = 0.3;
+
+/* Tries until the odds of another fall to a quarter. What is met n times is then tried about as
+ * often as the cube root of n. */
+static const double PATIENCE_LOW = 0.4, PATIENCE_USUAL = 1, PATIENCE_HIGH = 4;
+static const double BOLDNESS_STEP = 1.05, BOLDNESS_LIMIT = 1e4; /* scales it for revisits */
+
+/* ---- Checksums ---- */
+
+enum {
+  CHECKSUM_TRACED_EVIDENCE = 2,   /* distinct sums at a site, if they were seen to be computed */
+  CHECKSUM_UNTRACED_EVIDENCE = 8, /* and if not: they may be constants in a table */
+  CHECKSUM_SMALL_SUM = 4096,      /* up to this, an untraced one is more likely a size */
+  CHECKSUM_REPAIR_LIMIT = 24,     /* in one input; each costs a trace */
+  CHECKSUM_FAILURE_ALLOWANCE = 8, /* failed repairs beyond the good ones, until a bypass ends */
+};
+
+/* ---- Mutators ---- */
+
+enum {
+  TOKEN_PACKED_SIZE = 64,      /* a longer text is more likely many keywords than one */
+  TOKEN_THOROUGH_TRIES = 2,    /* the first tries of a token put it in every way */
+  KEYWORD_LEAST_SIZE = 3,      /* fewer bytes in a row are matched by chance */
+  LITERAL_WORD_LEAST_SIZE = 2, /* havoc makes single bytes by itself */
+  NAME_PAIR_LIMIT = 6,         /* other names that one is given in a visit */
+  RELOCATE_SIZE = 64,          /* room for a header or a directory's entry */
+  RELOCATE_ALIGNMENT = 4,      /* that formats commonly ask of an offset */
+  RELOCATE_FOLLOWED_TRIES = 2, /* a moved copy shows nothing new, yet is worked on so often */
+  STATE_SUCCESSOR_LIMIT = 96,  /* with more, the table is a hash's and no machine's */
+  OPERAND_PLACE_LIMIT = 2,     /* a value that the input has more often is there by chance */
+  OPERAND_SMALL = 8,           /* and so is any value up to this */
+  OPERAND_LOOK_LIMIT = 48,     /* traces in which a site is watched for nothing */
+  OPERAND_CASE_LIMIT = 32,     /* of one switch */
+
+  FRAGMENT_SIZE_LIMIT = 512,   /* a longer one is a document, not a part */
+  FRAGMENTS_PER_STATE = 512,   /* a random sample beyond that, which bounds the memory */
+  FIRST_SPLICES = 8,           /* a first visit has the solver's candidates to look forward to */
+  LATER_SPLICES = 64,          /* and a later one few of those */
+  SPLICE_ATTEMPTS = 12,        /* at finding a place that has a fitting fragment */
+  SPLICE_REPLACING_ODDS = 4,   /* that a turn takes another's place, instead of coming before it */
+  REPEAT_BYTE_ODDS = 16,       /* that a turn of one byte is repeated: most are letters of a name */
+  REPEAT_OFTEN_ODDS = 8,       /* that a turn is repeated many times, to fill a buffer or a table */
+  REPEAT_DOUBLINGS = 9,        /* up to 512 times then */
+  REPEAT_GROWTH_LIMIT = 4096,  /* and by at most this much */
+  TAIL_NEAR_PLACES = 48,       /* an ending mostly goes near where the program gave up */
+  TAIL_ANYWHERE_ODDS = 4,      /* and otherwise anywhere */
+  COMPLETIONS = 12,            /* endings that are tried for an input that stops short */
+  COMPLETION_DETOUR_EVERY = 3, /* so many-th of them need not come from a valid input */
+};
+
+/* ---- Stages ---- */
+
+enum {
+  TRIM_CUT_LIMIT = 24,    /* in a round; the parent was short already, so a few do */
+  TRIM_TURN_LIMIT = 6,    /* of those, turns of a loop */
+  TRIM_BLOCK_COUNT = 4,   /* and equal blocks, for an input with no known parts */
+  TRIM_LEAST_BLOCK = 4,   /* smaller cuts cost more runs than they save */
+  TRIM_SHORT_ENOUGH = 24, /* no second round below this */
+  TRIM_TAIL_FACTOR = 3,   /* between the sizes of tail that are tried */
+
+  FILLER_SAMPLE = 6,        /* a NUL among the last so many bytes marks an input as binary */
+  FILLER_CONTRARY_ODDS = 8, /* of the other filler, as formats mix text and numbers */
+  FILLER_RANDOM_ODDS = 4,   /* of random filler on a later visit, which the first has not tried */
+  EXTEND_ANYWAY_ODDS = 8,   /* of filler that no event asks for: a library's reads leave none */
+
+  HAVOC_MUTANTS = 96,         /* in a visit: one batch */
+  HAVOC_STACK_DOUBLINGS = 3,  /* 1, 2 or 4 edits, as short inputs bear few */
+  HAVOC_SIZE_DOUBLINGS = 6,   /* an edit covers up to 64 bytes, and mostly far fewer */
+  HAVOC_REPEAT_DOUBLINGS = 4, /* a run of one byte is up to 8 times as long */
+  HAVOC_STEP_LIMIT = 8,       /* added to a byte, or taken from it */
+  HAVOC_INSERT_ODDS = 4,      /* that a new byte is inserted: most formats have fixed fields */
+  HAVOC_SAME_OFFSET_ODDS = 4, /* of borrowing the same field of another binary input */
+  HAVOC_WHOLE_TAIL_ODDS = 3,  /* of borrowing all the rest of it */
+
+  LOOKAHEAD_STEPS = 4,          /* about the tokens of a phrase that shows nothing until its end */
+  LOOKAHEAD_FORWARD_WEIGHT = 8, /* of a step that goes on where the last one ended */
+
+  DESCEND_PATIENCE = 8,       /* steps that reach no new place, as in a list that only grows */
+  DESCEND_EVENT_LIMIT = 4096, /* with more, the program is at work on its data, not on checks */
+  DESCEND_SWERVING_ODDS = 8,  /* of not starting with the last decision, so that descents differ */
+
+  GROW_CANDIDATES = 256, /* in a visit; they need no solver, so one trace serves many */
+};
+static const double TRIM_WORTH_ANOTHER_ROUND = 0.6; /* a round that left less than this may again */
+
+/* ---- Guided paths ---- */
+
+enum {
+  GUIDED_START_SIZE = 64,   /* of the random input that each path starts from */
+  GUIDED_ROUNDS_TRIED = 2,  /* a loop's branch comes up for every byte; later rounds add nothing */
+  WARM_START_LABELS = 1000, /* with so many, the plain program runs several times faster */
+};
