@@ -89,6 +89,8 @@ static bool read_given(Session *session, Error *error) {
   vec_each (path, &arguments->dictionaries)
     if (!dictionary_read(&session->words, *path, error))
       return false;
+  vec_each (warning, &session->words.warnings)
+    notify_format(subject_notify, "warning: %s", *warning);
   vec_each (path, &arguments->inputs) {
     size_t before = session->inputs.count;
     if (!inputs_find(*path, arguments->limits.max_size, subject_notify, &session->inputs, error))

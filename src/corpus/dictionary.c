@@ -44,9 +44,13 @@ static const char *find_closing_quote(const char *open) {
   return strrchr(open, '"');
 }
 
-static const char *read_line(Dictionary *dictionary, const char *line) {
+static bool is_blank(const char *line) {
   line += strspn(line, " \t");
-  if (!*line || *line == '#')
+  return !*line || *line == '#';
+}
+
+static const char *read_line(Dictionary *dictionary, const char *line) {
+  if (is_blank(line))
     return NULL;
   const char *open = strchr(line, '"'), *close = open ? find_closing_quote(open) : NULL;
   if (open == close)
@@ -62,15 +66,27 @@ static const char *read_line(Dictionary *dictionary, const char *line) {
   return fault;
 }
 
+/* AFL++ skips a line that it cannot read, so dictionaries in use have some. A file that has no
+ * other lines is no dictionary. */
 static bool read_file(Dictionary *dictionary, const char *path, Error *error) {
-  Strings lines = {0};
+  Strings lines = {0}, faults = {0};
+  bool has_word = false;
   bool ok = file_read_lines(path, &lines, error);
   for (size_t i = 0; ok && i < lines.count; i++) {
     const char *fault = read_line(dictionary, lines.items[i]);
     if (fault)
-      ok = error_set(error, "%s:%zu: %s\nA dictionary's lines read \"word\" or name=\"word\".",
-                     path, i + 1, fault);
+      strings_add_format(&faults, "%s:%zu: %s", path, i + 1, fault);
+    has_word |= !fault && !is_blank(lines.items[i]);
   }
+  if (faults.count && !has_word)
+    ok = error_set(error, "%s\nA dictionary's lines read \"word\" or name=\"word\".",
+                   faults.items[0]);
+  else if (faults.count > 1)
+    strings_add_format(&dictionary->warnings, "%s; this line and %zu more are skipped",
+                       faults.items[0], faults.count - 1);
+  else if (faults.count)
+    strings_add_format(&dictionary->warnings, "%s; this line is skipped", faults.items[0]);
+  strings_free(&faults);
   strings_free(&lines);
   return ok;
 }
@@ -117,4 +133,5 @@ void dictionary_free(Dictionary *dictionary) {
     free(word->bytes);
   vec_free(&dictionary->words);
   map_free(&dictionary->known);
+  strings_free(&dictionary->warnings);
 }

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
   Vec(Word) words;
   Map known;
+  Strings warnings; /* of lines that were skipped, one for each file */
 } Dictionary;
 
 /* Ignores a word that is there already, empty or too long. */

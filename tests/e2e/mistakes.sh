@@ -142,8 +142,11 @@ test_dictionaries_as_people_save_them() {
   printf '"%0200d"\r\n"back\\\\slash"' 0 >>words
   expect_status 0 byway seeds --runs 20000 -x words --target inside -- "$work/locked"
   printf '"fine"\nsesame\n' >bare
-  seeds 1 -x bare
-  expect_text stderr 'bare:2:'
+  seeds 0 -x bare
+  expect_text stderr 'warning: bare:2: there is no word in double quotes; this line is skipped'
+  printf '# no word\nsesame\n' >prose
+  seeds 1 -x prose
+  expect_text stderr 'prose:2:'
   printf '\xff\xfe"\0a\0"\0' >utf-16
   seeds 1 -x utf-16
   expect_text stderr UTF-16
