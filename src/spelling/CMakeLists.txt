@@ -1,0 +1,1 @@
+byway_module(spelling USES byway_base byway_record)
