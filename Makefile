@@ -1,6 +1,7 @@
 # A short front for CMake and Ninja. Everything is built under $(BUILD).
 BUILD ?= build
 PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
 
 # zsh and dash leave the tilde of `make PREFIX=~/.local` as it is.
 expand_home = $(patsubst ~/%,$(HOME)/%,$(1))
@@ -12,7 +13,7 @@ export DESTDIR LLVM_MAJOR
 .PHONY: all packages test test-cluster test-systems demo install uninstall package fuzz bench lint format clean
 
 all: $(BUILD)/build.ninja
-	@ninja -C $(BUILD)
+	@ninja -C $(BUILD) -j $(JOBS)
 
 $(BUILD)/build.ninja: | packages
 	cmake -S . -B $(BUILD) -G Ninja $(LLVM_MAJOR:%=-DLLVM_CONFIG=/usr/bin/llvm-config-%) $(CMAKE_FLAGS)
@@ -22,7 +23,7 @@ packages:
 
 test: all
 	@scripts/install-packages test
-	ctest --test-dir $(BUILD) --output-on-failure -j "$$(nproc)" $(TESTS:%=-R '%')
+	ctest --test-dir $(BUILD) --output-on-failure -j $(JOBS) $(TESTS:%=-R '%')
 
 test-cluster: all
 	@scripts/install-packages test

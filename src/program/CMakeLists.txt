@@ -15,7 +15,7 @@ endfunction()
 byway_fingerprint(BITCODE_FINGERPRINT sites program abi)
 byway_fingerprint(LABELS_FINGERPRINT labels expr solver abi)
 byway_fingerprint(VARIANT_FINGERPRINT instrument abi)
-byway_fingerprint(ANALYSIS_FINGERPRINT model expr solver coverage abi)
+byway_fingerprint(ANALYSIS_FINGERPRINT model expr solver coverage rarity corpus abi)
 target_include_directories(byway_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Linked into users' programs, as the runtime is. The sanitizers walk the stack by frame pointers.
