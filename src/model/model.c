@@ -70,8 +70,10 @@ Model *model_new(LLVMModuleRef module, const Sites *sites, const ModelOptions *o
 void model_free(Model *model) {
   if (!model)
     return;
-  for (size_t i = 0; i < model->sites->functions.count; i++)
+  for (size_t i = 0; i < model->sites->functions.count; i++) {
     vec_free(&model->functions[i].order);
+    vec_free(&model->functions[i].callers);
+  }
   vec_each (call, &model->calls) {
     vec_free(&call->callees);
     vec_free(&call->likely);

@@ -59,8 +59,9 @@ typedef struct {
 } Call;
 
 typedef struct {
-  uint32_t entry; /* a step */
-  Indices order;  /* its live steps, each before those that it leads to */
+  uint32_t entry;  /* a step */
+  Indices order;   /* its live steps, each before those that it leads to */
+  Indices callers; /* the live calls, in reachable functions, that have it among their `likely` */
   bool is_reachable;
   unsigned spared_regions; /* those of storage.h that it is sure not to write to */
 } Function;
@@ -121,6 +122,8 @@ void calls_targets(const Model *model, LLVMValueRef call, Values *targets);
 /* Adds a Call for the instruction, unless it has nothing to do with the program's functions. */
 bool calls_add(Model *model, LLVMValueRef instruction, uint32_t caller);
 void calls_search(Model *model);
+/* What a call passes for a parameter; NULL if it is external code that calls the function back. */
+LLVMValueRef calls_argument(const Call *call, unsigned position);
 
 /* dependence.c: also fills in each call's `likely`. */
 void dependence_mark(Model *model, const ModelOptions *options);

@@ -151,8 +151,10 @@ static void find_reachable(Model *model) {
     for (const Call *call; (call = next_live_call(model, function, &step)); step++) {
       vec_each (callee, &call->callees)
         reach(model, callee->function, &pending);
-      vec_each (callee, &call->likely)
+      vec_each (callee, &call->likely) {
         reach(model, *callee, &pending);
+        vec_push(&model->functions[*callee].callers, model_step(model, step)->index);
+      }
     }
   }
   vec_free(&pending);
@@ -161,4 +163,12 @@ static void find_reachable(Model *model) {
 void calls_search(Model *model) {
   find_recursion(model);
   find_reachable(model);
+}
+
+LLVMValueRef calls_argument(const Call *call, unsigned position) {
+  LLVMValueRef instruction = call->site.instruction;
+  bool calls_back = call->may_be_external && !call->is_indirect;
+  return !calls_back && position < LLVMGetNumArgOperands(instruction)
+             ? LLVMGetOperand(instruction, position)
+             : NULL;
 }

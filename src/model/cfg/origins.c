@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "instrument/editor.h"
+#include "model/structure.h"
 
 static uint64_t field_key(const OriginIndex *index, LLVMTypeRef type, uint64_t field) {
   if (index->identity == FIELDS_BY_TYPE)
@@ -97,6 +98,12 @@ OriginIndex origins_index(LLVMModuleRef module, FieldIdentity identity) {
   return index;
 }
 
+OriginIndex origins_index_of_model(const Model *model) {
+  OriginIndex index = origins_index(model->module, FIELDS_BY_TYPE);
+  index.model = model;
+  return index;
+}
+
 void origins_free(OriginIndex *index) {
   vec_each (storage, &index->storages)
     vec_free(&storage->stored);
@@ -104,9 +111,23 @@ void origins_free(OriginIndex *index) {
   map_free(&index->storage_of_key);
 }
 
+uint64_t origins_place(const OriginIndex *index, LLVMValueRef load) {
+  return address_key(index, LLVMGetOperand(load, 0));
+}
+
+bool origins_is_field(const OriginIndex *index, LLVMValueRef load) {
+  uint64_t place = origins_place(index, load);
+  return place && place != map_pointer_key(LLVMGetOperand(load, 0));
+}
+
+bool origins_has_stores(const OriginIndex *index, LLVMValueRef load) {
+  uint32_t number = map_get(&index->storage_of_key, origins_place(index, load));
+  return number && index->storages.items[number - 1].stored.count;
+}
+
 /* A field that nothing stores to is filled some other way, as by reading a file over its struct. */
 static bool find_stored(const OriginIndex *index, LLVMValueRef load, Origins *origins) {
-  uint32_t number = map_get(&index->storage_of_key, address_key(index, LLVMGetOperand(load, 0)));
+  uint32_t number = map_get(&index->storage_of_key, origins_place(index, load));
   if (!number)
     return false;
   const Storage *storage = &index->storages.items[number - 1];
@@ -133,25 +154,51 @@ static bool find_passed(LLVMValueRef parameter, Origins *origins) {
   return is_complete;
 }
 
-static bool find_returned(LLVMValueRef call, Origins *origins) {
-  LLVMValueRef callee = editor_callee(call);
-  if (!callee || LLVMIsDeclaration(callee))
-    return false;
-  each_block (block, callee) {
+static bool find_passed_by_callers(const Model *model, LLVMValueRef parameter, Origins *origins) {
+  uint32_t function = sites_find_function(model->sites, LLVMGetParamParent(parameter));
+  const Indices *callers = &model->functions[function].callers;
+  bool is_complete = callers->count && function != model->entry;
+  vec_each (number, callers) {
+    const Call *call = &model->calls.items[*number];
+    LLVMValueRef argument = calls_argument(call, value_parameter_index(parameter));
+    is_complete &= argument != NULL;
+    if (argument)
+      vec_push(origins, (Origin){argument, call->site.instruction});
+  }
+  return is_complete;
+}
+
+static void add_returned(LLVMValueRef function, Origins *origins) {
+  each_block (block, function) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
     if (LLVMIsAReturnInst(terminator) && LLVMGetNumOperands(terminator))
       vec_push(origins, (Origin){LLVMGetOperand(terminator, 0), terminator});
   }
-  return true;
+}
+
+static bool find_returned(const Model *model, LLVMValueRef instruction, Origins *origins) {
+  LLVMValueRef callee = editor_callee(instruction);
+  if (callee) {
+    add_returned(callee, origins);
+    return !LLVMIsDeclaration(callee);
+  }
+  uint32_t number = model ? map_get(&model->call_of_instruction, map_pointer_key(instruction)) : 0;
+  if (!number)
+    return false;
+  const Call *call = &model->calls.items[number - 1];
+  vec_each (function, &call->likely)
+    add_returned(model->sites->functions.items[*function].value, origins);
+  return call->likely.count && !call->may_be_external;
 }
 
 bool origins_find(const OriginIndex *index, LLVMValueRef value, Origins *origins) {
   if (LLVMIsALoadInst(value))
     return find_stored(index, value, origins);
   if (LLVMIsAArgument(value))
-    return find_passed(value, origins);
+    return index->model ? find_passed_by_callers(index->model, value, origins)
+                        : find_passed(value, origins);
   if (value_is_call(value))
-    return find_returned(value, origins);
+    return find_returned(index->model, value, origins);
   if (!LLVMIsAPHINode(value))
     return false;
   for (unsigned i = 0; i < LLVMCountIncoming(value); i++)

@@ -1,10 +1,10 @@
-/* Where values come from, one step back: a load from the stores to its variable or its field, a
- * parameter from the calls, a call from the returns, a phi from its edges. A field is one place,
+/* Where values come from. One step back, a load comes from the stores to its variable or its field,
+ * a parameter from the calls, a call from the returns, a phi from its edges. A field is one place,
  * whichever struct of its type it is in. */
 #pragma once
 
 #include "base/map.h"
-#include "sites/sites.h"
+#include "model/model.h"
 
 typedef struct {
   LLVMValueRef value;
@@ -25,13 +25,20 @@ typedef enum {
 } FieldIdentity;
 
 typedef struct {
+  const Model *model; /* for calls through pointers; without it, those are unknown */
   FieldIdentity identity;
   Vec(Storage) storages;
   Map storage_of_key; /* counted from 1 */
 } OriginIndex;
 
 OriginIndex origins_index(LLVMModuleRef module, FieldIdentity identity);
+OriginIndex origins_index_of_model(const Model *model);
 void origins_free(OriginIndex *index);
 
 /* Adds the origins of a value of one of those kinds. Returns whether they are all that it has. */
 bool origins_find(const OriginIndex *index, LLVMValueRef value, Origins *origins);
+
+/* The variable or the field that a load reads, as a key; 0 if it reads anything else. */
+uint64_t origins_place(const OriginIndex *index, LLVMValueRef load);
+bool origins_is_field(const OriginIndex *index, LLVMValueRef load);
+bool origins_has_stores(const OriginIndex *index, LLVMValueRef load);

@@ -40,8 +40,10 @@ struct Paths {
   Grammar grammar;
 };
 
-/* outline.c: an outline has no `symbols`, and every rule of a symbol comes before its first use. */
-Grammar grammar_outline(const Model *model, PathOptions options, uint32_t *symbol_count);
+/* outline.c: an outline has no `symbols`, and every rule of a symbol comes before its first use.
+ * Only intra paths can have another `entry` than the model's. */
+Grammar grammar_outline(const Model *model, uint32_t entry, PathOptions options,
+                        uint32_t *symbol_count);
 
 /* grammar.c: drops what no path uses, and fills in the rest. */
 void grammar_finish(Grammar *grammar, uint32_t symbol_count);

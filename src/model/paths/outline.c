@@ -77,7 +77,8 @@ static void outline_free(Outline *outline) {
   map_free(&outline->number_of_constant);
 }
 
-Grammar grammar_outline(const Model *model, PathOptions options, uint32_t *symbol_count) {
+Grammar grammar_outline(const Model *model, uint32_t entry, PathOptions options,
+                        uint32_t *symbol_count) {
   Outline outline = {.model = model,
                      .options = options,
                      .prover = options.keep_infeasible ? NULL : prover_new(),
@@ -86,17 +87,18 @@ Grammar grammar_outline(const Model *model, PathOptions options, uint32_t *symbo
                      .symbol_count = SYMBOL_EMPTY + 1};
   if (outline.prover)
     prover_limit(outline.prover, 0); /* on a large library, Z3 took two thirds of all the time */
-  vec_each (function, &model->callees_first) {
-    if (options.kind != PATHS_INTRA || *function == model->entry)
+  if (options.kind == PATHS_INTRA)
+    stretches_add(&outline, entry);
+  else
+    vec_each (function, &model->callees_first)
       stretches_add(&outline, *function);
-  }
-  const Summary *entry = &outline.summaries[model->entry];
+  const Summary *whole = &outline.summaries[entry];
   Symbol complete = outline_symbol(&outline);
-  vec_each (crossing, &entry->crossings)
+  vec_each (crossing, &whole->crossings)
     outline_include(&outline, complete, crossing->symbol);
-  if (entry->silent)
+  if (whole->silent)
     outline_include(&outline, complete, SYMBOL_EMPTY);
-  Grammar grammar = {options.depth, outline.rules, .complete = complete, .begun = entry->begun};
+  Grammar grammar = {options.depth, outline.rules, .complete = complete, .begun = whole->begun};
   *symbol_count = outline.symbol_count;
   outline_free(&outline);
   return grammar;

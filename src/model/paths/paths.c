@@ -38,12 +38,21 @@ void path_list_free(PathList *list) {
   vec_free(list);
 }
 
-Paths *paths_new(const Model *model, PathOptions options) {
+static Paths *paths_from(const Model *model, uint32_t entry, PathOptions options) {
   Paths *paths = memory_new(1, sizeof *paths);
   uint32_t symbol_count;
-  *paths = (Paths){model, grammar_outline(model, options, &symbol_count)};
+  *paths = (Paths){model, grammar_outline(model, entry, options, &symbol_count)};
   grammar_finish(&paths->grammar, symbol_count);
   return paths;
+}
+
+Paths *paths_new(const Model *model, PathOptions options) {
+  return paths_from(model, model_entry(model), options);
+}
+
+Paths *paths_of_function(const Model *model, uint32_t function, PathOptions options) {
+  options.kind = PATHS_INTRA;
+  return paths_from(model, function, options);
 }
 
 void paths_free(Paths *paths) {

@@ -50,6 +50,8 @@ void path_list_free(PathList *list);
 typedef struct Paths Paths;
 
 Paths *paths_new(const Model *model, PathOptions options);
+/* The paths from another entry: any function. They are intra paths, whatever `options` says. */
+Paths *paths_of_function(const Model *model, uint32_t function, PathOptions options);
 void paths_free(Paths *paths);
 
 /* How many paths there are, exactly, in decimal. The caller frees it. */

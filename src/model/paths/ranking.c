@@ -3,13 +3,16 @@
  * derivation. */
 #include "model/paths/ranking.h"
 
+#include "model/paths/heap.h"
+
 #include <math.h>
 
 typedef Vec(Choice) Choices;
 
 typedef struct Agenda {
   Choices listed;
-  Choices heap;    /* filled once a second stretch is asked for */
+  Choices waiting; /* filled once a second stretch is asked for */
+  Heap heap;       /* of those that are not listed yet */
   size_t followed; /* of the listed ones, those whose successors are in the heap */
 } Agenda;
 
@@ -21,6 +24,7 @@ Ranking ranking_new(const Grammar *grammar) {
 void ranking_free(Ranking *ranking) {
   vec_each (agenda, &ranking->agendas) {
     vec_free(&(*agenda)->listed);
+    vec_free(&(*agenda)->waiting);
     vec_free(&(*agenda)->heap);
     free(*agenda);
   }
@@ -31,25 +35,9 @@ void ranking_free(Ranking *ranking) {
   vec_free(&ranking->calls);
 }
 
-static void heap_push(Choices *heap, Choice choice) {
-  size_t at = heap->count;
-  vec_push(heap, choice);
-  for (; at && heap->items[(at - 1) / 2].bits < choice.bits; at = (at - 1) / 2)
-    heap->items[at] = heap->items[(at - 1) / 2];
-  heap->items[at] = choice;
-}
-
-static Choice heap_pop(Choices *heap) {
-  Choice top = heap->items[0], last = vec_pop(heap);
-  size_t at = 0;
-  for (size_t child; (child = 2 * at + 1) < heap->count; at = child) {
-    child += child + 1 < heap->count && heap->items[child + 1].bits > heap->items[child].bits;
-    if (heap->items[child].bits <= last.bits)
-      break;
-    heap->items[at] = heap->items[child];
-  }
-  heap->items[at] = last;
-  return top;
+static void add_waiting(Agenda *agenda, Choice choice) {
+  heap_push(&agenda->heap, (HeapItem){-choice.bits, (uint32_t)agenda->waiting.count});
+  vec_push(&agenda->waiting, choice);
 }
 
 static const Choice *choice_at(Ranking *ranking, Symbol symbol, uint32_t length, uint32_t rank);
@@ -72,8 +60,8 @@ static Choice weighed(Ranking *ranking, uint32_t length, Choice choice) {
   return choice;
 }
 
-/* Returns the rarest of the item's first choices, and puts the others in `heap`, if given. */
-static Choice first_choices(Ranking *ranking, Symbol symbol, uint32_t length, Choices *heap) {
+/* Returns the rarest of the item's first choices, and puts the others on `agenda`, if given. */
+static Choice first_choices(Ranking *ranking, Symbol symbol, uint32_t length, Agenda *agenda) {
   const Grammar *grammar = ranking->grammar;
   Choice best = {.bits = -INFINITY};
   each_rule (rule, grammar, grammar_symbol(grammar, symbol)) {
@@ -84,8 +72,8 @@ static Choice first_choices(Ranking *ranking, Symbol symbol, uint32_t length, Ch
           weighed(ranking, length, (Choice){.rule = number, .left_length = length - own - rest});
       Choice other = choice.bits > best.bits ? best : choice;
       best = choice.bits > best.bits ? choice : best;
-      if (heap && !isinf(other.bits))
-        heap_push(heap, other);
+      if (agenda && !isinf(other.bits))
+        add_waiting(agenda, other);
     }
   }
   return best;
@@ -94,7 +82,7 @@ static Choice first_choices(Ranking *ranking, Symbol symbol, uint32_t length, Ch
 static void offer(Ranking *ranking, Agenda *agenda, uint32_t length, Choice choice) {
   choice = weighed(ranking, length, choice);
   if (!isinf(choice.bits))
-    heap_push(&agenda->heap, choice);
+    add_waiting(agenda, choice);
 }
 
 /* The left rank only rises while the right one is 0, so that each pair comes up once. */
@@ -119,12 +107,12 @@ static const Choice *choice_at(Ranking *ranking, Symbol symbol, uint32_t length,
     vec_push(&agenda->listed, first_choices(ranking, symbol, length, NULL));
   while (rank >= agenda->listed.count) {
     if (agenda->followed == 0)
-      first_choices(ranking, symbol, length, &agenda->heap);
+      first_choices(ranking, symbol, length, agenda);
     if (agenda->followed < agenda->listed.count)
       offer_successors(ranking, agenda, length, agenda->listed.items[agenda->followed++]);
     if (!agenda->heap.count)
       return NULL;
-    vec_push(&agenda->listed, heap_pop(&agenda->heap));
+    vec_push(&agenda->listed, agenda->waiting.items[heap_pop(&agenda->heap).item]);
   }
   return &agenda->listed.items[rank];
 }

@@ -1,139 +1,67 @@
-/* Follows a variable back through phis, parameters, results and private globals, to the constants
- * and the narrower numbers that it is made from. */
 #include "model/selectivity/domains.h"
 
-#include "model/library.h"
-#include "model/selectivity/storage.h"
+#include "abi/node_apply.h"
 
-/* A value with more origins than this nearly always has one of full width. */
-enum { ORIGIN_LIMIT = 600 };
+enum {
+  USUAL_COUNT_BITS = 12,  /* the top of a count's ladder: the inputs of fuzzers are shorter */
+  WIDEST_COUNT_BITS = 16, /* a test for more guards against overflow */
+};
 
-typedef struct {
-  const Model *model;
-  LLVMTypeRef type;
-  Values pending;
-  Map seen;
-  Vec(uint64_t) constants;
-  unsigned bits; /* of the widest origin that is no constant */
-  bool is_signed;
-} Origins;
+typedef Vec(uint64_t) Numbers;
 
-static void widen(Origins *origins, unsigned bits, bool is_signed) {
-  if (bits > origins->bits) {
-    origins->bits = bits;
-    origins->is_signed = is_signed;
+/* 0, 1, 2, 3, 4, 6, 8, 12, 16 and so on, below 2^bits. */
+static void add_ladder(Numbers *numbers, unsigned bits) {
+  vec_push(numbers, 0);
+  for (unsigned power = 0; power < bits; power++) {
+    vec_push(numbers, UINT64_C(1) << power);
+    if (power)
+      vec_push(numbers, UINT64_C(3) << (power - 1));
   }
 }
 
-static bool add_origin(Origins *origins, LLVMValueRef value) {
-  if (map_add(&origins->seen, map_pointer_key(value)))
-    vec_push(&origins->pending, value);
-  return LLVMTypeOf(value) == origins->type;
-}
-
-static bool add_results(Origins *origins, LLVMValueRef function) {
-  if (LLVMIsDeclaration(function)) {
-    widen(origins, 8, false);
-    return library_effect(function).kind == EFFECT_GET_BYTE;
+static void add_float_ladder(Numbers *numbers, unsigned width) {
+  vec_push(numbers, 0);
+  vec_push(numbers, node_from_double(NAN, width));
+  for (int power = -8; power < 2048; power += power < 16 ? 2 : power) { /* up to infinity */
+    vec_push(numbers, node_from_double(ldexp(1, power), width));
+    vec_push(numbers, node_from_double(-ldexp(1, power), width));
   }
-  if (!map_add(&origins->seen, map_pointer_key(function)))
-    return true;
-  each_block (block, function) {
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-    if (LLVMIsAReturnInst(terminator) &&
-        (!LLVMGetNumOperands(terminator) || !add_origin(origins, LLVMGetOperand(terminator, 0))))
-      return false;
+}
+
+static Domain domain_of_list(Domains *domains, Numbers numbers) {
+  vec_push(&domains->lists, numbers.items);
+  return (Domain){.values = numbers.items, .value_count = (uint32_t)numbers.count};
+}
+
+/* Constants beside a byte or a word, such as EOF, are left out. */
+static Domain domain_of_integer(Domains *domains, const Holding *holding, unsigned width) {
+  if (holding->kind == HOLDS_BYTE || holding->kind == HOLDS_WORD)
+    return (Domain){.bits = MIN(holding->bits, domains->cap ?: width),
+                    .is_signed = holding->is_signed};
+  if (holding->kind != HOLDS_CONSTANTS && domains->cap)
+    return (Domain){.bits = domains->cap};
+  Numbers numbers = {0};
+  vec_each (constant, &holding->constants) {
+    if (holding->kind == HOLDS_CONSTANTS || node_signed(*constant, width) == -1)
+      vec_push(&numbers, *constant);
   }
-  return true;
+  if (holding->kind != HOLDS_CONSTANTS)
+    add_ladder(&numbers, MIN(holding->kind == HOLDS_COUNT ? USUAL_COUNT_BITS : 32, width));
+  return domain_of_list(domains, numbers);
 }
 
-static bool add_callees(Origins *origins, LLVMValueRef call) {
-  Values targets = {0};
-  calls_targets(origins->model, call, &targets);
-  bool is_known = targets.count > 0;
-  vec_each (target, &targets)
-    is_known = is_known && add_results(origins, *target);
-  vec_free(&targets);
-  return is_known;
-}
-
-static bool add_arguments(Origins *origins, LLVMValueRef parameter) {
-  LLVMValueRef function = LLVMGetParamParent(parameter);
-  unsigned index = value_parameter_index(parameter);
-  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-    LLVMValueRef call = LLVMGetUser(use);
-    if (!value_is_call(call) || LLVMGetCalledValue(call) != function ||
-        index >= LLVMGetNumArgOperands(call) || !add_origin(origins, LLVMGetOperand(call, index)))
-      return false;
+static Domain domain_of_variable(Domains *domains, const Variable *variable, unsigned width) {
+  Numbers numbers = {0};
+  LLVMValueRef value = variable->origin;
+  if (!value) {
+    for (uint32_t i = 0; i < variable->limit; i++)
+      vec_push(&numbers, i);
+  } else if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind) {
+    return domain_of_integer(domains, holding_of(&domains->holdings, value), width);
+  } else if (!value_is_pointer(value)) {
+    add_float_ladder(&numbers, width);
   }
-  return LLVMGetFirstUse(function) != NULL;
-}
-
-static bool add_stored(Origins *origins, LLVMValueRef global) {
-  if (storage_region(origins->model, global) != REGION_PRIVATE)
-    return false;
-  for (LLVMUseRef use = LLVMGetFirstUse(global); use; use = LLVMGetNextUse(use))
-    if (LLVMIsAStoreInst(LLVMGetUser(use)) &&
-        !add_origin(origins, LLVMGetOperand(LLVMGetUser(use), 0)))
-      return false;
-  return add_origin(origins, LLVMGetInitializer(global));
-}
-
-static void add_extended(Origins *origins, LLVMValueRef extension) {
-  unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(extension, 0)));
-  bool is_signed = LLVMIsASExtInst(extension) != NULL;
-  if (bits > 1) {
-    widen(origins, bits, is_signed);
-    return;
-  }
-  vec_push(&origins->constants, 0);
-  vec_push(&origins->constants, is_signed ? node_mask(LLVMGetIntTypeWidth(origins->type)) : 1);
-}
-
-/* False if the value can hold anything. */
-static bool follow(Origins *origins, LLVMValueRef value) {
-  if (LLVMIsAConstantInt(value))
-    vec_push(&origins->constants, LLVMConstIntGetZExtValue(value));
-  else if (LLVMIsAZExtInst(value) || LLVMIsASExtInst(value))
-    add_extended(origins, value);
-  else if (LLVMIsAPHINode(value))
-    for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
-      add_origin(origins, LLVMGetIncomingValue(value, i));
-  else if (LLVMIsAFreezeInst(value))
-    add_origin(origins, LLVMGetOperand(value, 0));
-  else if (LLVMIsAArgument(value))
-    return add_arguments(origins, value);
-  else if (LLVMIsALoadInst(value))
-    return add_stored(origins, LLVMGetOperand(value, 0));
-  else
-    return LLVMIsUndef(value) || (value_is_call(value) && add_callees(origins, value));
-  return true;
-}
-
-/* Constants beside a narrower number, such as EOF beside a byte, are left out. */
-static Domain domain_of_value(Domains *domains, LLVMValueRef value) {
-  Origins origins = {.model = domains->model, .type = LLVMTypeOf(value)};
-  bool is_known = LLVMGetTypeKind(origins.type) == LLVMIntegerTypeKind;
-  add_origin(&origins, value);
-  while (is_known && origins.pending.count)
-    is_known = origins.seen.count < ORIGIN_LIMIT && follow(&origins, vec_pop(&origins.pending));
-  vec_free(&origins.pending);
-  map_free(&origins.seen);
-  vec_push(&domains->lists, origins.constants.items);
-  if (!is_known)
-    return (Domain){0};
-  if (origins.bits)
-    return (Domain){.bits = origins.bits, .is_signed = origins.is_signed};
-  return (Domain){.values = origins.constants.items,
-                  .value_count = (uint32_t)origins.constants.count};
-}
-
-static Domain domain_below(Domains *domains, uint32_t limit) {
-  uint64_t *values = memory_new(limit, sizeof *values);
-  for (uint32_t i = 0; i < limit; i++)
-    values[i] = i;
-  vec_push(&domains->lists, values);
-  return (Domain){.values = values, .value_count = limit};
+  return domain_of_list(domains, numbers);
 }
 
 static void clear(Domains *domains) {
@@ -145,21 +73,34 @@ static void clear(Domains *domains) {
 void domains_find(Domains *domains, const Terms *terms, const Indices *variables) {
   clear(domains);
   vec_each (node, variables) {
-    const Variable *variable = terms_variable(terms, *node);
-    Domain domain = variable->origin ? domain_of_value(domains, variable->origin)
-                                     : domain_below(domains, variable->limit);
-    unsigned bits = domain.bits ? domain.bits : pool_width(&terms->pool, *node);
-    if (domains->cap && domains->cap < bits && !domain.value_count &&
-        LLVMGetTypeKind(LLVMTypeOf(variable->origin)) == LLVMIntegerTypeKind)
-      domain.bits = domains->cap;
+    Domain domain =
+        domain_of_variable(domains, terms_variable(terms, *node), pool_width(&terms->pool, *node));
     domain.variable = *node;
-    if (domain.bits || domain.value_count)
-      vec_push(&domains->domains, domain);
+    vec_push(&domains->domains, domain);
   }
+}
+
+bool domains_widen(Domains *domains, const Terms *terms, unsigned bits) {
+  bits = MIN(bits, domains->cap ?: bits);
+  vec_each (domain, &domains->domains) {
+    LLVMValueRef value = terms_variable(terms, domain->variable)->origin;
+    const Holding *holding = value ? holding_of(&domains->holdings, value) : NULL;
+    if (holding && holding->kind == HOLDS_BYTE)
+      return false;
+    if (!holding || !domain->value_count)
+      continue;
+    if (holding->kind == HOLDS_COUNT)
+      *domain = (Domain){domain->variable, .bits = WIDEST_COUNT_BITS};
+    else if (holding->kind == HOLDS_NUMERAL || holding->is_open ||
+             (holding->is_in_memory && bits > 8))
+      *domain = (Domain){domain->variable, .bits = bits, .is_signed = bits == 8};
+  }
+  return true;
 }
 
 void domains_free(Domains *domains) {
   clear(domains);
+  holdings_free(&domains->holdings);
   vec_free(&domains->lists);
   vec_free(&domains->domains);
 }

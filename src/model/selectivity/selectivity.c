@@ -16,7 +16,9 @@ typedef struct {
 typedef struct {
   uint32_t outcome;
   double log2_share;
-  bool is_possible;
+  bool is_unusual, is_doubtful;
+  double
+      log2_widened; /* of an unusual side: its share among all that could be held, if that counts */
 } Side;
 
 typedef Vec(Side) Sides;
@@ -26,44 +28,75 @@ static bool is_possible(Scales *scales, NodeId condition) {
   return prover_check(scales->prover, &formula, &condition, 1) != SATISFIABLE_NO;
 }
 
-/* A possible side with no value in the domain gets one, which the largest side gives up. */
+/* An unusual side gets one value, or less if it takes a wide constant. The largest side pays. */
 static void give_each_a_value(Sides *sides, double log2_total) {
   Side *largest = sides->items;
-  double empty = 0;
+  double given = 0, excess = 0;
   vec_each (side, sides) {
     largest = side->log2_share > largest->log2_share ? side : largest;
-    empty += side->is_possible && isinf(side->log2_share);
+    given += side->is_unusual ? exp2(MIN(side->log2_widened, -log2_total)) : 0;
   }
-  if (!largest || !empty)
+  if (!largest || !given)
     return;
-  double given = empty * exp2(-log2_total), excess = 0;
-  if (exp2(largest->log2_share + log2_total) > empty + 0.5)
+  if (exp2(largest->log2_share) > given + exp2(-log2_total) / 2)
     largest->log2_share += log1p(-given / exp2(largest->log2_share)) / M_LN2;
   else
     excess = log2(1 + given); /* it has none to spare, so the domain grows */
   vec_each (side, sides) {
-    if (side->is_possible)
-      side->log2_share = (isinf(side->log2_share) ? -log2_total : side->log2_share) - excess;
+    if (side->is_unusual)
+      side->log2_share = MIN(side->log2_widened, -log2_total);
+    side->log2_share -= excess;
   }
+}
+
+/* The bytes that the widest constant of a term needs, with or without a sign. */
+static unsigned bytes_of_constants(const Pool *pool, NodeId term) {
+  Node node = pool_node(pool, term);
+  if (node.op == NODE_CONSTANT) {
+    int64_t number = node_signed(node.value, node.width);
+    return (unsigned)(71 - __builtin_clzll((uint64_t)(number < 0 ? ~number : number) | 1)) / 8;
+  }
+  return node_arity(node.op) == 0 ? 1
+         : node_arity(node.op) == 1
+             ? bytes_of_constants(pool, node.a)
+             : MAX(bytes_of_constants(pool, node.a), bytes_of_constants(pool, node.b));
+}
+
+static const Share *count(Scales *scales, NodeId condition) {
+  Formula formula = pool_formula(&scales->terms.pool);
+  return counter_count(scales->counter, &formula, condition, scales->domains.domains.items,
+                       scales->domains.domains.count);
+}
+
+static void weigh_unusual(Scales *scales, Side *side) {
+  NodeId condition = terms_side(&scales->terms, side->outcome);
+  unsigned bits = 8 * bytes_of_constants(&scales->terms.pool, condition);
+  domains_find(&scales->domains, &scales->terms, &scales->variables);
+  if (!domains_widen(&scales->domains, &scales->terms, bits))
+    return;
+  double log2_share = count(scales, condition)->log2_true;
+  side->is_doubtful = isinf(log2_share);
+  side->log2_widened = bits > 8 && !side->is_doubtful ? log2_share : 0;
 }
 
 /* The result is whether the shares are exact. */
 static bool count_sides(Scales *scales, Sides *sides) {
-  const Domains *domains = &scales->domains;
   domains_find(&scales->domains, &scales->terms, &scales->variables);
   bool is_exact = true;
   double log2_total = 0;
   vec_each (side, sides) {
     NodeId condition = terms_side(&scales->terms, side->outcome);
-    Formula formula = pool_formula(&scales->terms.pool);
-    const Share *share = counter_count(scales->counter, &formula, condition, domains->domains.items,
-                                       domains->domains.count);
+    const Share *share = count(scales, condition);
     long exponent;
     double mantissa = mpz_get_d_2exp(&exponent, share->total);
     log2_total = MAX(log2_total, log2(mantissa) + (double)exponent);
     is_exact &= !share->is_estimate;
     side->log2_share = share->log2_true;
-    side->is_possible = !isinf(share->log2_true) || is_possible(scales, condition);
+    side->is_unusual = isinf(share->log2_true) && is_possible(scales, condition);
+  }
+  vec_each (side, sides) {
+    if (side->is_unusual)
+      weigh_unusual(scales, side);
   }
   give_each_a_value(sides, log2_total);
   vec_each (variable, &scales->variables)
@@ -135,7 +168,7 @@ static void weigh_site(Scales *scales, const Step *step) {
   const Site *site = &model->sites->sites.items[step->index];
   Sides sides = {0};
   each_edge (edge, model, step)
-    vec_push(&sides, (Side){edge->outcome, -log2(step->edge_count), true});
+    vec_push(&sides, (Side){.outcome = edge->outcome, .log2_share = -log2(step->edge_count)});
   NodeId condition = terms_value(&scales->terms, LLVMGetOperand(site->terminator, 0));
   /* Every sum has such labels, and each would use up the counter's whole budget. */
   if (condition && site->is_label && multiplies(&scales->terms.pool, condition))
@@ -144,8 +177,11 @@ static void weigh_site(Scales *scales, const Step *step) {
   if (condition)
     terms_variables(&scales->terms, condition, &scales->variables);
   bool is_exact = condition && count_sides(scales, &sides);
-  vec_each (side, &sides)
+  vec_each (side, &sides) {
     model->outcomes[side->outcome].log2_probability = side->log2_share;
+    model->outcomes[side->outcome].is_unusual = side->is_unusual;
+    model->outcomes[side->outcome].is_doubtful = side->is_doubtful;
+  }
   for (uint32_t i = site->first_outcome; i < site->first_outcome + site->outcome_count; i++) {
     model->outcomes[i].log2_probability = model->outcomes[model->outcomes[i].side].log2_probability;
     model->outcomes[i].is_estimate = !is_exact;
@@ -156,10 +192,11 @@ static void weigh_site(Scales *scales, const Step *step) {
 }
 
 void selectivity_weigh(Model *model, const ModelOptions *options) {
+  OriginIndex origins = origins_index_of_model(model);
   Scales scales = {.model = model,
                    .counter = counter_new(),
                    .prover = prover_new(),
-                   .domains = {.model = model, .cap = options->domain_bits}};
+                   .domains = {.holdings.index = &origins, .cap = options->domain_bits}};
   if (options->is_rough)
     counter_hurry(scales.counter);
   for (uint32_t function = 0; function < model->sites->functions.count; function++) {
@@ -173,6 +210,7 @@ void selectivity_weigh(Model *model, const ModelOptions *options) {
   counter_free(scales.counter);
   prover_free(scales.prover);
   domains_free(&scales.domains);
+  origins_free(&origins);
   vec_free(&scales.variables);
 }
 
