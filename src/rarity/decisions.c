@@ -2,7 +2,7 @@
 
 #include "model/paths/route.h"
 
-enum { BYTE_LIMIT = 300 }; /* of a witness, that are explained; each takes two forks */
+enum { BYTE_LIMIT = 128 }; /* of a witness, that are explained; each takes two forks */
 
 typedef struct {
   Recorder *recorder;

@@ -1,12 +1,9 @@
 #include "rarity/ledger.h"
 
 #include "base/clock.h"
-#include "base/hash.h"
 #include "rarity/detours.h"
 
-/* Runs for shortening one input. A text of 100 bytes takes about half of them; a long input that
- * needs its length would take millions, and gain nothing, as its free bytes cost no bits. */
-enum { MINIMISING_TRIALS = 1500, POLISHING_TRIALS = 12000 };
+#include <math.h>
 
 /* A changed copy that takes far longer than its original is taken to hang. */
 enum { SLOWDOWN_LIMIT = 10, LEAST_CPU_LIMIT_MS = 20 };
@@ -17,10 +14,11 @@ bool ledger_is_late(Rarity *rarity, double share) {
   return is_late || rarity->runner.has_failed;
 }
 
-static Candidate *candidate_new(const Bytes *input, const Job *job) {
+static Candidate *candidate_new(Rarity *rarity, const Bytes *input, const Job *job) {
   Candidate *candidate = memory_new(1, sizeof *candidate);
   vec_append(&candidate->input, input->items, input->count);
   candidate->cpu_limit_ms = LEAST_CPU_LIMIT_MS + job->nanoseconds / (1000000 / SLOWDOWN_LIMIT);
+  candidate->serial = ++rarity->candidate_count;
   candidate->effort = runner_effort(job);
   candidate->most_weight = pricing_sum(input, NULL).weight;
   return candidate;
@@ -46,7 +44,7 @@ static bool is_shorter(const Bytes *input, const Candidate *candidate) {
 void ledger_add_start(Rarity *rarity, const Bytes *input) {
   const Job *job = runner_run_one(&rarity->runner, (RunMode){.fresh = true}, input);
   Candidate *start = NULL;
-  hold(&start, candidate_new(input, job));
+  hold(&start, candidate_new(rarity, input, job));
   vec_each (outcome, &rarity->runner.taken) {
     Account *account = &rarity->accounts[*outcome];
     if (!account->shortest)
@@ -75,53 +73,30 @@ void ledger_free(Rarity *rarity) {
   map_free(&rarity->tried);
 }
 
-static void run_and_offer(Rarity *rarity, RunMode mode, const Bytes *input) {
-  const Job *job = runner_run_one(&rarity->runner, mode, input);
+static void offer(Rarity *rarity, const Bytes *input, const Job *job) {
   Candidate *candidate = NULL;
+  double most_weight =
+      input->count > DETOURS_SHORT_INPUT ? pricing_sum(input, NULL).weight : INFINITY;
   vec_each (outcome, &rarity->runner.taken) {
     Account *account = &rarity->accounts[*outcome];
-    if (!account->shortest || (account->needs_fresh && !mode.fresh) ||
-        !is_shorter(input, account->shortest))
+    const Candidate *held = account->shortest;
+    if (!held || (account->needs_fresh && !rarity->runner.mode.fresh) ||
+        input->count > held->input.count ||
+        (input->count == held->input.count && most_weight >= held->most_weight))
       continue;
-    candidate = candidate ?: candidate_new(input, job);
+    candidate = candidate ?: candidate_new(rarity, input, job);
     hold(&account->shortest, candidate);
     account->is_priced = false;
   }
 }
 
-typedef struct {
-  Rarity *rarity;
-  uint32_t outcome;
-  RunMode mode;
-  double time_share;
-  unsigned trials_left;
-} Minimising;
-
-static Trial try_shorter(void *context, const Bytes *input) {
-  Minimising *minimising = context;
-  Rarity *rarity = minimising->rarity;
-  const Account *account = &rarity->accounts[minimising->outcome];
-  /* If it had taken the outcome when it was offered, the outcome would have one as short. */
-  uint64_t key = hash_mix(hash_bytes(input->items, input->count), minimising->mode.fresh);
-  if (map_find(&rarity->tried, key) && is_shorter(input, account->shortest))
-    return TRIAL_LOST;
-  if (!minimising->trials_left || ledger_is_late(rarity, minimising->time_share))
-    return TRIAL_NO_MORE;
-  minimising->trials_left--;
-  map_add(&rarity->tried, key);
-  run_and_offer(rarity, minimising->mode, input);
-  return runner_took(&rarity->runner, minimising->outcome) ? TRIAL_KEPT : TRIAL_LOST;
-}
-
-/* Minimises a copy of `from`, or goes further. What comes of it is offered like any run. */
-static void shorten(Rarity *rarity, uint32_t outcome, const Candidate *from, Finish finish,
-                    double time_share) {
-  Minimising minimising = {rarity, outcome, ledger_mode(&rarity->accounts[outcome]), time_share,
-                           finish == FINISH_MINIMAL ? MINIMISING_TRIALS : POLISHING_TRIALS};
-  Bytes input = {0};
-  vec_append(&input, from->input.items, from->input.count);
-  (finish == FINISH_MINIMAL ? minimise : detours_remove)(&input, try_shorter, &minimising);
-  vec_free(&input);
+void ledger_run_and_offer(Rarity *rarity) {
+  Runner *runner = &rarity->runner;
+  for (uint32_t run = 0, count = runner_run(runner); run < count; run++) {
+    const Job *job = runner_read(runner, run);
+    Bytes input = {(uint8_t *)executor_input(runner->batch, job), job->size, job->size};
+    offer(rarity, &input, job);
+  }
 }
 
 /* An outcome that a fresh process does not take goes back to the last input that did. If this was
@@ -146,16 +121,17 @@ static void confirm(Rarity *rarity, Candidate *candidate, Indices *holders) {
   }
 }
 
-/* Code that sets a library up runs once in a process, so it is the second run that tells. */
-static void check(Rarity *rarity, Candidate *checked) {
+/* Code that sets a library up runs once in a process, so it is the later runs that tell. */
+void ledger_check(Rarity *rarity, Candidate *checked) {
   Candidate *candidate = NULL;
   Indices holders = {0};
   hold(&candidate, checked);
   confirm(rarity, candidate, &holders);
-  for (int run = 0; run < 2; run++)
+  for (int run = 0; run < 3; run++) {
     runner_run_one(&rarity->runner, (RunMode){false, candidate->cpu_limit_ms}, &candidate->input);
-  vec_each (outcome, &holders)
-    rarity->accounts[*outcome].needs_fresh |= !runner_took(&rarity->runner, *outcome);
+    vec_each (outcome, &holders)
+      rarity->accounts[*outcome].needs_fresh |= run && !runner_took(&rarity->runner, *outcome);
+  }
   candidate->is_checked = true;
   hold(&candidate, NULL);
   vec_free(&holders);
@@ -168,19 +144,8 @@ bool ledger_has_witness(const Rarity *rarity, uint32_t outcome) {
 
 void ledger_refine(Rarity *rarity, uint32_t outcome, double time_share) {
   Account *account = &rarity->accounts[outcome];
-  if (ledger_finish(account) != FINISH_NONE) {
-    check(rarity, account->shortest);
-    return;
-  }
-  shorten(rarity, outcome, account->shortest, FINISH_MINIMAL, time_share);
-  account->shortest->finish[account->needs_fresh] = FINISH_MINIMAL;
-}
-
-void ledger_polish(Rarity *rarity, uint32_t outcome, double time_share) {
-  Account *account = &rarity->accounts[outcome];
-  for (size_t i = 0; !account->has_tried_starts && i < START_LIMIT && account->starts[i]; i++)
-    shorten(rarity, outcome, account->starts[i], FINISH_MINIMAL, time_share);
-  account->has_tried_starts = true;
-  shorten(rarity, outcome, account->shortest, FINISH_NO_DETOURS, time_share);
-  account->shortest->finish[account->needs_fresh] = FINISH_NO_DETOURS;
+  if (ledger_finish(account) == FINISH_NONE)
+    shorten_to_minimal(rarity, outcome, time_share);
+  else
+    ledger_check(rarity, account->shortest);
 }

@@ -10,12 +10,16 @@
 /* How many of the corpus's inputs are kept for an outcome, to minimise from. */
 enum { START_LIMIT = 3 };
 
+/* In a limit of runs, one in a fresh process counts as this many. */
+enum { RUNS_PER_FORK = 4 };
+
 /* How far an input has been shortened. */
 typedef enum { FINISH_NONE, FINISH_MINIMAL, FINISH_NO_DETOURS } Finish;
 
 /* An input that is, or may become, the witness of some outcomes. */
 typedef struct {
   Bytes input;
+  uint64_t serial;       /* tells it from every other, also from those that were freed */
   uint32_t holders;      /* it is freed when none is left */
   uint32_t cpu_limit_ms; /* for runs of its changed copies */
   uint64_t effort;       /* of one run, as runner_effort gives it without a fork */
@@ -42,6 +46,7 @@ struct Rarity {
   Account *accounts; /* by outcome */
   Indices outcomes;  /* that the corpus takes */
   Map tried;         /* hashes of the inputs that have been offered */
+  uint64_t candidate_count;
   double started;
   bool was_hurried;
 };
@@ -52,17 +57,25 @@ struct Rarity {
 void ledger_add_start(Rarity *rarity, const Bytes *input);
 void ledger_free(Rarity *rarity);
 
+/* Confirms it for the outcomes that have it. Any that it fails gets another `shortest`, or none. */
+void ledger_check(Rarity *rarity, Candidate *checked);
+
 /* Whether the outcome's `shortest` is minimal and confirmed, and so a witness. */
 bool ledger_has_witness(const Rarity *rarity, uint32_t outcome);
 
 /* Takes one step towards that. Minimising stops once `time_share` of the time is used. */
 void ledger_refine(Rarity *rarity, uint32_t outcome, double time_share);
 
-/* Tries harder to shorten a witness: from the outcome's other inputs, and without detours. */
-void ledger_polish(Rarity *rarity, uint32_t outcome, double time_share);
+/* Runs the runner's batch. Each input goes to the outcomes for which it is the best yet: the
+ * shortest, and among long ones of one size, the most repetitive. */
+void ledger_run_and_offer(Rarity *rarity);
 
 /* Whether `share` of the time is used, or the probe has failed. Notes that work was cut short. */
 bool ledger_is_late(Rarity *rarity, double share);
+
+/* shorten.c: these raise the finish of the outcome's `shortest`, unless time runs out. */
+void shorten_to_minimal(Rarity *rarity, uint32_t outcome, double time_share);
+void shorten_thoroughly(Rarity *rarity, uint32_t outcome, double time_share);
 
 /* rarity.c */
 

@@ -14,10 +14,14 @@ enum { LISTED_EFFORT = 10000000 };
 enum { TIDY_LIMIT = 256 }; /* bytes: a longer witness is not read, but saved */
 
 /* The shares of the time after which each kind of work stops. */
-static const double minimising_share = 0.7, pricing_share = 0.85;
+static const double minimising_share = 0.6, polishing_share = 0.88, pricing_share = 0.93;
 
 /* A witness is a near copy if it has this share of its bits in common with one that is listed. */
 static const double near_copy_share = 2.0 / 3;
+
+/* An outcome that depends on earlier runs is slow to work on, and is often a mere accident, such as
+ * a collision under a random hash. At first it counts for only this share of its weight. */
+static const double fresh_discount = 0.5;
 
 typedef enum { STANDING_OPEN, STANDING_HELD_BACK, STANDING_DONE } Standing;
 
@@ -47,6 +51,8 @@ static uint32_t most_promising(Selection *selection) {
     if (!account->shortest || selection->standings[*outcome] >= STANDING_HELD_BACK)
       continue;
     double weight = account->is_priced ? account->price.weight : account->shortest->most_weight;
+    if (account->needs_fresh && selection->holds_back)
+      weight *= fresh_discount;
     bool is_minimal = ledger_finish(account) != FINISH_NONE;
     if (weight > most && (account->is_priced || (is_minimal ? may_price : may_minimise))) {
       best = *outcome;
@@ -94,6 +100,13 @@ static bool is_near_copy(const Selection *selection, uint32_t outcome) {
       return true;
   }
   return map_find(&selection->functions, function_of(selection, outcome));
+}
+
+/* A witness that is mostly repeats is about a size, such as that at which a buffer grows. */
+static bool is_held_back(const Selection *selection, uint32_t outcome) {
+  Price price = selection->rarity->accounts[outcome].price;
+  return selection->holds_back &&
+         (price.bits > 2 * price.weight || is_near_copy(selection, outcome));
 }
 
 static bool is_confirmed(Rarity *rarity, uint32_t outcome, const Bytes *input) {
@@ -170,10 +183,10 @@ static void advance(Selection *selection, uint32_t outcome) {
   account = &rarity->accounts[outcome];
   if (is_listed(selection, &account->shortest->input))
     set_sharing(selection, account->shortest, STANDING_DONE);
-  else if (selection->holds_back && is_near_copy(selection, outcome))
+  else if (is_held_back(selection, outcome))
     set_sharing(selection, account->shortest, STANDING_HELD_BACK);
-  else if (ledger_finish(account) != FINISH_NO_DETOURS)
-    ledger_polish(rarity, outcome, minimising_share);
+  else if (ledger_finish(account) != FINISH_NO_DETOURS && !ledger_is_late(rarity, polishing_share))
+    shorten_thoroughly(rarity, outcome, polishing_share);
   else
     list(selection, outcome);
 }

@@ -8,8 +8,8 @@
 /* What an exact price may take, as runner_effort counts it: some 10 ms. */
 enum { EXACT_EFFORT = 500000 };
 
-/* Enough to sample every byte of a witness of 250. */
-enum { SAMPLING_RUN_LIMIT = 2000 };
+/* Enough to sample every byte of a witness of 100. */
+enum { SAMPLING_RUN_LIMIT = 800 };
 
 /* Of the time. Pricing takes a little longer than minimising. */
 static const double minimising_share = 0.45;
@@ -58,7 +58,8 @@ bool rarity_was_hurried(const Rarity *rarity) {
 }
 
 size_t rarity_run_limit(const Candidate *candidate, bool fresh, uint64_t effort) {
-  return MAX(SAMPLING_RUN_LIMIT, effort / (candidate->effort + (fresh ? EFFORT_OF_FORK : 0)));
+  return MAX(SAMPLING_RUN_LIMIT / (fresh ? RUNS_PER_FORK : 1),
+             effort / (candidate->effort + (fresh ? EFFORT_OF_FORK : 0)));
 }
 
 void rarity_price(Rarity *rarity, uint32_t outcome, size_t run_limit) {
@@ -110,7 +111,8 @@ static void find_witnesses(Rarity *rarity) {
     is_done = true;
     sort_outcomes(rarity);
     vec_each (outcome, &rarity->outcomes) {
-      for (; lacks_witness(rarity, *outcome) && !ledger_is_late(rarity, 1); is_done = false)
+      for (; lacks_witness(rarity, *outcome) && !ledger_is_late(rarity, minimising_share);
+           is_done = false)
         ledger_refine(rarity, *outcome, minimising_share);
     }
   }
@@ -137,6 +139,10 @@ static void price_witnesses(Rarity *rarity) {
   vec_each (outcome, &rarity->outcomes) {
     const Account *account = &rarity->accounts[*outcome];
     if (!account->shortest || account->is_priced || ledger_is_late(rarity, 1))
+      continue;
+    if (!account->shortest->is_checked)
+      ledger_check(rarity, account->shortest);
+    if (!account->shortest || !account->shortest->is_checked)
       continue;
     double now = clock_seconds(), size = (double)account->shortest->input.count;
     double runs = (double)(rarity->runner.reading - first_reading);

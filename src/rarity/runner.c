@@ -57,7 +57,7 @@ bool runner_add(Runner *runner, const Bytes *input) {
 
 uint32_t runner_run(Runner *runner) {
   executor_channel(runner->batch)->probe.list_all = true;
-  if (!runner->has_failed)
+  if (!runner->has_failed && executor_count(runner->batch))
     runner->has_failed = !executor_run(runner->batch, runner->mode.cpu_limit_ms, &runner->error);
   return executor_count(runner->batch);
 }
