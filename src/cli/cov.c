@@ -1,5 +1,7 @@
 /* byway cov: what corpora cover, and what blocks the rest. */
 #include "cli/cov_labels.h"
+#include "cli/cov_operations.h"
+#include "cli/cov_rarity.h"
 #include "cli/cov_replay.h"
 
 #include "base/file.h"
@@ -10,10 +12,11 @@
 typedef struct {
   ReplayArguments replay;
   CovLabelArguments labels;
+  CovRarityArguments rarity;
   const char *html, *lcov, *solutions;
   Strings floors;
   uint64_t blockers, paths;
-  bool gains;
+  bool gains, operations;
 } CovArguments;
 
 #define FIELD(name) .field = offsetof(CovArguments, name)
@@ -21,6 +24,7 @@ typedef struct {
 static const Option options[] = {
     {.kind = OPTION_GROUP, FIELD(replay), .group = replay_options},
     {.kind = OPTION_GROUP, FIELD(labels), .group = cov_label_options},
+    {.kind = OPTION_GROUP, FIELD(rarity), .group = cov_rarity_options},
     {.name = "html",
      .kind = OPTION_TEXT,
      FIELD(html),
@@ -51,6 +55,9 @@ static const Option options[] = {
      .max = 10000,
      .help = "list this many of the rarest paths in JSON and HTML"},
     {.name = "gains", FIELD(gains), .help = "print what each input was the first to cover"},
+    {.name = "operations",
+     FIELD(operations),
+     .help = "list the accesses and divisions that input controls"},
     {.name = "fail-under",
      .kind = OPTION_LIST,
      FIELD(floors),
@@ -129,8 +136,10 @@ static bool check_destination(const char *path, const Replay *replay, const Invo
   return ok;
 }
 
-static bool report(const Coverage *coverage, const CovLabels *labels, const Blockers *blockers,
-                   const CovArguments *arguments, const Invocation *invocation, Error *error) {
+static bool report(Replay *replay, const CovLabels *labels, const CovRarity *rarity,
+                   const Blockers *blockers, const CovArguments *arguments,
+                   const Invocation *invocation, Error *error) {
+  const Coverage *coverage = replay->coverage;
   Strings flags = replay_limit_flags(&arguments->replay.limits);
   ReportOptions wanted = {.command = &invocation->operands,
                           .run_flags = &flags,
@@ -140,28 +149,36 @@ static bool report(const Coverage *coverage, const CovLabels *labels, const Bloc
                           .path_count = arguments->paths,
                           .omits_uncovered = !invocation->json && !arguments->html};
   json_t *document = report_document(coverage, &wanted, error);
+  if (document)
+    cov_rarity_report(rarity, coverage, document);
   bool ok = document && cov_labels_report(labels, document, error) &&
+            (!arguments->operations || cov_operations_report(replay, document, error)) &&
             (!arguments->html || report_write_html(coverage, document, arguments->html, error)) &&
             (!arguments->lcov || report_write_lcov(coverage, arguments->lcov, error));
   if (ok && invocation->json)
     json_print(json_incref(document));
   else if (ok)
     report_print(coverage, document, arguments->gains, stdout);
+  if (ok && !invocation->json)
+    cov_operations_print(document, stdout);
   json_decref(document);
   strings_free(&flags);
   return ok;
 }
 
-static bool measure_and_report(Replay *replay, CovLabels *labels, const CovArguments *arguments,
-                               const Invocation *invocation, Error *error) {
+static bool measure_and_report(Replay *replay, CovLabels *labels, CovRarity *rarity,
+                               const CovArguments *arguments, const Invocation *invocation,
+                               Error *error) {
   if (!check_destination(arguments->html, replay, invocation, error) ||
       !check_destination(arguments->lcov, replay, invocation, error) ||
       !check_destination(arguments->labels.output, replay, invocation, error) ||
-      !coverage_measure(replay->coverage, error) || !cov_labels_measure(labels, error))
+      !coverage_measure(replay->coverage, error) || !cov_labels_measure(labels, error) ||
+      !cov_rarity_measure(rarity, replay,
+                          invocation->json || arguments->html ? arguments->paths : 0, error))
     return false;
   Blockers blockers = (arguments->blockers ? blockers_find : blockers_list)(replay->coverage);
   bool ok = blockers_explain(replay->coverage, &blockers, arguments->blockers, error) &&
-            report(replay->coverage, labels, &blockers, arguments, invocation, error);
+            report(replay, labels, rarity, &blockers, arguments, invocation, error);
   blockers_free(&blockers);
   return ok;
 }
@@ -170,21 +187,25 @@ static Status run(const void *raw, const Invocation *invocation, Error *error) {
   const CovArguments *arguments = raw;
   Replay replay = {0};
   CovLabels labels;
+  CovRarity rarity = {0};
   Floors floors = {0};
   Status status = cov_labels_read(&labels, &arguments->labels, error);
   if (status == STATUS_DONE)
     status = replay_open(&replay, &arguments->replay, invocation, error);
   if (status == STATUS_DONE)
     status = cov_labels_open(&labels, &replay, &arguments->replay, invocation, error);
+  if (status == STATUS_DONE && !cov_rarity_open(&rarity, &arguments->rarity, &replay, error))
+    status = STATUS_FAILED;
   vec_resize(&floors, arguments->floors.count);
   for (size_t i = 0; status == STATUS_DONE && i < floors.count; i++)
     if (!read_floor(replay.coverage, arguments->floors.items[i], &floors.items[i], error))
       status = STATUS_USAGE;
   if (status == STATUS_DONE)
-    status = measure_and_report(&replay, &labels, arguments, invocation, error)
+    status = measure_and_report(&replay, &labels, &rarity, arguments, invocation, error)
                  ? check_floors(&floors)
                  : STATUS_FAILED;
   vec_free(&floors);
+  cov_rarity_close(&rarity);
   cov_labels_close(&labels);
   replay_close(&replay);
   return status;
@@ -199,6 +220,8 @@ const CliCommand cov_command = {
         "  lines, branches, functions\n"
         "  rarity     each input-dependent branch side, weighed by how unlikely it is\n"
         "  rare_path  RP-Coverage: each path from the entry, weighed by 1/P\n"
+        "  rare_path_by_function   the mean of that over each function's own paths\n"
+        "  witnessed  with --reference: its outcomes, weighed by their measured bits\n"
         "  labels     with --labels: finer objectives, of those that are feasible\n"
         "Blockers are the uncovered sides of branches that inputs come to. Each is listed with\n"
         "its reason, and with an input that gets past it if a short search finds one.\n"

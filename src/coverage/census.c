@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "program/memo.h"
 
+#include <math.h>
+
 struct Census {
   const Program *program;
   const Model *model;
@@ -20,6 +22,7 @@ static const Paths *paths_of(Census *census) {
 /* Whatever options the model was made with show in its outcomes. */
 static uint64_t key_of(const Model *model, PathOptions options) {
   uint64_t key = hash_mix(hash_mix(model_entry(model), options.depth), options.keep_infeasible);
+  key = hash_mix(key, options.kind);
   for (size_t i = 0; i < model_sites(model)->site_of_outcome.count; i++) {
     const ModelOutcome *outcome = &model_outcomes(model)[i];
     key = hash_mix(key, hash_bytes(&outcome->log2_probability, sizeof(double)));
@@ -96,4 +99,35 @@ PathList census_rarest(Census *census, size_t count) {
   }
   vec_free(&entry);
   return list;
+}
+
+static double weigh_function(const Census *census, uint32_t number) {
+  const SiteFunction *function = &model_sites(census->model)->functions.items[number];
+  bool depends = false;
+  for (uint32_t i = 0; i < function->outcome_count; i++)
+    depends |= model_outcomes(census->model)[function->first_outcome + i].is_dependent;
+  if (!depends || !model_reaches(census->model, number))
+    return -INFINITY;
+  Paths *paths = paths_of_function(census->model, number, census->options);
+  double weight = paths_log2_weight(paths);
+  paths_free(paths);
+  return weight;
+}
+
+double *census_function_weights(const Census *census) {
+  size_t count = model_sites(census->model)->functions.count;
+  double *weights = memory_new(count + 1, sizeof *weights);
+  uint64_t key = hash_add_text(census->key, "functions");
+  Bytes entry = {0};
+  if (memo_find(census->program, key, &entry)) {
+    memcpy(weights, entry.items, count * sizeof *weights);
+  } else {
+    for (uint32_t function = 0; function < count; function++)
+      weights[function] = weigh_function(census, function);
+    entry.count = 0;
+    memo_put(&entry, weights, count * sizeof *weights);
+    memo_store(census->program, key, &entry);
+  }
+  vec_free(&entry);
+  return weights;
 }

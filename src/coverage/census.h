@@ -1,5 +1,5 @@
-/* What coverage needs to know of all inter paths. Working them out can take longer than running a
- * corpus, so the answers are cached, and the paths are only built when one is missing. */
+/* What reports need to know of all of a model's paths. Working them out can take longer than
+ * running a corpus, so the answers are cached, and the paths are only built when one is missing. */
 #pragma once
 
 #include "model/paths/paths.h"
@@ -15,3 +15,7 @@ void census_free(Census *census);
 const char *census_count(const Census *census);
 double census_log2_weight(const Census *census);
 PathList census_rarest(Census *census, size_t count);
+
+/* For each function, paths_log2_weight of its intra paths; -INFINITY if the entry does not reach
+ * it, or if none of its branches depends on the input. The caller frees the array. */
+double *census_function_weights(const Census *census);

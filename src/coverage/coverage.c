@@ -1,5 +1,7 @@
 #include "coverage/coverage.h"
 
+#include <math.h>
+
 Place coverage_place_of(const Coverage *coverage, LLVMValueRef instruction) {
   uint32_t point = points_line_of(&coverage->points, instruction);
   if (point == POINTS_NONE)
@@ -54,11 +56,21 @@ static void declare_measures(Coverage *coverage) {
       [MEASURE_RARITY] = {"rarity", "Rarity", MEASURE_BITS, .hits = points},
       [MEASURE_RARE_PATH] = {"rare_path", "RP-Coverage", MEASURE_LOG2, &coverage->path_hits,
                              .total = census_log2_weight(coverage->census)},
+      [MEASURE_FUNCTION_PATHS] = {"rare_path_by_function", "RP/function", MEASURE_SHARES,
+                                  .hits = &coverage->intra_hits},
   };
   vec_append(&coverage->measures, measures, COUNT_OF(measures));
+  for (size_t i = 0; i < coverage->sites->functions.count; i++)
+    coverage->measures.items[MEASURE_FUNCTION_PATHS].total += !isinf(coverage->function_weights[i]);
   vec_each (measure, &coverage->measures)
     if (measure->hits == points)
       vec_resize(&measure->weights, coverage->points.count);
+}
+
+bool coverage_shows(const Coverage *coverage, const Measure *measure) {
+  const double least_percent = 0.01;
+  return measure != &coverage->measures.items[MEASURE_RARE_PATH] ||
+         measure_percent(measure, measure_covered(measure, CORPUS_ALL)) >= least_percent;
 }
 
 static void add_weight(Coverage *coverage, unsigned measure, uint32_t point, double weight) {
@@ -99,10 +111,11 @@ Coverage *coverage_new(CoverageOptions options, Error *error) {
   coverage->sources = lines_find(options.program, &coverage->points);
   coverage->census = census_new(options.program, options.model,
                                 (PathOptions){PATHS_INTER, options.depth, options.keep_infeasible});
+  coverage->function_weights = census_function_weights(coverage->census);
   coverage->recorder = (RecorderOptions){options.launch, coverage->executables.items[0],
                                          &coverage->points, options.model, options.depth};
   coverage->point_hits.corpus_count = coverage->path_hits.corpus_count =
-      (uint32_t)options.corpora->names.count;
+      coverage->intra_hits.corpus_count = (uint32_t)options.corpora->names.count;
   coverage->approaches = memory_new(coverage->points.first_function + 1, sizeof(Approach));
   declare_measures(coverage);
   weigh_points(coverage);
@@ -119,6 +132,10 @@ void coverage_free(Coverage *coverage) {
   vec_free(&coverage->path_hits.cells);
   vec_free(&coverage->path_keys);
   map_free(&coverage->path_numbers);
+  vec_free(&coverage->intra_hits.cells);
+  vec_free(&coverage->intra_functions);
+  map_free(&coverage->intra_numbers);
+  free(coverage->function_weights);
   free(coverage->approaches);
   census_free(coverage->census);
   lines_free(&coverage->sources);

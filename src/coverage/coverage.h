@@ -25,7 +25,14 @@ typedef struct {
 } CoverageOptions;
 
 /* Every Coverage has these measures. Others may follow them. */
-enum { MEASURE_LINES, MEASURE_BRANCHES, MEASURE_FUNCTIONS, MEASURE_RARITY, MEASURE_RARE_PATH };
+enum {
+  MEASURE_LINES,
+  MEASURE_BRANCHES,
+  MEASURE_FUNCTIONS,
+  MEASURE_RARITY,
+  MEASURE_RARE_PATH,
+  MEASURE_FUNCTION_PATHS
+};
 
 typedef struct {
   CoverageOptions options;
@@ -46,6 +53,12 @@ typedef struct {
   HitTable path_hits;      /* of the paths that are covered, numbered as they turned up */
   Vec(uint64_t) path_keys; /* by those numbers */
   Map path_numbers;        /* from the keys, counted from 1 */
+
+  /* The same for the intra paths of all functions. */
+  HitTable intra_hits;
+  Indices intra_functions;
+  Map intra_numbers;
+  double *function_weights; /* as census_function_weights gives them */
 } Coverage;
 
 Coverage *coverage_new(CoverageOptions options, Error *error);
@@ -53,6 +66,10 @@ void coverage_free(Coverage *coverage);
 
 /* Runs the inputs that the corpora have gained since the last call, and notes how each ended. */
 bool coverage_measure(Coverage *coverage, Error *error);
+
+/* Whether screens show a measure. In all but small programs, one path outweighs all that a corpus
+ * covers, and the whole program's RP-Coverage tells nobody anything. */
+bool coverage_shows(const Coverage *coverage, const Measure *measure);
 
 static inline Input *coverage_input(const Coverage *coverage, uint32_t number) {
   return &coverage->options.corpora->inputs.items[number];

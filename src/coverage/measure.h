@@ -28,7 +28,8 @@ Hits hits_get(const HitTable *table, uint32_t item, uint32_t corpus);
 typedef enum {
   MEASURE_COUNT, /* weights are whole numbers */
   MEASURE_BITS,
-  MEASURE_LOG2, /* weights, and all amounts, are logarithms: they pass the range of a double */
+  MEASURE_SHARES, /* each of `total` functions has a weight of 1, which its items share */
+  MEASURE_LOG2,   /* weights, and all amounts, are logarithms: they pass the range of a double */
 } MeasureKind;
 
 typedef struct {

@@ -6,9 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Paths are cut at a depth, which most runs reach early. Each page of steps costs a run a fault, so
- * a batch has little room for them at first, and more once that has proved too little. */
-enum { FIRST_BATCH_STEPS = 1 << 10, MOST_BATCH_STEPS = 1 << 16 };
+/* Of each run of a batch. Only the pages that a run fills cost anything: at most 32 MB in all. */
+enum { BATCH_STEPS = 1 << 18 };
 
 /* Not optimised: a fork costs more than most runs, and optimising more than most corpora. */
 const Variant variant_recorder = {
@@ -20,8 +19,9 @@ struct Recorder {
   RecordArea *area;
   Executor *executor;
   uint32_t queued;
-  uint32_t step_limit, batch_steps; /* of the last run, and for the next batch */
+  uint32_t step_limit; /* of the last run */
 
+  IntraReducer *intra;
   Reducer *reducer;
   bool has_one_activation; /* nothing in the program calls the entry */
   bool has_heard;
@@ -46,7 +46,7 @@ Recorder *recorder_start(const RecorderOptions *options, Error *error) {
   Recorder *recorder = memory_new(1, sizeof *recorder);
   const Sites *sites = model_sites(options->model);
   recorder->options = options;
-  recorder->batch_steps = FIRST_BATCH_STEPS;
+  recorder->intra = intra_new(options->model, options->depth);
   recorder->reducer = reducer_new(options->model, options->depth, hear_path, recorder);
   recorder->has_one_activation =
       !LLVMGetFirstUse(sites->functions.items[model_entry(options->model)].value);
@@ -70,6 +70,7 @@ void recorder_stop(Recorder *recorder) {
     munmap(recorder->area, record_size(recorder->options->points->count));
   if (recorder->descriptor >= 0)
     close(recorder->descriptor);
+  intra_free(recorder->intra);
   reducer_free(recorder->reducer);
   free(recorder);
 }
@@ -94,7 +95,7 @@ static bool run_batch(Recorder *recorder, uint32_t step_limit, Error *error) {
 }
 
 bool recorder_run(Recorder *recorder, Error *error) {
-  return !recorder->queued || run_batch(recorder, recorder->batch_steps, error);
+  return !recorder->queued || run_batch(recorder, BATCH_STEPS, error);
 }
 
 Recording recorder_result(Recorder *recorder, uint32_t index) {
@@ -139,10 +140,22 @@ bool recorder_reduce(Recorder *recorder, const Recording *recording, PathListene
       reducer_return(recorder->reducer);
   }
   bool is_whole = !recording->is_cut || is_settled(recorder);
-  if (!is_whole && recorder->step_limit == recorder->batch_steps)
-    recorder->batch_steps = MIN(2 * recorder->batch_steps, MOST_BATCH_STEPS);
   if (recording->is_cut) /* where the steps end, the run did not */
     recorder->listener = NULL;
   reducer_finish(recorder->reducer);
   return is_whole;
+}
+
+const IntraPaths *recorder_reduce_functions(Recorder *recorder, const Recording *recording) {
+  const Points *points = recorder->options->points;
+  for (uint32_t i = 0; i < MIN(recording->step_count, BATCH_STEPS); i++) {
+    uint32_t step = recording->steps[i];
+    if (step < points->first_function)
+      intra_outcome(recorder->intra, step);
+    else if (step < points->first_line)
+      intra_enter(recorder->intra, step - points->first_function);
+    else if (step == STEP_RETURNED)
+      intra_return(recorder->intra);
+  }
+  return intra_finish(recorder->intra, recording->step_count < BATCH_STEPS);
 }

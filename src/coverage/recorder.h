@@ -4,6 +4,7 @@
 
 #include "abi/recorder.h"
 #include "instrument/points.h"
+#include "model/paths/intra.h"
 #include "model/paths/reduce.h"
 #include "run/executor.h"
 
@@ -47,3 +48,7 @@ bool recorder_run_one(Recorder *recorder, const Bytes *input, uint32_t step_limi
  * that were kept. */
 bool recorder_reduce(Recorder *recorder, const Recording *recording, PathListener *listener,
                      void *context);
+
+/* The intra paths that the run covers in as many steps as a batch has room for. They hold until the
+ * next call. */
+const IntraPaths *recorder_reduce_functions(Recorder *recorder, const Recording *recording);

@@ -7,6 +7,7 @@
 #include "base/process.h"
 
 #include <assert.h>
+#include <math.h>
 #include <pthread.h>
 
 typedef struct {
@@ -96,6 +97,20 @@ static void file_path(Coverage *coverage, uint32_t number, TakenPath path) {
   hits_add(&coverage->path_hits, *item - 1, coverage_input(coverage, number)->corpus, number);
 }
 
+static void file_intra_path(Coverage *coverage, uint32_t number, IntraPath path) {
+  double log2_total = coverage->function_weights[path.function];
+  if (isinf(log2_total))
+    return;
+  uint32_t *item = map_at(&coverage->intra_numbers, path.key);
+  if (!*item) {
+    vec_push(&coverage->intra_functions, path.function);
+    vec_push(&coverage->measures.items[MEASURE_FUNCTION_PATHS].weights,
+             exp2(-path.log2_probability - log2_total));
+    *item = (uint32_t)coverage->intra_functions.count;
+  }
+  hits_add(&coverage->intra_hits, *item - 1, coverage_input(coverage, number)->corpus, number);
+}
+
 /* After find_paths. */
 static void file_run(Worker *worker, uint32_t number, const Recording *recording) {
   Coverage *coverage = worker->replay->coverage;
@@ -103,6 +118,7 @@ static void file_run(Worker *worker, uint32_t number, const Recording *recording
   input->ending = recording->job->ending;
   input->code = recording->job->code;
   find_reached(worker, recording->marks);
+  const IntraPaths *intra_paths = recorder_reduce_functions(worker->recorder, recording);
 
   pthread_mutex_lock(&worker->replay->lock);
   const Site *last = NULL;
@@ -114,6 +130,8 @@ static void file_run(Worker *worker, uint32_t number, const Recording *recording
   }
   vec_each (path, &worker->paths)
     file_path(coverage, number, *path);
+  vec_each (path, intra_paths)
+    file_intra_path(coverage, number, *path);
   pthread_mutex_unlock(&worker->replay->lock);
 }
 

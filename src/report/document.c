@@ -1,6 +1,8 @@
 /* The JSON document of a Coverage. */
 #include "report/parts.h"
 
+#include <math.h>
+
 static json_t *count_inputs(const Coverage *coverage, uint32_t corpus) {
   json_int_t count = 0;
   for (uint32_t i = 0; i < coverage->input_count; i++)
@@ -134,7 +136,17 @@ static Sum *sum_lines_by_function(const Coverage *coverage) {
   return sums;
 }
 
-static json_t *describe_function(const Coverage *coverage, uint32_t number, Sum lines) {
+/* The share of each function's intra paths that is covered. */
+static double *sum_paths_by_function(const Coverage *coverage) {
+  const Measure *measure = &coverage->measures.items[MEASURE_FUNCTION_PATHS];
+  double *shares = memory_new(coverage->sites->functions.count + 1, sizeof *shares);
+  for (size_t item = 0; item < measure->weights.count; item++)
+    shares[coverage->intra_functions.items[item]] += measure->weights.items[item];
+  return shares;
+}
+
+static json_t *describe_function(const Coverage *coverage, uint32_t number, Sum lines,
+                                 double path_share) {
   const SiteFunction *function = &coverage->sites->functions.items[number];
   const Measure *measures = coverage->measures.items;
   json_t *object = report_place((Place){function->file, function->line});
@@ -151,16 +163,24 @@ static json_t *describe_function(const Coverage *coverage, uint32_t number, Sum 
       add_to_sum(&sum, measure->weights.items[outcome], coverage_hits(coverage, outcome));
     report_set(object, measure->name, report_share(measure, sum.covered, sum.total));
   }
+  /* Rounded, since the last bits depend on the order in which the paths turned up. */
+  double log2_share = round(log2(path_share) * 1e9) / 1e9;
+  report_set(object, measures[MEASURE_RARE_PATH].name,
+             isinf(coverage->function_weights[number])
+                 ? json_null()
+                 : report_share(&measures[MEASURE_RARE_PATH], log2_share, 0));
   return object;
 }
 
 static json_t *describe_functions(const Coverage *coverage) {
   Sum *lines = sum_lines_by_function(coverage);
+  double *path_shares = sum_paths_by_function(coverage);
   json_t *list = json_array();
   for (uint32_t i = 0; i < coverage->sites->functions.count; i++)
     if (coverage_counts_function(coverage, i))
-      json_array_append_new(list, describe_function(coverage, i, lines[i]));
+      json_array_append_new(list, describe_function(coverage, i, lines[i], path_shares[i]));
   free(lines);
+  free(path_shares);
   return list;
 }
 

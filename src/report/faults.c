@@ -5,8 +5,8 @@
 
 #include <float.h>
 
-static const unsigned shown[] = {MEASURE_LINES, MEASURE_BRANCHES, MEASURE_RARITY,
-                                 MEASURE_RARE_PATH};
+static const unsigned shown[] = {MEASURE_LINES, MEASURE_BRANCHES, MEASURE_RARITY, MEASURE_RARE_PATH,
+                                 MEASURE_FUNCTION_PATHS};
 
 enum { SHOWN_COUNT = COUNT_OF(shown), SWEEP_DECADES = 12 }; /* the paper's ends at 1e-10 % */
 

@@ -7,6 +7,10 @@
 
 enum { NAMED_LIMIT = 10, COLUMN_WIDTH = 13, EXCERPT_WIDTH = 92 };
 
+#define each_shown_measure(measure, coverage)                                                      \
+  vec_each (measure, &(coverage)->measures)                                                        \
+    if (coverage_shows(coverage, measure))
+
 static Phrase share_of(const Measure *measure, const json_t *figures) {
   return measure->kind == MEASURE_LOG2 ? word_log2_share(number_at(figures, "log2_share"))
                                        : word_percent(number_at(figures, "percent"));
@@ -15,22 +19,53 @@ static Phrase share_of(const Measure *measure, const json_t *figures) {
 static Phrase amount_of(const Measure *measure, double amount) {
   if (measure->kind == MEASURE_LOG2)
     return word_counted(amount, "path", "paths");
+  if (measure->kind == MEASURE_SHARES)
+    return word_percent(measure->total ? 100 * amount / measure->total : 0);
   return measure->kind == MEASURE_BITS ? word_counted(amount, "bit", "bits") : word_count(amount);
+}
+
+static void print_total(const Measure *measure, const json_t *document, FILE *stream) {
+  const json_t *figures = json_object_get(document, measure->name);
+  double covered = number_at(figures, "covered"), total = number_at(figures, "total");
+  fprintf(stream, "%-12s %9s  ", measure->title, share_of(measure, figures).text);
+  if (measure->kind == MEASURE_SHARES) {
+    fprintf(stream, "mean RP-Coverage of %s\n", word_counted(total, "function", "functions").text);
+  } else if (measure->kind == MEASURE_LOG2) {
+    fprintf(stream, "%s of %s paths from ", word_count(covered).text,
+            word_huge(string_at(figures, "total")).text);
+    word_print(stream, string_at(document, "entry"));
+    fputc('\n', stream);
+  } else {
+    fprintf(stream, "%s of %s\n", word_count(covered).text, amount_of(measure, total).text);
+  }
 }
 
 static void print_totals(const Coverage *coverage, const json_t *document, FILE *stream) {
   fprintf(stream, "%-12s %9s\n", "Inputs", word_count(number_at(document, "inputs")).text);
-  vec_each (measure, &coverage->measures) {
-    const json_t *figures = json_object_get(document, measure->name);
-    fprintf(stream, "%-12s %9s  %s of ", measure->title, share_of(measure, figures).text,
-            word_count(number_at(figures, "covered")).text);
-    if (measure->kind == MEASURE_LOG2) {
-      fprintf(stream, "%s paths from ", word_huge(string_at(figures, "total")).text);
-      word_print(stream, string_at(document, "entry"));
-      fputc('\n', stream);
-    } else {
-      fprintf(stream, "%s\n", amount_of(measure, number_at(figures, "total")).text);
-    }
+  each_shown_measure(measure, coverage) print_total(measure, document, stream);
+}
+
+static void print_bits(const json_t *outcome, const char *key, FILE *stream) {
+  if (isinf(number_at(outcome, key)))
+    fprintf(stream, "%11s", "-");
+  else
+    fprintf(stream, "%11.1f", number_at(outcome, key));
+}
+
+static void print_outcomes(const json_t *outcomes, FILE *stream) {
+  if (outcomes)
+    fprintf(stream, "\n%-8s%-10s%11s%11s  %s\n", "Covered", "Dependent", "Model bits", "Bits",
+            "Outcome");
+  each_item (outcome, outcomes) {
+    fprintf(stream, "%-8s%-10s", json_is_true(json_object_get(outcome, "covered")) ? "yes" : "no",
+            json_is_true(json_object_get(outcome, "dependent")) ? "yes" : "no");
+    print_bits(outcome, "model_bits", stream);
+    print_bits(outcome, "bits", stream);
+    fputs("  ", stream);
+    word_print_place(stream, outcome);
+    fprintf(stream, " %s in ", string_at(outcome, "side"));
+    word_print(stream, string_at(outcome, "function"));
+    fputc('\n', stream);
   }
 }
 
@@ -63,26 +98,24 @@ static void print_named(const json_t *inputs, const char *title, FILE *stream) {
 static void print_heads(const Coverage *coverage, const char *first, const char *last,
                         FILE *stream) {
   fprintf(stream, "\n%-12s", first);
-  vec_each (measure, &coverage->measures)
-    fprintf(stream, "%*s", COLUMN_WIDTH, measure->title);
+  each_shown_measure(measure, coverage) fprintf(stream, "%*s", COLUMN_WIDTH, measure->title);
   fprintf(stream, "  %s\n", last);
 }
 
 static void print_corpus(const Coverage *coverage, const json_t *corpus, FILE *stream) {
   fprintf(stream, "%-12s", word_count(number_at(corpus, "inputs")).text);
-  vec_each (measure, &coverage->measures)
-    fprintf(stream, "%*s", COLUMN_WIDTH,
-            share_of(measure, json_object_get(corpus, measure->name)).text);
+  each_shown_measure(measure, coverage) fprintf(
+      stream, "%*s", COLUMN_WIDTH, share_of(measure, json_object_get(corpus, measure->name)).text);
   fputs("  ", stream);
   word_print(stream, string_at(corpus, "name"));
   fprintf(stream, "\n%-12s", "  it alone");
-  vec_each (measure, &coverage->measures) {
+  each_shown_measure(measure, coverage) {
     double amount = number_at(json_object_get(corpus, measure->name), "exclusive");
     fprintf(stream, "%*s", COLUMN_WIDTH, amount_of(measure, amount).text);
   }
   const json_t *rarest = json_array_get(json_object_get(corpus, "exclusive_paths"), 0);
   if (rarest) {
-    fprintf(stream, "  rarest: 2^%.1f, by ", number_at(rarest, "log2_probability"));
+    fprintf(stream, "  rarest: %.0f model bits, by ", 0 - number_at(rarest, "log2_probability"));
     word_print(stream, string_at(rarest, "input"));
   }
   fputc('\n', stream);
@@ -90,10 +123,13 @@ static void print_corpus(const Coverage *coverage, const json_t *corpus, FILE *s
 
 static void print_gain(const Coverage *coverage, const json_t *gain, FILE *stream) {
   fprintf(stream, "%-12.1f", number_at(gain, "seconds"));
-  vec_each (measure, &coverage->measures) {
+  each_shown_measure(measure, coverage) {
     double amount = number_at(json_object_get(gain, "first"), measure->name);
     fprintf(stream, "%*s", COLUMN_WIDTH,
-            (measure->kind == MEASURE_LOG2 ? word_log2_share(amount) : word_count(amount)).text);
+            (measure->kind == MEASURE_LOG2     ? word_log2_share(amount)
+             : measure->kind == MEASURE_SHARES ? amount_of(measure, amount)
+                                               : word_count(amount))
+                .text);
   }
   fputs("  ", stream);
   word_print(stream, string_at(gain, "file"));
@@ -152,7 +188,8 @@ void report_print(const Coverage *coverage, const json_t *document, bool shows_g
   const json_t *corpora = json_object_get(document, "corpora");
   const json_t *blockers = json_object_get(document, "blockers");
   print_totals(coverage, document, stream);
-  print_advice(document, stream);
+  if (coverage_shows(coverage, &coverage->measures.items[MEASURE_RARE_PATH]))
+    print_advice(document, stream);
   if (json_array_size(corpora) > 1) {
     print_heads(coverage, "Inputs", "Corpus", stream);
     each_item (corpus, corpora)
@@ -168,6 +205,7 @@ void report_print(const Coverage *coverage, const json_t *document, bool shows_g
   print_named(json_object_get(document, "hangs"), "Hung, and counted as far as they got", stream);
   print_named(json_object_get(document, "long_runs"),
               "Ran too long for all of their paths to be counted", stream);
+  print_outcomes(json_object_get(document, "outcomes"), stream);
   report_print_labels(document, stream);
   if (json_array_size(blockers))
     fprintf(stream, "\nBlockers, %zu of %s:\n", json_array_size(blockers),

@@ -11,8 +11,8 @@ json_t *report_number(double number) {
 json_t *report_amount(const Measure *measure, double amount) {
   if (measure->kind == MEASURE_COUNT)
     return json_integer((json_int_t)amount);
-  return report_number(measure->kind == MEASURE_BITS ? amount
-                                                     : measure_log2_share(measure, amount));
+  return report_number(measure->kind == MEASURE_LOG2 ? measure_log2_share(measure, amount)
+                                                     : amount);
 }
 
 json_t *report_share(const Measure *measure, double covered, double total) {

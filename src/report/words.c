@@ -1,5 +1,7 @@
 #include "report/words.h"
 
+#include <float.h>
+
 static Phrase word(const char *format, ...) PRINTF_LIKE(1);
 
 static Phrase word(const char *format, ...) {
@@ -24,13 +26,13 @@ Phrase word_counted(double count, const char *one, const char *many) {
 Phrase word_percent(double percent) {
   if (percent == 0 || percent == 100)
     return word("%.0f%%", percent);
+  if (percent < 0.0001)
+    return word("<0.0001%%");
   return percent < 0.1 ? word("%.2g%%", percent) : word("%.1f%%", fmin(percent, 99.9));
 }
 
 Phrase word_log2_share(double log2_share) {
-  enum { LEAST_AS_PERCENT = -26 };
-  return isinf(log2_share) || log2_share > LEAST_AS_PERCENT ? word_percent(100 * exp2(log2_share))
-                                                            : word("2^%.1f", log2_share);
+  return word_percent(isinf(log2_share) ? 0 : fmax(100 * exp2(log2_share), DBL_MIN));
 }
 
 Phrase word_huge(const char *digits) {

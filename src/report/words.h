@@ -29,9 +29,9 @@ static inline const char *string_at(const json_t *object, const char *key) {
 Phrase word_count(double count);
 /* 1 crash; 12,345 crashes */
 Phrase word_counted(double count, const char *one, const char *many);
-/* 61.2%; never 0% or 100% unless it is. */
+/* 61.2% or <0.0001%; never 0% or 100% unless it is. */
 Phrase word_percent(double percent);
-/* As a percentage down to a millionth of one, and then as 2^-57.0. */
+/* Likewise, from the logarithm of a share. */
 Phrase word_log2_share(double log2_share);
 /* A decimal string: in full, or as 3.27e45. */
 Phrase word_huge(const char *digits);

@@ -48,7 +48,7 @@ test_jumps_add_up_to_what_cov_says() {
   byway cov -i in --json --blockers 0 "$parser" >covered
   expect_json report '.planted == .blocks * (.blocks - 1) and .fired > 20 and .fired < .planted'
   expect_json report "[.faults[] | select(.position == 7).coverage] | unique == [$(
-    jq '{lines, branches, rarity, rare_path} | map_values(.percent)' covered)]"
+    jq '{lines, branches, rarity, rare_path, rare_path_by_function} | map_values(.percent)' covered)]"
   # shellcheck disable=SC2016 # the variables are jq's
   expect_json report '.faults as $all | .sweep | length > 13 and all(.threshold as $most |
     [$all[] | select(.fired and pow(2; .log2_probability) <= $most).jump.branches] as $jumps |
