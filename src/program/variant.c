@@ -35,10 +35,36 @@ static LLVMTargetMachineRef new_machine(LLVMModuleRef module, unsigned level, Er
   return NULL;
 }
 
+/* Several of LLVM's passes take time and memory by the square of a function's branches. The largest
+ * interpreters stay well below this, and only generated code goes beyond it. */
+enum { MOST_SITES_TO_OPTIMISE = 5000 };
+
+static bool is_huge(const Sites *sites, const SiteFunction *function) {
+  size_t count = 0;
+  for (uint32_t i = 0; i < function->site_count; i++)
+    count += !sites->sites.items[function->first_site + i].is_label;
+  return count > MOST_SITES_TO_OPTIMISE;
+}
+
+static void leave_unoptimised(LLVMValueRef function) {
+  static const char *const contrary[] = {"alwaysinline", "optsize", "minsize"};
+  static const char *const wanted[] = {"optnone", "noinline"};
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+  for (size_t i = 0; i < COUNT_OF(contrary); i++)
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                   value_attribute_kind(contrary[i]));
+  for (size_t i = 0; i < COUNT_OF(wanted); i++)
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(context, value_attribute_kind(wanted[i]), 0));
+}
+
 static bool instrument(const Variant *variant, LLVMModuleRef module, Error *error) {
   if (!variant->instrument)
     return true;
   Sites *sites = sites_index(module);
+  vec_each (function, &sites->functions)
+    if (is_huge(sites, function))
+      leave_unoptimised(function->value);
   char *message = NULL;
   bool ok = variant->instrument(module, sites, error) &&
             (!LLVMVerifyModule(module, LLVMReturnStatusAction, &message) ||
@@ -109,14 +135,24 @@ static bool plan_job(const Program *program, const Variant *variant, Job *job, E
   return ok;
 }
 
-static bool run_batch(const Batch *batch, Error *error) {
+static void announce(const Batch *batch) {
+  enum { SITES_BUILT_IN_A_MOMENT = 1000 };
+  const Program *program = batch->program;
   Text names = {0};
   vec_each (job, &batch->pending)
     text_add(&names, "%s%s", names.count ? ", " : "", (*job)->variant->name);
-  if (batch->program->units.count > 1)
-    notify_format(batch->program->notify, "building variants: %s (cached for next time)",
-                  names.items);
+  if (program->units.count > 1 || program->sites->sites.count > SITES_BUILT_IN_A_MOMENT)
+    notify_format(program->notify, "building variants: %s (cached for next time)", names.items);
   vec_free(&names);
+  vec_each (function, &program->sites->functions)
+    if (is_huge(program->sites, function))
+      notify_format(program->notify,
+                    "'%s' has %u branches, so it takes a while, and is not optimised",
+                    function->name, function->site_count);
+}
+
+static bool run_batch(const Batch *batch, Error *error) {
+  announce(batch);
   LLVMInitializeNativeTarget();
   LLVMInitializeNativeAsmPrinter();
   LLVMInitializeNativeAsmParser();
