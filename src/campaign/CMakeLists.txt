@@ -1,4 +1,4 @@
-byway_module(campaign USES byway_search byway_labels byway_report dep::zip)
+byway_module(campaign USES byway_crashes byway_search byway_labels byway_report dep::zip)
 
 add_executable(byway-keeper keeper/main.c)
 target_link_libraries(byway-keeper PRIVATE byway_base)

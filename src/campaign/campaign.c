@@ -8,8 +8,9 @@ double campaign_seconds(const Campaign *campaign) {
 }
 
 FuzzerBuild campaign_fuzzer_build(const CampaignOptions *options) {
+  bool serves_cmplog = options->uses_cmplog && !engine_runs_cmplog_apart();
   return (FuzzerBuild){.kind = options->engine == ENGINE_LIBFUZZER ? FUZZER_LIBFUZZER
-                               : options->uses_cmplog              ? FUZZER_CMPLOG
+                               : serves_cmplog                     ? FUZZER_CMPLOG
                                                                    : FUZZER_AFL,
                        .sanitizers = options->sanitizes_fuzzer ? options->sanitizers : NULL};
 }
@@ -42,21 +43,12 @@ static bool open_engine(Campaign *campaign, Error *error) {
                           .jobs = setting->jobs,
                           .seed = setting->seed,
                           .longest_pause = 1.5 * ROUND_SECONDS};
+  if (build.kind == FUZZER_AFL && options->uses_cmplog &&
+      !(wanted.cmplog =
+            fuzzer_build(setting->program, &(FuzzerBuild){.kind = FUZZER_CMPLOG}, error)))
+    return false;
   return (campaign->executable = fuzzer_build(setting->program, &build, error)) &&
          (campaign->engine = engine_new(wanted, error));
-}
-
-static bool open_triage(Campaign *campaign, Error *error) {
-  const SearchOptions *setting = campaign->setting;
-  FuzzerBuild build = {.kind = FUZZER_REPLAY, .sanitizers = campaign->options.sanitizers};
-  TriageOptions options = {.launch = setting->launch,
-                           .output = setting->output,
-                           .probe = setting->executables->items[0],
-                           .interrupted = setting->interrupted};
-  if (build.sanitizers && !(options.sanitized = fuzzer_build(setting->program, &build, error)))
-    return error_hint(error, "That was its build with sanitizers. To do without: --sanitize none");
-  campaign->triage = triage_new(options);
-  return triage_review(campaign->triage, error);
 }
 
 Campaign *campaign_new(const CampaignOptions *options, Error *error) {
@@ -65,9 +57,8 @@ Campaign *campaign_new(const CampaignOptions *options, Error *error) {
   campaign->own.search = options->search;
   campaign->setting = search_options(options->search);
   campaign->odds = odds_new(options->odds, options->model, options->portion);
-  if (open_engine(campaign, error) && open_triage(campaign, error) &&
-      gather_given(campaign, error) && gather_fuzzer(campaign, error) &&
-      gather_peers(campaign, error))
+  if (open_engine(campaign, error) && gather_given(campaign, error) &&
+      gather_fuzzer(campaign, error) && gather_peers(campaign, error))
     return campaign;
   campaign_free(campaign);
   return NULL;
@@ -78,11 +69,14 @@ void campaign_free(Campaign *campaign) {
     return;
   engine_free(campaign->engine);
   second_phase_close(&campaign->labels);
-  triage_free(campaign->triage);
   odds_free(campaign->odds);
   vec_free(&campaign->finds);
   map_free(&campaign->found);
   free(campaign);
+}
+
+CrashStore *campaign_crashes(const Campaign *campaign) {
+  return campaign->setting->crashes;
 }
 
 const Finds *campaign_finds(const Campaign *campaign) {

@@ -7,15 +7,15 @@
 #pragma once
 
 #include "campaign/balance.h"
-#include "campaign/crashes.h"
 #include "campaign/engine.h"
 #include "campaign/odds.h"
 #include "campaign/peers.h"
+#include "crashes/store.h"
 #include "labels/labels.h"
 
 /* What the pointers refer to must outlive the campaign. */
 typedef struct {
-  Search *search;          /* that withholds its crashes, and has imported `given` */
+  Search *search;          /* that has a store of crashes, and has imported `given` */
   const InputFiles *given; /* the user's corpus */
   const Model *model;
   EngineKind engine;
@@ -28,6 +28,7 @@ typedef struct {
   OddsKind odds;
   const LabelRequest *labels; /* for the second phase; NULL for none */
   bool insists_on_labels;     /* however long they take to build */
+  bool judges_patch;          /* the search's targets and the labels are a patch's lines */
   Peers *peers;               /* may be NULL */
   Portion portion;            /* of the work that it shares with its peers */
 } CampaignOptions;
@@ -42,9 +43,9 @@ Campaign *campaign_new(const CampaignOptions *options, Error *error);
 void campaign_free(Campaign *campaign);
 
 typedef struct {
-  double seconds; /* 0 for no limit */
-  uint64_t runs;  /* of all sides together; 0 for no limit */
-  bool ends_at_crash;
+  double seconds;     /* 0 for no limit */
+  uint64_t runs;      /* of all sides together; 0 for no limit */
+  bool ends_at_crash; /* that is not known */
   /* Called a few times a second. It may ask for the status, and no more. */
   void (*tick)(void *context);
   /* Called between rounds, when nothing else is at work. */
@@ -70,16 +71,16 @@ typedef struct {
   Phase phase;
   double seconds, last_find;
   uint64_t runs, replays;
-  size_t seeds, hangs;
+  size_t seeds, crashes, hangs;
   size_t outcomes_covered, outcome_count;
   size_t labels_covered, label_count;
   size_t targets_reached;
   unsigned restarts;
   Contribution by[FINDER_COUNT];
-  const Crashes *crashes;
 } CampaignStatus;
 
 CampaignStatus campaign_status(const Campaign *campaign);
+CrashStore *campaign_crashes(const Campaign *campaign);
 
 /* A file that was written to seeds/. */
 typedef struct {

@@ -12,17 +12,19 @@ static void add_search(CampaignStatus *status, Search *search, Finder finder, co
   status->by[finder].runs = own.runs;
   status->by[finder].seconds = time->total_seconds;
   status->by[finder].takes_part = true;
-  status->hangs = MAX(status->hangs, own.hangs);
 }
 
 static void add_finds(const Campaign *campaign, CampaignStatus *status) {
   vec_each (find, &campaign->finds)
     status->by[find->finder].seeds += !find->is_dropped;
-  vec_each (crash, status->crashes)
-    status->by[crash->finder].crashes++;
+  CrashCounts counts = crashes_count(campaign_crashes(campaign));
+  status->crashes = counts.crashes;
+  status->hangs = counts.hangs;
+  status->replays = counts.screened;
   for (Finder finder = 0; finder < FINDER_COUNT; finder++) {
     Contribution *by = &status->by[finder];
     by->outcomes = campaign->outcomes_by[finder];
+    by->crashes = counts.by[finder];
     by->takes_part |= by->outcomes || by->seeds || by->crashes;
     status->seeds += by->seeds;
     status->runs += by->runs;
@@ -32,21 +34,19 @@ static void add_finds(const Campaign *campaign, CampaignStatus *status) {
 CampaignStatus campaign_status(const Campaign *campaign) {
   const Account *accounts = campaign->balance.accounts;
   SearchStatus search = search_status(campaign->own.search);
-  EngineStatus engine = campaign->engine ? engine_status(campaign->engine) : (EngineStatus){0};
+  EngineStatus engine = campaign->engine ? engine_status(campaign->engine) : campaign->retired;
   CampaignStatus status = {.phase = campaign->phase,
                            .seconds = campaign_seconds(campaign),
                            .last_find = campaign->last_find,
-                           .replays = triage_count(campaign->triage),
                            .outcomes_covered = search.outcomes_covered,
                            .outcome_count = search.outcome_count,
                            .labels_covered = campaign->labels.covered,
                            .label_count = campaign->labels.count,
                            .targets_reached = search.targets_reached,
-                           .restarts = engine.restarts,
-                           .crashes = triage_crashes(campaign->triage)};
+                           .restarts = engine.restarts};
   status.by[FINDER_FUZZER] = (Contribution){.runs = engine.runs,
                                             .seconds = accounts[SIDE_FUZZER].total_seconds,
-                                            .takes_part = campaign->engine};
+                                            .takes_part = campaign->executable};
   status.by[FINDER_PEERS].takes_part = campaign->options.peers;
   add_search(&status, campaign->own.search, FINDER_SEARCH, &accounts[SIDE_SEARCH]);
   add_search(&status, campaign->labels.party.search, FINDER_LABELS, &accounts[SIDE_LABELS]);
@@ -95,21 +95,10 @@ static json_t *describe_seeds(const Campaign *campaign, const json_t *own, const
   return seeds;
 }
 
-static json_t *describe_hangs(const json_t *own, const json_t *labelled) {
-  json_t *index = json_object(), *hangs = json_array(), *record;
-  const char *name;
-  index_by_name(index, json_object_get(own, "hangs"));
-  index_by_name(index, json_object_get(labelled, "hangs"));
-  json_object_foreach (index, name, record)
-    json_array_append(hangs, record);
-  json_decref(index);
-  return hangs;
-}
-
 static json_t *describe_course(const Campaign *campaign, const CampaignStatus *status) {
   const CampaignOptions *options = &campaign->options;
   const char *engine = options->engine == ENGINE_AFL ? "afl" : "libfuzzer";
-  return json_pack("{ss? si so ss? sI sI so}", "engine", campaign->engine ? engine : NULL,
+  return json_pack("{ss? si so ss? sI sI so}", "engine", campaign->executable ? engine : NULL,
                    "restarts", (int)status->restarts, "seed_seconds",
                    json_seconds(campaign->seeding_seconds), "sanitizers", options->sanitizers,
                    "replays", (json_int_t)status->replays, "ranked_paths",
@@ -120,18 +109,13 @@ void campaign_describe(const Campaign *campaign, json_t *record) {
   const Labels *labels = &campaign->labels;
   CampaignStatus status = campaign_status(campaign);
   json_t *labelled = labels->party.search ? search_describe(labels->party.search) : NULL;
-  json_t *hangs = describe_hangs(record, labelled);
-  json_object_update_new(json_object_get(record, "counts"),
-                         json_pack("{sI sI sI sI}", "runs", (json_int_t)status.runs, "seeds",
-                                   (json_int_t)status.seeds, "crashes",
-                                   (json_int_t)status.crashes->count, "hangs",
-                                   (json_int_t)json_array_size(hangs)));
   json_object_update_new(
-      record,
-      json_pack("{so so so so so so}", "seconds", json_seconds(status.seconds), "last_find",
-                json_seconds(status.last_find), "campaign", describe_course(campaign, &status),
-                "crashes", crashes_describe(status.crashes, campaign->setting->output), "hangs",
-                hangs, "seeds", describe_seeds(campaign, record, labelled)));
+      json_object_get(record, "counts"),
+      json_pack("{sI sI}", "runs", (json_int_t)status.runs, "seeds", (json_int_t)status.seeds));
+  json_object_update_new(record, json_pack("{so so so so}", "seconds", json_seconds(status.seconds),
+                                           "last_find", json_seconds(status.last_find), "campaign",
+                                           describe_course(campaign, &status), "seeds",
+                                           describe_seeds(campaign, record, labelled)));
   if (labelled) {
     bool *covered = program_covered_labels(labels->program, search_covered(labels->party.search));
     json_object_set_new(record, "labels",

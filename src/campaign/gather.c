@@ -2,16 +2,39 @@
  * goes through the searches, which alone write seeds. */
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/notify.h"
 #include "campaign/internal.h"
 
 #include <math.h>
 
 enum { BATCH_SIZE = 256 };
 
-static Provenance provenance_of(const Campaign *campaign, Finder finder) {
+static double deadline_of(const Campaign *campaign) {
   double limit = campaign->budget.seconds;
-  return (Provenance){finder, campaign_seconds(campaign),
-                      limit ? campaign->started + limit : INFINITY};
+  return limit ? campaign->started + limit : INFINITY;
+}
+
+void gather_credit(Campaign *campaign, Finder finder) {
+  crashes_credit(campaign->setting->crashes, finder, campaign->started);
+}
+
+static bool settle(Campaign *campaign, Error *error) {
+  return crashes_settle(campaign->setting->crashes, deadline_of(campaign), error);
+}
+
+/* What is kept gets a process of its own, where no earlier input's state can hide its fault. Only
+ * when the campaign is over must one process do for many. */
+static bool screen(Campaign *campaign, const InputList *inputs, Error *error) {
+  enum { STEP = 32 };
+  const volatile sig_atomic_t *interrupted = campaign->setting->interrupted;
+  bool ok = true;
+  for (size_t first = 0; ok && first < inputs->count; first += STEP) {
+    InputList some = {inputs->items + first, MIN(STEP, inputs->count - first), 0};
+    bool is_late = clock_seconds() > deadline_of(campaign) || (interrupted && *interrupted);
+    ok = crashes_screen(campaign->setting->crashes, &some,
+                        is_late ? SANITIZED_QUICK : SANITIZED_FRESH, error);
+  }
+  return ok && settle(campaign, error);
 }
 
 /* With labels there are two searches, and either may write a seed that the other has. */
@@ -30,14 +53,14 @@ static bool pass_on(Campaign *campaign, InputList *seeds, Search *other, Finder 
   vec_each (seed, seeds)
     if ((engine && !engine_give(engine, seed, error)) || (peers && !peers_give(peers, seed, error)))
       return false;
-  return triage_screen(campaign->triage, seeds, provenance_of(campaign, finder), error) &&
+  return screen(campaign, seeds, error) &&
          (!other || search_offer(other, seeds, SOURCE_GIVEN, error));
 }
 
 static bool gather_party(Campaign *campaign, Party *party, Search *other, Finder finder,
                          Error *error) {
-  InputList crashes = search_take_crashes(party->search), seeds = {0};
-  bool ok = triage_examine(campaign->triage, &crashes, provenance_of(campaign, finder), error);
+  InputList seeds = {0};
+  bool ok = settle(campaign, error);
   for (; ok && party->seed_count < search_seed_count(party->search); party->seed_count++) {
     if (!note_find(campaign, search_seed(party->search, party->seed_count), finder))
       continue;
@@ -46,7 +69,6 @@ static bool gather_party(Campaign *campaign, Party *party, Search *other, Finder
   }
   ok = ok && pass_on(campaign, &seeds, other, finder, error);
   input_list_free(&seeds);
-  input_list_free(&crashes);
   return ok;
 }
 
@@ -73,17 +95,51 @@ static bool take_in(Campaign *campaign, InputList *inputs, Finder finder, Error 
                         gather_searches(campaign, finder, error)));
 }
 
+/* libFuzzer takes a call of exit for a crash, and ends. It always starts with the empty input, so
+ * it may never get any further. */
+static void note_exit(Campaign *campaign) {
+  if (!campaign->exit_count++)
+    notify_format(campaign->setting->notify,
+                  "the harness calls exit(), which libFuzzer cannot take: it ends there. Have the "
+                  "harness return instead, or use --engine afl");
+}
+
+static void consider_retiring(Campaign *campaign) {
+  enum { EXIT_LIMIT = 3 };
+  if (campaign->exit_count < EXIT_LIMIT)
+    return;
+  notify_format(campaign->setting->notify, "giving up on libFuzzer; the search goes on alone");
+  engine_stop(campaign->engine);
+  campaign->retired = engine_status(campaign->engine);
+  engine_free(campaign->engine);
+  campaign->engine = NULL;
+  campaign->balance.accounts[SIDE_FUZZER].is_active = false;
+  campaign->balance.accounts[SIDE_SEARCH].is_active = true;
+}
+
+static bool submit_crashes(Campaign *campaign, const InputList *inputs, Error *error) {
+  CrashStore *store = campaign->setting->crashes;
+  vec_each (input, inputs) {
+    if (campaign->options.engine == ENGINE_LIBFUZZER && crashes_leaves_process(store, input))
+      note_exit(campaign);
+    else if (!crashes_submit(store, input, (CrashHints){0}, error))
+      return false;
+  }
+  return settle(campaign, error);
+}
+
 bool gather_fuzzer(Campaign *campaign, Error *error) {
   if (!campaign->engine)
     return true;
   Harvest harvest = engine_collect(campaign->engine);
-  Provenance provenance = provenance_of(campaign, FINDER_FUZZER);
-  bool ok = triage_examine(campaign->triage, &harvest.crashes, provenance, error) &&
+  gather_credit(campaign, FINDER_FUZZER);
+  bool ok = submit_crashes(campaign, &harvest.crashes, error) &&
             take_in(campaign, &harvest.inputs, FINDER_FUZZER, error) &&
             take_in(campaign, &harvest.hangs, FINDER_FUZZER, error) &&
-            triage_screen(campaign->triage, &harvest.inputs, provenance, error) &&
+            screen(campaign, &harvest.inputs, error) &&
             odds_observe(campaign->odds, campaign->own.search, &harvest.sample, error);
   engine_discard(&harvest, ok);
+  consider_retiring(campaign);
   return ok;
 }
 
@@ -91,6 +147,7 @@ bool gather_peers(Campaign *campaign, Error *error) {
   if (!campaign->options.peers)
     return true;
   InputList inputs = peers_fetch(campaign->options.peers);
+  gather_credit(campaign, FINDER_PEERS);
   bool ok = take_in(campaign, &inputs, FINDER_PEERS, error);
   input_list_free(&inputs);
   return ok;
@@ -105,45 +162,52 @@ bool gather_given(Campaign *campaign, Error *error) {
     vec_resize(&inputs, MIN(BATCH_SIZE, files->count - first));
     for (size_t i = 0; ok && i < inputs.count; i++)
       ok = file_read(files->items[first + i].path, &inputs.items[i], error);
-    ok = ok &&
-         triage_screen(campaign->triage, &inputs, provenance_of(campaign, FINDER_GIVEN), error);
+    ok = ok && screen(campaign, &inputs, error);
     input_list_free(&inputs);
   }
-  InputList screened = search_take_leads(campaign->own.search, SIZE_MAX);
-  input_list_free(&screened);
+  InputList leads = search_take_leads(campaign->own.search, SIZE_MAX); /* screened just now */
+  input_list_free(&leads);
   return ok;
 }
 
-static bool replay_leads(Campaign *campaign, Party *party, Finder finder, Error *error) {
-  /* There are tens of leads for each seed. Once they come slowly, this catches up. */
-  const double share = 0.015, allowance = 0.3;
+/* Leads first, as each showed something new. Samples did so only by their set of edges. */
+static InputList take_unscreened(Campaign *campaign) {
   enum { STEP = 32 };
-  bool ok = true;
-  while (ok && party->search &&
-         campaign->lead_seconds < allowance + share * campaign_seconds(campaign)) {
-    double start = clock_seconds();
-    InputList leads = search_take_leads(party->search, STEP);
-    if (!leads.count)
-      break;
-    ok = triage_screen(campaign->triage, &leads, provenance_of(campaign, finder), error);
-    input_list_free(&leads);
-    campaign->lead_seconds += clock_seconds() - start;
-  }
-  return ok;
+  Search *labelled = campaign->labels.party.search;
+  gather_credit(campaign, FINDER_SEARCH);
+  InputList inputs = search_take_leads(campaign->own.search, STEP);
+  if (!inputs.count && labelled && (inputs = search_take_leads(labelled, STEP)).count)
+    gather_credit(campaign, FINDER_LABELS);
+  if (!inputs.count && (inputs = crashes_take_samples(campaign->setting->crashes, STEP)).count)
+    gather_credit(campaign, FINDER_FAULTS);
+  return inputs;
 }
 
 bool gather_leads(Campaign *campaign, Error *error) {
-  return !campaign->options.sanitizers ||
-         (replay_leads(campaign, &campaign->own, FINDER_SEARCH, error) &&
-          replay_leads(campaign, &campaign->labels.party, FINDER_LABELS, error));
+  /* There are tens of leads for each seed. Once they come slowly, this catches up. */
+  const double share = 0.03, allowance = 0.3;
+  bool ok = true, has_more = campaign->options.sanitizers;
+  while (ok && has_more && clock_seconds() < deadline_of(campaign) &&
+         campaign->lead_seconds < allowance + share * campaign_seconds(campaign)) {
+    double start = clock_seconds();
+    InputList inputs = take_unscreened(campaign);
+    has_more = inputs.count;
+    ok = crashes_screen(campaign->setting->crashes, &inputs, SANITIZED_QUICK, error);
+    input_list_free(&inputs);
+    campaign->lead_seconds += clock_seconds() - start;
+  }
+  return ok && settle(campaign, error);
 }
 
 static char *path_of(const Campaign *campaign, const Find *find) {
   return output_input_path(campaign->setting->output, OUTPUT_SEEDS, find->name.hex);
 }
 
-/* The plain search does not know which of its seeds the labels need. */
+/* The plain search does not know which of its seeds the labels need, so the labelled one finishes
+ * for both, with the words of both. */
 bool gather_minimise(Campaign *campaign, Error *error) {
+  if (campaign->labels.party.search)
+    search_learn_words(campaign->labels.party.search, campaign->own.search);
   bool ok = search_finish(campaign->labels.party.search ?: campaign->own.search, error);
   vec_each (find, &campaign->finds) {
     char *path = path_of(campaign, find);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "campaign/campaign.h"
-#include "campaign/triage.h"
 #include "program/fuzzer.h"
 
 /* The longest round: a blocker that the fuzzer comes to is solved and handed back within two. */
@@ -33,7 +32,8 @@ struct Campaign {
   Labels labels;
   Engine *engine;         /* NULL if no fuzzer can run the program */
   const char *executable; /* the fuzzer's */
-  Triage *triage;
+  EngineStatus retired;   /* of a fuzzer that was given up */
+  unsigned exit_count;    /* how often the harness has ended libFuzzer by calling exit */
   Odds *odds;
   Balance balance;
 
@@ -45,7 +45,7 @@ struct Campaign {
   double started, ended; /* by the clock; 0 before */
   double last_find;      /* these are seconds into the campaign */
   double seeding_seconds;
-  double lead_seconds; /* spent on replaying leads */
+  double lead_seconds; /* spent on screening leads and samples */
 };
 
 /* campaign.c */
@@ -56,12 +56,15 @@ FuzzerBuild campaign_fuzzer_build(const CampaignOptions *options);
 bool rounds_tick(void *context);
 
 /* gather.c */
+/* Credits the crashes from here on to `finder`. */
+void gather_credit(Campaign *campaign, Finder finder);
 /* Passes on what the searches have gained, as found by `finder`. */
 bool gather_searches(Campaign *campaign, Finder finder, Error *error);
 bool gather_fuzzer(Campaign *campaign, Error *error);
 bool gather_peers(Campaign *campaign, Error *error);
 bool gather_given(Campaign *campaign, Error *error);
-/* Replays more of the searches' leads under the sanitizers, if there is time for that. */
+/* Screens more of the searches' leads and samples under the sanitizers, if there is time for that.
+ */
 bool gather_leads(Campaign *campaign, Error *error);
 /* Removes redundant seeds, and writes the dictionary. */
 bool gather_minimise(Campaign *campaign, Error *error);

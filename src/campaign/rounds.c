@@ -17,9 +17,9 @@ static bool is_over(const Campaign *campaign) {
   const CampaignBudget *budget = &campaign->budget;
   return time_left(campaign) <= 0 || (setting->interrupted && *setting->interrupted) ||
          (budget->runs && campaign_status(campaign).runs >= budget->runs) ||
-         (budget->ends_at_crash && triage_crashes(campaign->triage)->count) ||
+         (budget->ends_at_crash && crashes_count(setting->crashes).failing) ||
          (!campaign->engine && search_status(campaign->own.search).is_exhausted) ||
-         (setting->target_count &&
+         (setting->target_count && !setting->keeps_to_targets &&
           search_status(campaign->own.search).targets_reached == setting->target_count);
 }
 
@@ -38,6 +38,7 @@ static bool run_search(Campaign *campaign, Finder finder, double seconds, Error 
                    .tick = rounds_tick,
                    .context = campaign};
   Error later; /* a search that fails has its crashes to show for it */
+  gather_credit(campaign, finder);
   bool ok = search_run(search, budget, error);
   return gather_searches(campaign, finder, ok ? error : &later) && ok;
 }
@@ -55,15 +56,17 @@ static bool run_fuzzer(Campaign *campaign, double seconds, Error *error) {
     engine_pause(campaign->engine);
     if (!gather_fuzzer(campaign, error))
       return false;
-  } while (clock_seconds() < end && !is_over(campaign));
+  } while (campaign->engine && clock_seconds() < end && !is_over(campaign));
   return true;
 }
 
-/* A label is easier to come by than a branch, and less often leads anywhere. */
+/* In branches. A label is easier to come by, and less often leads anywhere. A bug is what it is all
+ * for, but undefined behaviour comes by the dozen with the code that has it. */
 static double count_finds(const Campaign *campaign) {
-  const double label_worth = 0.1;
-  return (double)(campaign->outcomes_covered + triage_crashes(campaign->triage)->count) +
-         label_worth * (double)campaign->labels.covered;
+  const double label_worth = 0.1, bug_worth = 30;
+  CrashCounts counts = crashes_count(campaign->setting->crashes);
+  return (double)(campaign->outcomes_covered + counts.crashes - counts.fatal) +
+         bug_worth * (double)counts.fatal + label_worth * (double)campaign->labels.covered;
 }
 
 static bool take_turn(Campaign *campaign, Side side, double seconds, Error *error) {
@@ -134,7 +137,7 @@ static bool start_fuzzer(Campaign *campaign, Error *error) {
     return true;
   bool ok =
       gather_minimise(campaign, error) && gather_for_fuzzer(campaign, campaign->executable, error);
-  while (ok && !engine_status(campaign->engine).runs && !is_over(campaign) &&
+  while (ok && campaign->engine && !engine_status(campaign->engine).runs && !is_over(campaign) &&
          accounts[SIDE_FUZZER].total_seconds < patience)
     ok = take_turn(campaign, SIDE_FUZZER, step, error);
   return ok;

@@ -33,6 +33,9 @@ static bool is_time(const Campaign *campaign) {
   double seconds = campaign_seconds(campaign), limit = campaign->budget.seconds;
   double idle = seconds - campaign->last_find;
   bool has_levelled_off = idle >= MAX(least_wait, seconds / 2);
+  if (campaign->options.judges_patch) /* its lines come first, if they come soon */
+    return has_levelled_off || (limit && seconds >= limit / 4) ||
+           search_status(campaign->own.search).targets_reached == setting->target_count;
   if (campaign->options.insists_on_labels)
     return has_levelled_off || (limit && seconds >= limit / 2);
   double building = 1 + build_seconds_per_outcome *
@@ -58,8 +61,11 @@ static bool start_search(Campaign *campaign, Error *error) {
   options.executables = &labels->executables;
   options.target_count = 0; /* these two speak of the plain program's outcomes */
   options.guided = NULL;
+  options.fault_model = NULL;
+  options.solves_faults = false; /* that would take two more builds */
   options.model = labels->model =
       model_new(program_module(labels->program), program_sites(labels->program), &modelling, error);
+  gather_credit(campaign, FINDER_LABELS);
   return labels->model && gather_minimise(campaign, error) &&
          (labels->party.search = search_new(&options, error)) &&
          gather_searches(campaign, FINDER_LABELS, error);

@@ -21,18 +21,15 @@ static const Option options[] = {
      FIELD(engine_arguments),
      .value = "ARG",
      .help = "hand one argument to the fuzzer; may be repeated"},
-    {.name = "sanitize",
-     .kind = OPTION_TEXT,
-     FIELD(sanitizers),
-     .value = "LIST",
-     .fallback = "address,undefined",
-     .help = "replay new inputs under these sanitizers, or 'none'"},
+    {.kind = OPTION_GROUP, FIELD(sanitizers), .group = sanitizer_options},
     {.name = "sanitize-fuzzer",
      FIELD(sanitizes_fuzzer),
      .help = "build the fuzzer with them too, which slows it"},
     {.name = "fail-on-crash",
      FIELD(fails_on_crash),
-     .help = "exit with 3 if OUT holds a crash; without a limit, stop at the first"},
+     .help = "exit with 3 if OUT holds a crash that is neither fixed nor known; without a limit, "
+             "stop at the first"},
+    {.kind = OPTION_GROUP, FIELD(verdict), .group = verdict_options},
     {.kind = OPTION_GROUP, FIELD(search), .group = session_options},
     {.name = "attach",
      .kind = OPTION_TEXT,
@@ -127,11 +124,10 @@ static bool open_campaign(Fuzz *fuzz, const Invocation *invocation, Error *error
   signal(SIGTERM, SIG_DFL);
   if (*session->interrupted)
     raise(*session->interrupted);
-  session->model = session->model ?: subject_model(session->program, invocation, NULL, error);
   wanted->model = session->model;
   wanted->search = session->search;
   wanted->given = &session->inputs;
-  if (!wanted->model || !(fuzz->campaign = campaign_new(wanted, error)))
+  if (!(fuzz->campaign = campaign_new(wanted, error)))
     return false;
   session_forget_archive(session);
   fuzz->screen =
@@ -177,6 +173,8 @@ static bool run_campaign(Fuzz *fuzz, Error *error) {
   /* The record is whole before the report, which may be cut short, and then gains its figures. */
   Error later;
   ok = output_write_record(output, describe(fuzz), ok ? error : &later) && ok;
+  ok = ok && crash_options_export(&arguments->verdict, crashes_list(fuzz->session.crashes),
+                                  fuzz->session.program, fuzz->session.invocation, error);
   if (ok && !arguments->no_report)
     ok = write_report(fuzz, error) && output_write_record(output, describe(fuzz), error);
   if (ok && fuzz->session.invocation->json)
@@ -186,10 +184,11 @@ static bool run_campaign(Fuzz *fuzz, Error *error) {
   return ok;
 }
 
+/* A crash that there was no time to look into cannot be taken for a known one. */
 static bool holds_checks(const Fuzz *fuzz) {
-  CampaignStatus status = campaign_status(fuzz->campaign);
-  return status.targets_reached == fuzz->session.targets.count &&
-         !(fuzz->arguments->fails_on_crash && status.crashes->count);
+  CrashCounts counts = crashes_count(fuzz->session.crashes);
+  return campaign_status(fuzz->campaign).targets_reached == fuzz->session.targets.count &&
+         !(fuzz->arguments->fails_on_crash && counts.failing + counts.pending);
 }
 
 static Status run(const void *raw, const Invocation *invocation, Error *error) {

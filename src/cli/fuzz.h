@@ -9,7 +9,9 @@ typedef struct {
   SearchArguments search;
   EngineKind engine;
   Strings engine_arguments;
-  const char *sanitizers, *seed_time, *task, *attach;
+  SanitizerArguments sanitizers;
+  VerdictArguments verdict;
+  const char *seed_time, *task, *attach;
   OddsKind odds;
   bool sanitizes_fuzzer, fails_on_crash, no_solving, no_cmplog, no_report;
 } FuzzArguments;

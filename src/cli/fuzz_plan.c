@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/notify.h"
 #include "base/process.h"
+#include "campaign/slurm.h"
 #include "cli/limits.h"
 #include "cli/options.h"
 
@@ -23,13 +24,6 @@ static bool read_seed_time(const char *text, double *seconds, Error *error) {
   return true;
 }
 
-static uint32_t slurm_number(const char *name) {
-  char *variable = text_format("SLURM_ARRAY_TASK_%s", name);
-  uint32_t number = (uint32_t)strtoul(getenv(variable) ?: "", NULL, 10);
-  free(variable);
-  return number;
-}
-
 /* Tasks of an array share the work only if they trade inputs. */
 static bool read_portion(const FuzzArguments *arguments, Portion *portion, Error *error) {
   *portion = (Portion){0, 1};
@@ -40,16 +34,15 @@ static bool read_portion(const FuzzArguments *arguments, Portion *portion, Error
     if (!index || index > count || count > UINT32_MAX || *end)
       return error_set(error, "--task takes I/N, from 1/N to N/N, not '%s'", arguments->task);
     *portion = (Portion){(uint32_t)index - 1, (uint32_t)count};
-  } else if (arguments->attach && slurm_number("COUNT")) {
-    uint32_t index = (slurm_number("ID") - slurm_number("MIN")) / MAX(slurm_number("STEP"), 1);
-    *portion = (Portion){index % slurm_number("COUNT"), slurm_number("COUNT")};
+  } else if (arguments->attach && slurm_task_count()) {
+    *portion = (Portion){slurm_task_index(arguments->attach), slurm_task_count()};
   }
   return true;
 }
 
 /* A limit that the user changed holds. */
 static void apply_limit(uint64_t *limit, const char *name, uint64_t value) {
-  for (const Option *option = limits_options; value && option->name; option++)
+  for (const Option *option = limits_options; option->name; option++)
     if (strcmp(option->name, name) == 0 && *limit == strtoull(option->fallback, NULL, 10))
       *limit = value;
 }
@@ -57,9 +50,12 @@ static void apply_limit(uint64_t *limit, const char *name, uint64_t value) {
 static void apply_conventions(FuzzPlan *plan) {
   const Conventions *found = &plan->conventions;
   Limits *limits = &plan->search.limits;
-  apply_limit(&limits->max_size, "max-size", found->max_size);
-  apply_limit(&limits->timeout_ms, "timeout", found->timeout_ms);
-  apply_limit(&limits->memory_mb, "memory", found->memory_mb);
+  if (found->max_size)
+    apply_limit(&limits->max_size, "max-size", found->max_size);
+  if (found->timeout_ms)
+    apply_limit(&limits->timeout_ms, "timeout", found->timeout_ms);
+  if (found->memory_mb || found->lifts_memory_limit)
+    apply_limit(&limits->memory_mb, "memory", found->memory_mb);
   if (found->dictionary)
     strings_add(&plan->search.dictionaries, found->dictionary);
   plan->search.archive = found->archive;
@@ -72,6 +68,8 @@ static void apply_conventions(FuzzPlan *plan) {
   }
   vec_each (name, &found->used)
     notify_format(subject_notify, "using %s, which is beside the program", *name);
+  vec_each (warning, &found->warnings)
+    notify_format(subject_notify, "warning: %s", *warning);
 }
 
 static bool read_conventions(FuzzPlan *plan, const Invocation *invocation, Error *error) {
@@ -100,17 +98,17 @@ static Status read_labels(FuzzPlan *plan, const SearchArguments *given, Error *e
 
 static bool read_options(FuzzPlan *plan, const FuzzArguments *arguments, Error *error) {
   CampaignOptions *campaign = &plan->campaign;
-  *campaign = (CampaignOptions){
-      .engine = arguments->engine,
-      .engine_arguments = &plan->engine_arguments,
-      .uses_cmplog = !arguments->no_cmplog,
-      .sanitizers = strcmp(arguments->sanitizers, "none") != 0 ? arguments->sanitizers : NULL,
-      .sanitizes_fuzzer = arguments->sanitizes_fuzzer,
-      .solves_alongside = !arguments->no_solving,
-      .odds = arguments->odds};
+  *campaign = (CampaignOptions){.engine = arguments->engine,
+                                .engine_arguments = &plan->engine_arguments,
+                                .uses_cmplog = !arguments->no_cmplog,
+                                .sanitizers = crash_options_sanitizers(&arguments->sanitizers),
+                                .sanitizes_fuzzer = arguments->sanitizes_fuzzer,
+                                .solves_alongside = !arguments->no_solving,
+                                .odds = arguments->odds};
   if (arguments->sanitizes_fuzzer && !campaign->sanitizers)
     return error_set(error, "--sanitize-fuzzer and --sanitize none exclude each other\nKeep one.");
-  return read_seed_time(arguments->seed_time, &campaign->seed_seconds, error) &&
+  return crash_options_check(&arguments->sanitizers, error) &&
+         read_seed_time(arguments->seed_time, &campaign->seed_seconds, error) &&
          read_portion(arguments, &campaign->portion, error);
 }
 
@@ -119,7 +117,9 @@ Status fuzz_plan(FuzzPlan *plan, const FuzzArguments *arguments, const Invocatio
   *plan = (FuzzPlan){.search = arguments->search};
   plan->search.dictionaries = (Strings){0};
   strings_add_all(&plan->search.dictionaries, &arguments->search.dictionaries);
-  plan->search.withholds_crashes = true;
+  plan->search.is_in_campaign = true;
+  plan->search.sanitizers = arguments->sanitizers;
+  plan->search.verdict = &arguments->verdict;
   plan->search.reports_rarity = true;
   if (!read_options(plan, arguments, error))
     return STATUS_USAGE;

@@ -2,6 +2,7 @@
  * so a message that comes between takes the screen's place and stays. */
 #include "cli/fuzz.h"
 
+#include "cli/crash_summary.h"
 #include "cli/progress.h"
 #include "model/guide.h"
 #include "report/words.h"
@@ -70,12 +71,6 @@ static void add_blockers(const Figures *figures, Strings *lines) {
   }
 }
 
-static void add_crashes(const Crashes *crashes, size_t shown, Strings *lines) {
-  for (size_t i = crashes->count - MIN(crashes->count, shown); i < crashes->count; i++)
-    strings_add_format(lines, "%9s %.8s  %s", "", crashes->items[i].name.hex,
-                       crashes->items[i].cause);
-}
-
 /* Each line is wiped before it is drawn, and the first is left blank for messages. */
 static void draw(const Strings *lines) {
   struct winsize size = {0};
@@ -104,9 +99,9 @@ static void show_live(const FuzzScreen *screen, const CampaignStatus *status) {
   add_finders(screen, status, &lines);
   add_blockers(&screen->survey->figures, &lines);
   strings_add_format(&lines, "%-9s %zu, and %s; %s went through the sanitizers", "Crashes",
-                     status->crashes->count, COUNTED(status->hangs, "hang", "hangs"),
+                     status->crashes, COUNTED(status->hangs, "hang", "hangs"),
                      COUNTED(status->replays, "input", "inputs"));
-  add_crashes(status->crashes, CRASHES_SHOWN, &lines);
+  crash_summary_add_worst(campaign_crashes(screen->campaign), CRASHES_SHOWN, &lines);
   draw(&lines);
   strings_free(&lines);
 }
@@ -124,7 +119,7 @@ static void show_line(const FuzzScreen *screen, const CampaignStatus *status) {
     }
   }
   text_add(&line, ")  %s  %s", COUNTED(status->seeds, "seed", "seeds"),
-           COUNTED(status->crashes->count, "crash", "crashes"));
+           COUNTED(status->crashes, "crash", "crashes"));
   subject_notify(line.items);
   vec_free(&line);
 }
@@ -145,16 +140,7 @@ void fuzz_screen_clear(const FuzzScreen *screen) {
     draw(&(Strings){0});
 }
 
-static void add_folder(Strings *lines, const char *title, size_t count, const Output *output,
-                       const char *folder, const char *remark) {
-  char *path = output_path(output, folder);
-  strings_add_format(lines, "%-9s %s in %s%s", title, GROUPED(count), path, remark);
-  free(path);
-}
-
 void fuzz_screen_conclude(const FuzzScreen *screen, const Output *output) {
-  enum { CRASHES_SHOWN = 20 };
-  static const char by_cause[] = ", one for each cause; see " OUTPUT_REPORTS "/";
   CampaignStatus status = campaign_status(screen->campaign);
   Strings lines = {0};
   strings_add_format(&lines, "%-9s %.1f s, %s", "Fuzzed", status.seconds,
@@ -162,14 +148,12 @@ void fuzz_screen_conclude(const FuzzScreen *screen, const Output *output) {
   add_coverage(screen, &status, &lines);
   add_finders(screen, &status, &lines);
   add_blockers(&screen->survey->figures, &lines);
-  add_folder(&lines, "Seeds", status.seeds, output, OUTPUT_SEEDS, "");
-  if (status.crashes->count)
-    add_folder(&lines, "Crashes", status.crashes->count, output, OUTPUT_CRASHES, by_cause);
-  else
+  char *seeds = output_path(output, OUTPUT_SEEDS);
+  strings_add_format(&lines, "%-9s %s in %s", "Seeds", GROUPED(status.seeds), seeds);
+  free(seeds);
+  if (!status.crashes)
     strings_add_format(&lines, "%-9s none", "Crashes");
-  add_crashes(status.crashes, CRASHES_SHOWN, &lines);
-  if (status.hangs)
-    add_folder(&lines, "Hangs", status.hangs, output, OUTPUT_HANGS, by_cause);
+  crash_summary_add(campaign_crashes(screen->campaign), output, &lines);
   vec_each (line, &lines) {
     word_print(stdout, *line);
     putchar('\n');

@@ -17,6 +17,10 @@ static void interrupt(int signal) {
   }
 }
 
+const volatile sig_atomic_t *interrupts_flag(void) {
+  return &interrupted;
+}
+
 const volatile sig_atomic_t *interrupts_catch(void) {
   struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);

@@ -2,6 +2,8 @@
 #include "cli/option_hints.h"
 #include "cli/options.h"
 
+#include <signal.h>
+
 static void print_usage(FILE *stream) {
   fputs("usage: byway COMMAND [OPTION]... -- PROGRAM [ARG]...\n\n"
         "PROGRAM was built with CC=byway-cc, or is a .c file.\n\n",
@@ -12,6 +14,8 @@ static void print_usage(FILE *stream) {
 }
 
 static const CliCommand *find_command(const char *name) {
+  if (strcmp(name, "minimise") == 0)
+    name = "minimize";
   for (const CliCommand *const *command = cli_commands; *command; command++)
     if (strcmp((*command)->name, name) == 0)
       return *command;
@@ -47,6 +51,7 @@ int main(int argc, char **argv) {
     print_usage(stderr);
     return STATUS_USAGE;
   }
+  signal(SIGCHLD, SIG_DFL); /* ignored, as a parent may leave it, it loses children's statuses */
   Error error;
   Status status = STATUS_DONE;
   const CliCommand *command = find_command(argv[1]);

@@ -1,5 +1,7 @@
 /* byway seeds: makes a corpus for a fuzzer. */
+#include "base/clock.h"
 #include "campaign/peers.h"
+#include "cli/crash_summary.h"
 #include "cli/progress.h"
 #include "cli/session.h"
 #include "program/fuzzer.h"
@@ -49,21 +51,6 @@ static void print_counts(const Session *session, const SearchStatus *status) {
                               word_count((double)(status->seeds - status->seeds_resumed)).text);
   print_folder(session, "Seeds", OUTPUT_SEEDS, status->seeds, status->seeds_resumed ? resumed : "");
   free(resumed);
-}
-
-static void print_faults(const Session *session, const json_t *record, const char *title,
-                         const char *folder) {
-  enum { SHOWN = 5 };
-  const json_t *faults = json_object_get(record, folder);
-  size_t count = json_array_size(faults);
-  if (count)
-    print_folder(session, title, folder, count, ", one for each cause; see " OUTPUT_REPORTS "/");
-  for (size_t i = 0; i < MIN(count, SHOWN); i++) {
-    const json_t *fault = json_array_get(faults, i);
-    printf("%9s %.8s  ", "", string_at(fault, "name"));
-    word_print(stdout, string_at(fault, "cause"));
-    putchar('\n');
-  }
 }
 
 static void print_unmodelled(const Session *session) {
@@ -140,8 +127,7 @@ static void print_summary(const Session *session, const json_t *record) {
   print_counts(session, &status);
   strategy_print_fates(record);
   label_options_print_score(json_object_get(record, "labels"));
-  print_faults(session, record, "Crashes", OUTPUT_CRASHES);
-  print_faults(session, record, "Hangs", OUTPUT_HANGS);
+  crash_summary_print(session->crashes, session->output);
   session_print_targets(session);
   print_unmodelled(session);
   if (status.seeds)
@@ -190,6 +176,7 @@ static bool search_and_report(Session *session, Peers *peers, Error *error) {
 
   /* What was found is put in order even after a failure, whose error is then the one to show. */
   Error later;
+  ok = crashes_settle(session->crashes, clock_seconds(), ok ? error : &later) && ok;
   ok = search_finish(session->search, ok ? error : &later) && ok;
   json_t *record = session_describe(session);
   ok = output_write_record(session->output, json_incref(record), ok ? error : &later) && ok;

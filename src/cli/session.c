@@ -138,6 +138,24 @@ static bool weighs_by_model(const SearchArguments *arguments) {
   return arguments->strategy.uses_model || arguments->labels;
 }
 
+static bool open_crashes(Session *session, Error *error) {
+  const SearchArguments *arguments = session->arguments;
+  const VerdictArguments *verdict = arguments->verdict;
+  CrashStoreOptions options = {
+      .replay = {.program = session->program,
+                 .launch = &session->launch,
+                 .sanitizers = crash_options_sanitizers(&arguments->sanitizers),
+                 .seeks_leaks = arguments->sanitizers.seeks_leaks,
+                 .interrupted = session->interrupted},
+      .output = session->output,
+      .known = verdict ? &verdict->known : NULL,
+      .notify = subject_notify,
+      .is_in_campaign = arguments->is_in_campaign};
+  return (!verdict ||
+          crash_options_check_paths(verdict, session->program, session->invocation, error)) &&
+         (session->crashes = crashes_open(options, error));
+}
+
 static bool start_search(Session *session, Error *error) {
   const SearchArguments *arguments = session->arguments;
   session->guided = strategy_guided(&arguments->strategy, session->model);
@@ -147,6 +165,7 @@ static bool start_search(Session *session, Error *error) {
                            .output = session->output,
                            .words = &session->words,
                            .model = weighs_by_model(arguments) ? session->model : NULL,
+                           .fault_model = session->model,
                            .targets = session->targets.items,
                            .target_count = session->targets.count,
                            .guided = session->guided,
@@ -155,8 +174,9 @@ static bool start_search(Session *session, Error *error) {
                            .jobs = (unsigned)arguments->jobs,
                            .seed = arguments->seed,
                            .disabled = session->disabled,
-                           .keeps_leads = arguments->withholds_crashes,
-                           .withholds_crashes = arguments->withholds_crashes,
+                           .keeps_leads = arguments->is_in_campaign,
+                           .solves_faults = arguments->is_in_campaign,
+                           .crashes = session->crashes,
                            .repeatable = arguments->runs > 0};
   return (session->search = search_new(&options, error)) &&
          search_import(session->search, &session->inputs, SOURCE_GIVEN, error);
@@ -188,22 +208,24 @@ Status session_open(Session *session, const SearchArguments *arguments,
     return STATUS_USAGE;
   ModelArguments modelling = {.is_rough = arguments->strategy.strategy == STRATEGY_AUTO &&
                                           !arguments->reports_rarity};
-  if ((arguments->targets.count || weighs_by_model(arguments) ||
+  if ((arguments->targets.count || weighs_by_model(arguments) || arguments->is_in_campaign ||
        arguments->strategy.strategy != STRATEGY_AUTO) &&
       !(session->model = subject_model(session->program, invocation, &modelling, error)))
     return STATUS_FAILED;
   if (!find_targets(session, error))
     return STATUS_USAGE;
+  session->interrupted = interrupts_flag();
   if (!(session->output = output_open(arguments->output, error)) ||
       !search_build(session->program, &session->executables, error) ||
-      !read_archive(session, error))
+      !open_crashes(session, error) || !read_archive(session, error))
     return STATUS_FAILED;
-  session->interrupted = interrupts_catch();
+  interrupts_catch();
   return start_search(session, error) ? STATUS_DONE : STATUS_FAILED;
 }
 
 void session_close(Session *session) {
   search_free(session->search);
+  crashes_close(session->crashes);
   if (session->output)
     session_forget_archive(session);
   output_close(session->output);
@@ -246,6 +268,7 @@ json_t *session_describe(const Session *session) {
                 BYWAY_LLVM_VERSION, "seed", (json_int_t)MIN(session->arguments->seed, INT64_MAX),
                 "jobs", (json_int_t)session->arguments->jobs, "targets", describe_targets(session));
   json_object_update_new(record, search_describe(session->search));
+  crashes_add_to_record(session->crashes, record);
   strategy_describe(&session->arguments->strategy, session->guided, record);
   if (program_labels(session->program)) {
     bool *covered = program_covered_labels(session->program, search_covered(session->search));

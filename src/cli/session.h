@@ -2,6 +2,7 @@
  * Every command that searches starts here. */
 #pragma once
 
+#include "cli/crash_options.h"
 #include "cli/label_options.h"
 #include "cli/strategy.h"
 #include "cli/subject.h"
@@ -16,9 +17,13 @@ typedef struct {
   StrategyArguments strategy;
   const char *labels;
   LabelChoiceArguments choice;
-  bool withholds_crashes; /* no option: see SearchOptions */
-  bool reports_rarity;    /* nor this: the model must be exact */
-  const char *archive;    /* nor this: a zip of more inputs; may be NULL */
+
+  /* These are no options of its own, but what a command sets. */
+  bool is_in_campaign;             /* see CrashStoreOptions */
+  bool reports_rarity;             /* the model must be exact */
+  const char *archive;             /* a zip of more inputs; may be NULL */
+  SanitizerArguments sanitizers;   /* zeroed for none */
+  const VerdictArguments *verdict; /* may be NULL */
 } SearchArguments;
 
 /* The rows of an OPTION_GROUP that fills a SearchArguments. */
@@ -39,6 +44,7 @@ typedef struct {
   Dictionary words;
   InputFiles inputs;
   Output *output;
+  CrashStore *crashes;
   const volatile sig_atomic_t *interrupted;
   Search *search;
 } Session;

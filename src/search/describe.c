@@ -1,12 +1,13 @@
 /* What a search has done, for callers and as JSON. */
 #include "search/internal.h"
 
-#include "search/exec/crashes.h"
 #include "search/tuning.h"
 
 SearchStatus search_status(Search *search) {
   Shared *shared = &search->shared;
   SeedCounts counts = seeds_count(shared->seeds);
+  CrashStore *store = shared->setting.options.crashes;
+  CrashCounts crashes = store ? crashes_count(store) : (CrashCounts){0};
   return (SearchStatus){.runs = shared->control.runs,
                         .traces = shared->control.traces,
                         .seeds = counts.files,
@@ -14,8 +15,8 @@ SearchStatus search_status(Search *search) {
                         .outcomes_covered = counts.branches,
                         .outcomes_given = MAX(counts.branches_given, search->outcomes_given),
                         .outcome_count = shared->setting.branch_count,
-                        .crashes = suspects_count(shared->suspects, false),
-                        .hangs = suspects_count(shared->suspects, true),
+                        .crashes = crashes.crashes,
+                        .hangs = crashes.hangs,
                         .targets_reached = reaching_count(shared->reaching),
                         .seconds = control_seconds(&shared->control),
                         .last_find = counts.last_find,
@@ -133,11 +134,9 @@ json_t *search_describe(Search *search) {
   json_t *branches =
       json_pack("{sI sI sI}", "covered", (json_int_t)status.outcomes_covered, "given",
                 (json_int_t)status.outcomes_given, "total", (json_int_t)status.outcome_count);
-  return json_pack("{sb so so so so so so so so so so}", "forked", (int)shared->must_fork,
-                   "seconds", json_seconds(status.seconds), "last_find",
-                   json_seconds(status.last_find), "counts", counts, "branches", branches,
-                   "techniques", describe_techniques(search), "parts", describe_parts(search),
-                   "unmodelled", json_texts(search_unmodelled(search)), "crashes",
-                   suspects_describe(shared->suspects, false), "hangs",
-                   suspects_describe(shared->suspects, true), "seeds", describe_seeds(shared));
+  return json_pack("{sb so so so so so so so so}", "forked", (int)shared->must_fork, "seconds",
+                   json_seconds(status.seconds), "last_find", json_seconds(status.last_find),
+                   "counts", counts, "branches", branches, "techniques",
+                   describe_techniques(search), "parts", describe_parts(search), "unmodelled",
+                   json_texts(search_unmodelled(search)), "seeds", describe_seeds(shared));
 }

@@ -1,9 +1,9 @@
 #include "search/exchange.h"
+#include "search/exec/crashes.h"
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "search/exec/confirm.h"
-#include "search/exec/crashes.h"
 #include "search/internal.h"
 #include "search/tuning.h"
 
@@ -186,7 +186,6 @@ bool search_warm_start(Search *search, Search *first, Error *error) {
   double started = clock_seconds();
   InputList inputs = {0};
   bool ok = true;
-  suspects_recall(search->shared.suspects);
   search_learn_words(search, first);
   for (size_t i = 0; ok && i < search_seed_count(first); i++) {
     const Seed *seed = seeds_at(first->shared.seeds, i);

@@ -30,7 +30,8 @@ bool search_read_seed(const Search *search, size_t number, Bytes *input, Error *
  * the inputs that showed anything new, if only a count or a context. */
 InputList search_take_leads(Search *search, size_t limit);
 
-/* With SearchOptions.withholds_crashes: an input for each cause found since the last call. */
+/* Without SearchOptions.crashes: the inputs that crashed or ran long in a new way since the last
+ * call. */
 InputList search_take_crashes(Search *search);
 
 /* Adds to `hits`, which has a count for each outcome, how many of the inputs take it. */
@@ -48,7 +49,7 @@ void search_press(Search *search, const Bytes *input, uint32_t outcome);
 /* Whether the search's program has so many labels. */
 bool search_wants_warm_start(const Search *search);
 
-/* Takes over the seeds, words, crashes and counts of `first`, which has been finished, and which
+/* Takes over the seeds, words and counts of `first`, which has been finished, and which
  * wrote to the same output folder. */
 bool search_warm_start(Search *search, Search *first, Error *error);
 

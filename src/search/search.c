@@ -65,7 +65,6 @@ static bool resume(Search *search, Error *error) {
   char *seeds = output_path(options->output, OUTPUT_SEEDS);
   char *words = output_path(options->output, OUTPUT_DICTIONARY);
   InputFiles files = {0};
-  suspects_recall(shared->suspects);
   bool ok = (!file_exists(words) || dictionary_read(words_solved(shared->words), words, error)) &&
             inputs_find(seeds, setting_max_size(&shared->setting), options->notify, &files, error);
   seeds_set_files(shared->seeds, files.count, files.count);

@@ -4,6 +4,7 @@
 
 #include "corpus/dictionary.h"
 #include "corpus/output.h"
+#include "crashes/store.h"
 #include "model/guide.h"
 #include "run/launch.h"
 #include "search/core/parts.h"
@@ -15,10 +16,12 @@ typedef struct {
   Program *program;
   const Strings *executables; /* from search_build */
   const Launch *launch;
-  Output *output;          /* with NULL, seeds stay in memory and crashes are not kept */
-  const Dictionary *words; /* the user's; may be NULL */
-  const Model *model;      /* may be NULL */
-  const Target *targets;   /* to steer towards */
+  Output *output;           /* with NULL, seeds stay in memory */
+  CrashStore *crashes;      /* with NULL, crashes are not kept */
+  const Dictionary *words;  /* the user's; may be NULL */
+  const Model *model;       /* may be NULL */
+  const Model *fault_model; /* says which faults are rarest, and nothing else; may be NULL */
+  const Target *targets;    /* to steer towards */
   size_t target_count;
   struct Guided *guided;                    /* paths to follow, in place of the usual search */
   void (*notify)(const char *message);      /* may be NULL */
@@ -26,11 +29,10 @@ typedef struct {
   unsigned jobs;
   uint64_t seed;
   PartSet disabled;
-  bool repeatable;        /* let no decision depend on a clock */
-  bool solves_faults;     /* aim at the faults themselves, besides coverage */
-  bool keeps_to_targets;  /* go on when every target is reached */
-  bool keeps_leads;       /* for search_take_leads */
-  bool withholds_crashes; /* for search_take_crashes, and writes none */
+  bool repeatable;       /* let no decision depend on a clock */
+  bool solves_faults;    /* aim at the faults themselves, besides coverage */
+  bool keeps_to_targets; /* go on when every target is reached */
+  bool keeps_leads;      /* for search_take_leads */
 } SearchOptions;
 
 enum { VARIANT_PROBE, VARIANT_TRACER }; /* in `executables` */

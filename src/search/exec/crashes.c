@@ -1,24 +1,18 @@
 #include "search/exec/crashes.h"
 
-#include "base/file.h"
-#include "run/cause.h"
+#include "base/clock.h"
 #include "search/exec/tracing.h"
 #include "search/tuning.h"
 
 #include <pthread.h>
 
-typedef struct {
-  Sha1 name;
-  char *cause;
-  bool is_hang;
-} Crash;
-
 struct Suspects {
   const Setting *setting;
-  pthread_mutex_t lock; /* over what follows */
-  Map counts;           /* the ways of crashing and hanging that were looked into */
-  Vec(Crash) causes;
-  InputList withheld;
+  atomic_bool has_lacked_memory; /* some run that crashed had been refused memory */
+  pthread_mutex_t lock;          /* over what follows */
+  Map tries;                     /* by the key of a place where runs failed */
+  Map crash_outcomes;            /* those that confirmed crashes take */
+  InputList unstored;            /* for suspects_take */
 };
 
 Suspects *suspects_new(const Setting *setting) {
@@ -31,93 +25,71 @@ Suspects *suspects_new(const Setting *setting) {
 void suspects_free(Suspects *suspects) {
   if (!suspects)
     return;
-  map_free(&suspects->counts);
-  vec_each (crash, &suspects->causes)
-    free(crash->cause);
-  vec_free(&suspects->causes);
-  input_list_free(&suspects->withheld);
+  map_free(&suspects->tries);
+  input_list_free(&suspects->unstored);
+  map_free(&suspects->crash_outcomes);
   pthread_mutex_destroy(&suspects->lock);
   free(suspects);
 }
 
-/* Adds `step` to a key's count, up to CRASH_TRIES_PER_PLACE, and returns the count before. */
-static uint32_t count(Suspects *suspects, uint64_t key, uint32_t step) {
+/* Adds `step` to the tries at a job's place, and tells whether any were left. All hangs share one
+ * place, as the probe does not say where they are. */
+static bool use_tries(Suspects *suspects, const Job *job, uint32_t step) {
   pthread_mutex_lock(&suspects->lock);
-  uint32_t *counter = map_at(&suspects->counts, key), before = *counter;
-  *counter = MIN(before + step, CRASH_TRIES_PER_PLACE);
+  uint32_t *tries =
+      map_at(&suspects->tries, job->ending == ENDING_CRASHED ? symptom_key_of_job(job) : 0);
+  bool has_left = *tries < CRASH_TRIES_PER_PLACE;
+  *tries = MIN(*tries + step, CRASH_TRIES_PER_PLACE);
   pthread_mutex_unlock(&suspects->lock);
-  return before;
+  return has_left;
 }
 
-/* The key that counts how often a fresh process failed at the job's place. */
-static uint64_t confirmed_key(const Job *job) {
-  return hash_mix(cause_key(job), 1);
-}
-
-/* Tries that came to nothing must not hide a crash that gets to their place in a new way. */
-static bool is_worth_examining(Suspects *suspects, const Job *job, bool is_new) {
-  if (job->ending == ENDING_TIMED_OUT)
-    return is_new || !count(suspects, ENDING_TIMED_OUT, 1);
-  return !count(suspects, confirmed_key(job), 0) &&
-         (count(suspects, cause_key(job), 1) < CRASH_TRIES_PER_PLACE || is_new);
-}
-
+/* A crash that gets to an old place in a new way may be another bug. */
 void suspects_note(Runner *runner, const Job *job, const uint8_t *input, bool is_new) {
-  if (!runner->setting->options.output && is_new) /* an aimed search, which has one thread */
-    input_list_add(&runner->shared->suspects->withheld, input, job->size);
-  if (!runner->setting->options.output ||
-      !is_worth_examining(runner->shared->suspects, job, is_new))
+  bool is_slow = job->ending == ENDING_TIMED_OUT;
+  Suspects *suspects = runner->shared->suspects;
+  if (!runner->setting->options.crashes) { /* an aimed search, which has one thread */
+    if (is_new)
+      input_list_add(&suspects->unstored, input, job->size);
     return;
-  Suspect suspect = {.is_slow = job->ending == ENDING_TIMED_OUT};
+  }
+  if (job->traits & TRAIT_NO_MEMORY)
+    suspects->has_lacked_memory = true;
+  if (!use_tries(suspects, job, is_slow ? CRASH_TRIES_PER_PLACE : 1) && !is_new)
+    return;
+  Suspect suspect = {.is_slow = is_slow};
   vec_append(&suspect.input, input, job->size);
   vec_push(&runner->suspects, suspect);
 }
 
-static bool write_crash(const SearchOptions *options, const Crash *crash, const Cause *cause,
-                        const Bytes *input, Error *error) {
-  const char *folder = crash->is_hang ? OUTPUT_HANGS : OUTPUT_CRASHES;
-  char *path = output_input_path(options->output, folder, crash->name.hex);
-  char *report_name = text_format("%s/%s.txt", OUTPUT_REPORTS, crash->name.hex);
-  char *command = launch_command(options->launch, NULL, path);
-  char *report =
-      text_format("%s\n%s\nTo repeat it:\n  %s\n", cause->summary, cause->stack, command);
-  bool ok = output_add_input(options->output, folder, input, error) &&
-            output_write(options->output, report_name, report, strlen(report), error);
-  free(report);
-  free(command);
-  free(report_name);
-  free(path);
-  return ok;
-}
-
-/* Returns false if the cause is known. */
-static bool add_cause(Suspects *suspects, Crash crash) {
-  pthread_mutex_lock(&suspects->lock);
-  bool is_new = map_add(&suspects->counts, hash_text(crash.cause));
-  if (is_new) {
-    crash.cause = text_copy(crash.cause);
-    vec_push(&suspects->causes, crash);
-  }
-  pthread_mutex_unlock(&suspects->lock);
-  return is_new;
-}
-
-static void report(Runner *runner, const Job *job, const Bytes *input) {
+/* Whether a crash in a fresh process takes an outcome that no seed does, nor an earlier crash. */
+static bool takes_own_outcome(Runner *runner, const Job *job) {
   Suspects *suspects = runner->shared->suspects;
-  const SearchOptions *options = &runner->setting->options;
-  Cause cause = cause_of(options->executables->items[VARIANT_PROBE], job);
-  Crash crash = {hash_sha1(input->items, input->count), cause.summary,
-                 job->ending == ENDING_TIMED_OUT};
-  Error error;
-  if (options->withholds_crashes && !crash.is_hang) {
-    add_cause(suspects, crash);
-    pthread_mutex_lock(&suspects->lock);
-    input_list_add(&suspects->withheld, input->items, input->count);
-    pthread_mutex_unlock(&suspects->lock);
-  } else if (add_cause(suspects, crash) && !write_crash(options, &crash, &cause, input, &error)) {
-    control_fail(&runner->shared->control, &error);
+  const _Atomic uint8_t *covered = seeds_covered(runner->shared->seeds);
+  const Findings *findings = executor_findings(runner->fresh, job, runner->setting->outcome_count);
+  bool is_alone = false;
+  pthread_mutex_lock(&suspects->lock);
+  vec_each (finding, findings)
+    is_alone |= !covered[finding->point] && runner->setting->is_branch[finding->point] &&
+                map_add(&suspects->crash_outcomes, finding->point);
+  pthread_mutex_unlock(&suspects->lock);
+  return is_alone;
+}
+
+/* One that does not come again goes to the store too, whose sanitizers may see why. If a checksum
+ * was bypassed for it, though, it never crashed the real program. */
+static bool submit_crash(Runner *runner, const Suspect *suspect, Error *error) {
+  CrashStore *store = runner->setting->options.crashes;
+  const Job *job = runner_run_fresh(runner, &suspect->input);
+  CrashHints hints = {.lacked_memory = runner->shared->suspects->has_lacked_memory};
+  if (job && job->ending == ENDING_CRASHED) {
+    use_tries(runner->shared->suspects, job, CRASH_TRIES_PER_PLACE);
+    hints.is_other_way = takes_own_outcome(runner, job);
+  } else if (runner->bypasses.count) {
+    crashes_suspect(store, suspect->input.items, suspect->input.count, NULL);
+    return true;
   }
-  cause_free(&cause);
+  return crashes_submit(store, &suspect->input, hints, error);
 }
 
 /* A hang takes the whole time limit to confirm. */
@@ -133,14 +105,18 @@ static bool has_time_for_hang(const Runner *runner) {
 static bool examine(Runner *runner, Suspect *suspect) {
   if (suspect->is_slow && !has_time_for_hang(runner))
     return false;
+  CrashStore *store = runner->setting->options.crashes;
+  Control *control = &runner->shared->control;
   tracing_repair(runner, &suspect->input);
-  const Job *job = runner_run_fresh(runner, &suspect->input);
-  if (!job)
-    return false;
-  runner->hang_work += suspect->is_slow ? job->nanoseconds / 1e9 : 0;
-  if (job_faulted(job) && !count(runner->shared->suspects, confirmed_key(job), 1))
-    report(runner, job, &suspect->input);
-  return suspect->is_slow && !job_faulted(job);
+  double start = clock_seconds();
+  bool has_ended = false;
+  Error error;
+  bool ok = suspect->is_slow ? crashes_try_slow(store, &suspect->input, &has_ended, &error)
+                             : submit_crash(runner, suspect, &error);
+  runner->hang_work += suspect->is_slow ? clock_seconds() - start : 0;
+  if (!ok || (!control->halt && !crashes_keep_up(store, &error)))
+    control_fail(control, &error);
+  return has_ended;
 }
 
 bool suspects_settle(Runner *runner, Bytes *slow) {
@@ -155,74 +131,31 @@ bool suspects_settle(Runner *runner, Bytes *slow) {
   return false;
 }
 
-static void recall_folder(Suspects *suspects, const char *folder, bool is_hang) {
-  const Output *output = suspects->setting->options.output;
-  char *path = output_path(output, folder);
-  Strings names = {0};
-  Error ignored;
-  file_list(path, &names, &ignored);
-  vec_each (name, &names) {
-    char *report_path = output_report_path(output, *name);
-    Strings lines = {0};
-    Crash crash = {.is_hang = is_hang};
-    if (strlen(*name) + 1 == sizeof crash.name.hex &&
-        file_read_lines(report_path, &lines, &ignored) && lines.count) {
-      memcpy(crash.name.hex, *name, sizeof crash.name.hex);
-      crash.cause = lines.items[0];
-      add_cause(suspects, crash);
-    }
-    if (lines.count > 1 && text_starts_with(lines.items[1], REPORT_PLAIN_CAUSE))
-      count(suspects, hash_text(lines.items[1] + strlen(REPORT_PLAIN_CAUSE)), 1);
-    strings_free(&lines);
-    free(report_path);
-  }
-  strings_free(&names);
-  free(path);
-}
-
-void suspects_recall(Suspects *suspects) {
-  recall_folder(suspects, OUTPUT_CRASHES, false);
-  recall_folder(suspects, OUTPUT_HANGS, true);
-}
-
-size_t suspects_count(Suspects *suspects, bool hangs) {
-  size_t total = 0;
-  pthread_mutex_lock(&suspects->lock);
-  vec_each (crash, &suspects->causes)
-    total += crash->is_hang == hangs;
-  pthread_mutex_unlock(&suspects->lock);
-  return total;
-}
-
-json_t *suspects_describe(const Suspects *suspects, bool hangs) {
-  json_t *list = json_array();
-  vec_each (crash, &suspects->causes)
-    if (crash->is_hang == hangs)
-      json_array_append_new(
-          list, json_pack("{ss so}", "name", crash->name.hex, "cause", json_text(crash->cause)));
-  return list;
-}
-
 bool suspects_explain(Suspects *suspects, Error *error) {
   const SearchOptions *options = &suspects->setting->options;
-  pthread_mutex_lock(&suspects->lock);
-  Crash crash = suspects->causes.count ? suspects->causes.items[0] : (Crash){0};
-  pthread_mutex_unlock(&suspects->lock);
-  if (!crash.cause)
+  if (!options->crashes)
     return false;
-  char *reports = output_path(options->output, OUTPUT_REPORTS);
-  error_set(error, "'%s' %s on every input: %s", options->launch->arguments.items[0],
-            crash.is_hang ? "hangs" : "crashes", crash.cause);
-  error_hint(error, "The report in %s says how to repeat that.", reports);
-  error_hint(error, crash.is_hang
-                        ? "If it is only slow, raise -t. If it waits, check its arguments."
-                        : "Check its arguments, and the memory limit that -m sets.");
-  free(reports);
-  return true;
+  if (!crashes_settle(options->crashes, clock_seconds() + 1, error))
+    return true;
+  json_t *found = crashes_describe(options->crashes);
+  const json_t *crash = json_array_get(json_object_get(found, "crashes"), 0);
+  const json_t *first = crash ?: json_array_get(json_object_get(found, "hangs"), 0);
+  if (first) {
+    char *reports = output_path(options->output, OUTPUT_REPORTS);
+    error_set(error, "'%s' %s on every input: %s", options->launch->arguments.items[0],
+              crash ? "crashes" : "hangs", json_string_value(json_object_get(first, "cause")));
+    error_hint(error, "The report in %s says how to repeat that.", reports);
+    error_hint(error, crash ? "Check its arguments, and the memory limit that -m sets."
+                            : "If it is only slow, raise -t. If it waits, check its arguments.");
+    free(reports);
+  }
+  bool has_cause = first;
+  json_decref(found);
+  return has_cause;
 }
 
 InputList suspects_take(Suspects *suspects) {
-  InputList taken = suspects->withheld;
-  suspects->withheld = (InputList){0};
+  InputList taken = suspects->unstored;
+  suspects->unstored = (InputList){0};
   return taken;
 }

@@ -1,16 +1,14 @@
-/* The search's side of crashes and hangs: which are worth a fresh process, and one input for each
- * cause. Threads may share a Suspects. */
+/* The search's side of crashes and hangs: which are worth handing to the store. Threads may share a
+ * Suspects. */
 #pragma once
 
+#include "crashes/store.h"
 #include "search/exec/runner.h"
 
 typedef struct Suspects Suspects;
 
 Suspects *suspects_new(const Setting *setting);
 void suspects_free(Suspects *suspects);
-
-/* Reads the causes that an earlier run reported, so that none is kept twice. */
-void suspects_recall(Suspects *suspects);
 
 /* Has a crash or a hang looked into, unless enough like it were. One that `is_new` reached a point
  * that none before it did, or happened in a fresh process. */
@@ -20,14 +18,8 @@ void suspects_note(Runner *runner, const Job *job, const uint8_t *input, bool is
  * before it. Returns false once none is left. The caller frees the input. */
 bool suspects_settle(Runner *runner, Bytes *slow);
 
-/* Of distinct causes. */
-size_t suspects_count(Suspects *suspects, bool hangs);
-
-/* Each cause's `name` and `cause`. Not while the search is at work. */
-json_t *suspects_describe(const Suspects *suspects, bool hangs);
-
 /* Says, by the first cause, why no run ended well. Returns false if there is no cause. */
 bool suspects_explain(Suspects *suspects, Error *error);
 
-/* With SearchOptions.withholds_crashes: an input for each cause found since the last call. */
+/* Without a store: the inputs that crashed or ran long in a new way since the last call. */
 InputList suspects_take(Suspects *suspects);

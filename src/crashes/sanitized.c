@@ -1,4 +1,4 @@
-#include "campaign/sanitized.h"
+#include "crashes/sanitized.h"
 
 #include "abi/replay.h"
 #include "base/file.h"
@@ -21,36 +21,33 @@ struct Sanitized {
 };
 
 /* The user's settings hold, but for those that would keep reports from the log. */
-static Strings make_environment(SanitizedMode mode, uint64_t memory_mb) {
-  static const char *const variables[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS"};
+static Strings make_environment(uint64_t memory_mb, bool seeks_leaks) {
+  static const char *const variables[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS",
+                                          "LSAN_OPTIONS"};
   Strings environment = {0};
-  strings_add(&environment, REPLAY_VARIABLE "=1");
-  strings_add(&environment, "DEBUGINFOD_URLS"); /* the symbolizer would ask a server */
-  /* Nor need it read the system's libraries' debugging files, which takes most of its time. */
-  strings_add_format(&environment, "LLVM_SYMBOLIZER_OPTS=%s",
-                     getenv("LLVM_SYMBOLIZER_OPTS") ?: "--debug-file-directory=/dev/null");
+  strings_add_format(&environment, REPLAY_VARIABLE "=%s", seeks_leaks ? REPLAY_WITH_LEAKS : "1");
   for (size_t i = 0; i < COUNT_OF(variables); i++)
     strings_add_format(&environment,
-                       "%s=max_allocation_size_mb=%llu:%s:symbolize=%d:print_summary=1:color=never:"
-                       "detect_leaks=0%s",
+                       "%s=max_allocation_size_mb=%llu:%s:symbolize=0:print_summary=1:color=never:"
+                       "stack_trace_format=DEFAULT:detect_leaks=%d%s",
                        variables[i], (unsigned long long)memory_mb, getenv(variables[i]) ?: "",
-                       mode == SANITIZED_SYMBOLS,
+                       seeks_leaks,
                        *variables[i] == 'U' ? ":print_stacktrace=1:halt_on_error=0" : "");
   return environment;
 }
 
-Sanitized *sanitized_new(const char *executable, const Launch *launch) {
-  enum { SLOWNESS = 3, SYMBOLIZER_MS = 20000 };
+Sanitized *sanitized_new(const char *executable, const Launch *launch, bool seeks_leaks) {
+  enum { SLOWNESS = 3, REPORT_MS = 1000 };
   Sanitized *sanitized = memory_new(1, sizeof *sanitized);
   sanitized->executable = executable;
   for (SanitizedMode mode = 0; mode < SANITIZED_MODE_COUNT; mode++) {
     Runner *runner = &sanitized->runners[mode];
     Limits *limits = &runner->launch.limits;
     runner->launch = *launch;
-    runner->environment = make_environment(mode, limits->memory_mb);
+    runner->environment =
+        make_environment(limits->memory_mb, seeks_leaks && mode == SANITIZED_FRESH);
     limits->memory_mb = 0; /* sanitizers map terabytes */
-    limits->timeout_ms =
-        limits->timeout_ms * SLOWNESS + (mode == SANITIZED_SYMBOLS) * SYMBOLIZER_MS;
+    limits->timeout_ms = MAX(limits->timeout_ms * SLOWNESS, REPORT_MS);
   }
   return sanitized;
 }

@@ -1,0 +1,1 @@
+byway_module(crashes USES byway_corpus byway_run)
