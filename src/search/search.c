@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "instrument/instrument.h"
+#include "run/limit_trials.h"
 #include "run/variants.h"
 #include "search/exec/crashes.h"
 #include "search/guided/guided.h"
@@ -149,10 +150,13 @@ static void review(Search *search, Worker *worker) {
   if (control->halt || !state.is_drained)
     return;
   Error error;
-  if (shared->setting.options.output && !check_health(shared, state, &error))
+  const SearchOptions *options = &shared->setting.options;
+  if (options->output && !check_health(shared, state, &error)) {
+    limit_trials_blame_memory(options->launch, options->executables->items[VARIANT_PROBE], &error);
     control_fail(control, &error);
-  else if (!state.has_work || (search->ends_when_idle && state.is_hopeless))
+  } else if (!state.has_work || (search->ends_when_idle && state.is_hopeless)) {
     control->halt = control->is_exhausted = true;
+  }
 }
 
 typedef struct {
@@ -231,6 +235,16 @@ bool search_run(Search *search, Budget budget, Error *error) {
   return control_check(control, error);
 }
 
+/* Where every run takes the whole time limit, the budget can end before check_health is due. */
+static bool check_harvest(Search *search, Error *error) {
+  const Setting *setting = &search->shared.setting;
+  SearchStatus status = search_status(search);
+  return seeds_count(search->shared.seeds).seeds || status.crashes || !status.seconds ||
+         setting_is_interrupted(setting) ||
+         !limit_trials_blame_time(setting->options.launch,
+                                  setting->options.executables->items[VARIANT_PROBE], error);
+}
+
 bool search_finish(Search *search, Error *error) {
   Shared *shared = &search->shared;
   seeds_minimise(shared->seeds, feedback_first_ignored(shared->feedback));
@@ -238,5 +252,5 @@ bool search_finish(Search *search, Error *error) {
   bool ok =
       output_write(shared->setting.options.output, OUTPUT_DICTIONARY, words, strlen(words), error);
   free(words);
-  return ok;
+  return ok && check_harvest(search, error);
 }
