@@ -172,6 +172,9 @@ enum {
   HAVOC_SAME_OFFSET_ODDS = 4, /* of borrowing the same field of another binary input */
   HAVOC_WHOLE_TAIL_ODDS = 3,  /* of borrowing all the rest of it */
 
+  RARE_MUTANTS_PER_FIXED_BYTE = 8, /* one for each bit of rarity */
+  RARE_MUTANT_LIMIT = 512,         /* in a visit, so that a checksum does not take all the time */
+
   LOOKAHEAD_STEPS = 4,          /* about the tokens of a phrase that shows nothing until its end */
   LOOKAHEAD_FORWARD_WEIGHT = 8, /* of a step that goes on where the last one ended */
 

@@ -12,6 +12,10 @@ const RankTraits rank_traits[RANK_COUNT] = {
 Entry *entry_new(Entry model, const uint8_t *input, size_t size) {
   model.input = (Bytes){0};
   vec_append(&model.input, input, size);
+  /* Functions are listed as they were entered, so the last of a kind lies deepest. */
+  vec_each (feature, &model.new_features)
+    if (feature->map == model.new_features.items[0].map)
+      model.witnessed = *feature;
   return memory_copy(&model, sizeof model);
 }
 

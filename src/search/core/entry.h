@@ -51,6 +51,7 @@ typedef struct {
   Rank rank;
   PartId kept_by;        /* the feedback that gave it that rank */
   Findings new_features; /* what trimming must keep, the most telling first */
+  Finding witnessed;     /* one of those, which it stays a witness of; zeroed if there was none */
   bool is_valid, faults;
   bool is_seed; /* it reached a point that no seed covered */
   bool is_trimmed;

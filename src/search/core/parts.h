@@ -13,6 +13,7 @@
   ROW(PART_CONCOLIC, concolic, NULL, "traces a new input, and runs the mutators on the trace")     \
   ROW(PART_REVISIT, revisit, NULL, "does so again for an old input")                               \
   ROW(PART_HAVOC, havoc, "havoc", "mutates at random")                                             \
+  ROW(PART_RARE, rare, "rare", "mutates a rare input in the bytes that its outcome leaves free")   \
   ROW(PART_GROW, grow, "splice", "adds fragments to the widest inputs")                            \
   ROW(PART_LOOKAHEAD, lookahead, NULL, "takes a few steps that show nothing new")                  \
   ROW(PART_DESCEND, descend, "dive", "passes the check that failed last, again and again")

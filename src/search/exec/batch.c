@@ -120,3 +120,17 @@ void batch_flush(Runner *runner) {
   batch_run(runner);
   executor_clear(runner->probe);
 }
+
+void batch_want(Runner *runner, const Finding *features, size_t count) {
+  ProbeArea *area = &executor_channel(runner->probe)->probe;
+  uint32_t sample = (uint32_t)MIN(count, WANTED_LIMIT);
+  for (uint32_t i = 0; i < sample; i++)
+    area->wanted[i] = features[i * count / sample];
+  area->wanted_count = sample;
+}
+
+bool batch_has_wanted(const Runner *runner, uint32_t job) {
+  return job < executor_count(runner->probe) &&
+         executor_job(runner->probe, job)->ending != ENDING_NONE &&
+         executor_job(runner->probe, job)->kept;
+}

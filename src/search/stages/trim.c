@@ -15,15 +15,6 @@ typedef struct {
   Vec(Job) jobs; /* one for each candidate that was last judged */
 } Trim;
 
-/* Has the probe say of each run whether it has these features, or a sample of them. */
-static void want(Runner *runner, const Findings *features) {
-  ProbeArea *area = &executor_channel(runner->probe)->probe;
-  uint32_t count = (uint32_t)MIN(features->count, WANTED_LIMIT);
-  for (uint32_t i = 0; i < count; i++)
-    area->wanted[i] = features->items[i * features->count / count];
-  area->wanted_count = count;
-}
-
 /* Those that do not fit into one batch are lost. */
 static void judge(void *context, Shortened *candidates, size_t count) {
   Trim *trim = context;
@@ -35,9 +26,8 @@ static void judge(void *context, Shortened *candidates, size_t count) {
   batch_run(runner);
   trim->jobs.count = 0;
   for (uint32_t i = 0; i < added; i++) {
-    const Job *job = executor_job(runner->probe, i);
-    candidates[i].is_kept = job->ending != ENDING_NONE && job->kept;
-    vec_push(&trim->jobs, *job);
+    candidates[i].is_kept = batch_has_wanted(runner, i);
+    vec_push(&trim->jobs, *executor_job(runner->probe, i));
   }
   executor_clear(runner->probe);
 }
@@ -112,7 +102,7 @@ static void run(Stage *stage, Entry *entry) {
       .minimiser = {
           .input = &entry->input, .context = &trim, .judge = judge, .prepare = shrink_lengths}};
   entry->is_trimmed = true;
-  want(stage->runner, &entry->new_features);
+  batch_want(stage->runner, entry->new_features.items, entry->new_features.count);
   study(&trim, false);
   cut_end(&trim);
   size_t before;
@@ -121,7 +111,7 @@ static void run(Stage *stage, Entry *entry) {
     cut_parts(&trim);
   } while (entry->input.count > TRIM_SHORT_ENOUGH &&
            (double)entry->input.count < TRIM_WORTH_ANOTHER_ROUND * (double)before);
-  want(stage->runner, &(Findings){0});
+  batch_want(stage->runner, NULL, 0);
   vec_free(&trim.jobs);
 }
 
