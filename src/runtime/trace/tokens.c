@@ -24,6 +24,22 @@ static void note_absent(const uint8_t *wanted, uint64_t context) {
                         context);
 }
 
+/* A string may have been narrowed from UTF-16, by taking every second byte of the input. If enough
+ * were taken to hold `wanted`, the token is that text as the input would have it. */
+static void note_narrowed(const uint8_t *text, const uint8_t *wanted, size_t size, uint32_t offset,
+                          uint64_t context) {
+  uint8_t wide[TOKEN_LIMIT] = {0};
+  size_t taken = 0;
+  if (size < 2 || 2 * size + 2 > sizeof wide || __byway_readable(text, size, text) < size)
+    return;
+  for (; taken < size && __byway_origin(text + taken) == offset + 2 * taken; taken++)
+    wide[2 * taken] = wanted[taken];
+  if (taken == size)
+    __byway_record_text(
+        (Event){.kind = EVENT_TOKEN, .offset = offset, .size = 2 * size + 2, .is_whole = true},
+        wide, 2 * size + 2, context);
+}
+
 /* Notes that `text`, if it comes from the input, should have been `other`. */
 static void note_side(const uint8_t *text, const uint8_t *other, const Comparison *comparison,
                       size_t mismatch, uint64_t context) {
@@ -47,6 +63,8 @@ static void note_side(const uint8_t *text, const uint8_t *other, const Compariso
   }
   if (event.offset != TRACE_NOWHERE)
     __byway_record_text(event, other, size, context);
+  if (event.offset != TRACE_NOWHERE && event.size <= 1 && comparison->is_string)
+    note_narrowed(text, other, size, event.offset, context);
 
   /* A byte that was decoded or decrypted must be solved for. */
   NodeId differing = __byway_load(text + mismatch, 1);
