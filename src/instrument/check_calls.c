@@ -124,6 +124,8 @@ static void check_result(Checking *checking, LLVMValueRef call, Effect effect) {
   LLVMValueRef shadow = tracing_scalar(tracing, call);
   if (!LLVMIsACallInst(call) || value_must_be_last(call))
     return;
+  if (effect.kind == EFFECT_FILL)
+    editor_call_with(editor, "__byway_check_reading", editor->nothing, NULL, 0);
   editor_before(editor, LLVMGetNextInstruction(shadow ?: call));
   if (effect.kind == EFFECT_PRINT) {
     if (LLVMTypeOf(call) == editor->pointer) /* NULL if nothing was written */

@@ -2,7 +2,7 @@
 
 #include "sketch.h"
 
-#include "concolic/faults/aim.h"
+#include "concolic/faults/triggers.h"
 
 /* A made-up run: its expressions, the tests that it passed, and its checks. */
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
   Trace trace;
   Site site;
   Sites sites;
-  Aim aim;
+  Triggers triggers;
 } Run;
 
 static void run_begin(Run *run) {
@@ -38,19 +38,20 @@ static const FaultCandidates *run_aim(Run *run, Way way) {
                              .input = trace->input.items, .input_size = trace->input.count};
   run->site = (Site){.outcome_count = 2};
   run->sites = (Sites){.sites = {&run->site, 1, 1}};
-  Solver *solver = run->aim.solver ?: solver_new(64, 1);
-  ledger_free(run->aim.ledger);
-  aim_free(&run->aim);
-  run->aim = (Aim){trace, &run->sites,          solver, ledger_new(), &run->sketch.random, 1 << 16,
-                   way,   .z3_steps = INT64_MAX};
-  aim_at_faults(&run->aim, &(Map){0});
-  return &run->aim.candidates;
+  Solver *solver = run->triggers.solver ?: solver_new(64, 1);
+  journal_free(run->triggers.journal);
+  triggers_free(&run->triggers);
+  run->triggers =
+      (Triggers){trace, &run->sites,          solver, journal_new(), &run->sketch.random, 1 << 16,
+                 way,   .z3_steps = INT64_MAX};
+  triggers_find(&run->triggers, &(Map){0});
+  return &run->triggers.candidates;
 }
 
 static void run_free(Run *run) {
-  ledger_free(run->aim.ledger);
-  solver_free(run->aim.solver);
-  aim_free(&run->aim);
+  journal_free(run->triggers.journal);
+  solver_free(run->triggers.solver);
+  triggers_free(&run->triggers);
   trace_free(&run->trace);
   sketch_free(&run->sketch);
 }
@@ -170,7 +171,7 @@ TEST(an_access_that_faults_is_asked_to_fit) {
 }
 
 static void assert_sentence(const CheckRecord *check, Recipe recipe, const char *expected) {
-  char *sentence = aim_sentence(check, recipe);
+  char *sentence = triggers_sentence(check, recipe);
   assert_string_equal(sentence, expected);
   free(sentence);
 }
@@ -186,20 +187,20 @@ TEST(sentences_name_the_fault_and_its_cause) {
 }
 
 TEST(the_rarer_and_the_cheaper_input_have_their_turns_first) {
-  Ledger *ledger = ledger_new();
+  Journal *journal = journal_new();
   const Promise promises[] = {{GAIN_OPERATION, 40, 100},
                               {GAIN_OPERATION, 2, 100},
                               {GAIN_SLIGHT, 2, 100},
                               {GAIN_SLIGHT, 2, 10000}};
   Bytes input = {0};
   for (uint8_t i = 0; i < COUNT_OF(promises); i++)
-    ledger_queue(ledger, &(Bytes){&i, 1, 1}, promises[i]);
+    journal_queue(journal, &(Bytes){&i, 1, 1}, promises[i]);
   for (size_t i = 0; i < 3; i++) {
-    assert_true(ledger_next(ledger, &(Random){i}, &input));
+    assert_true(journal_next(journal, &(Random){i}, &input));
     assert_int_equal(input.items[0], i);
   }
   vec_free(&input);
-  ledger_free(ledger);
+  journal_free(journal);
 }
 
 int main(void) {

@@ -17,9 +17,9 @@ enum {
   TRACER_SLOWNESS = 8,
 };
 
-/* Most accesses are guarded, and Z3 takes milliseconds to say so. It starts with some tenths of a
- * second, and each run earns it about a quarter of that run's time. */
-enum { Z3_FIRST_STEPS = 30000000, Z3_STEPS_PER_RUN = 5000, ACCESSES_PER_Z3_STEP = 4 };
+/* Most accesses are guarded, and Z3 takes milliseconds to say so. It starts with enough for a
+ * few questions, and each run earns it a little more: about a tenth of the hunt's time in all. */
+enum { Z3_FIRST_STEPS = 10000000, Z3_STEPS_PER_RUN = 400, ACCESSES_PER_Z3_STEP = 32 };
 
 struct Hunt {
   HuntOptions options;
@@ -30,7 +30,7 @@ struct Hunt {
   /* Of the visit at hand. */
   Bytes input;
   Trace trace;
-  Aim aim;
+  Triggers triggers;
   Map headroom; /* by key, as the checker saw it */
   CheckRecords checks;
   uint32_t accesses; /* of the input */
@@ -40,10 +40,10 @@ Hunt *hunt_new(HuntOptions options, Error *error) {
   Hunt *hunt = memory_new(1, sizeof *hunt);
   hunt->options = options;
   hunt->random.state = options.seed;
-  hunt->aim = (Aim){&hunt->trace,         options.sites,
-                    options.solver,       options.ledger,
-                    &hunt->random,        options.launch->limits.max_size,
-                    .ways = options.ways, .z3_steps = Z3_FIRST_STEPS};
+  hunt->triggers = (Triggers){&hunt->trace,         options.sites,
+                              options.solver,       options.journal,
+                              &hunt->random,        options.launch->limits.max_size,
+                              .ways = options.ways, .z3_steps = Z3_FIRST_STEPS};
   ExecutorOptions checker = {options.launch, options.checker, .reruns_main = true,
                              .halt = options.halt};
   ExecutorOptions tracer = {options.launch, options.tracer, .halt = options.halt};
@@ -61,7 +61,7 @@ void hunt_free(Hunt *hunt) {
   executor_stop(hunt->tracer);
   vec_free(&hunt->input);
   trace_free(&hunt->trace);
-  aim_free(&hunt->aim);
+  triggers_free(&hunt->triggers);
   map_free(&hunt->headroom);
   vec_free(&hunt->checks);
   free(hunt);
@@ -74,13 +74,15 @@ HuntCounts hunt_counts(const Hunt *hunt) {
 static void read_checks(Hunt *hunt, const Job *job) {
   CheckRecord check;
   hunt->checks.count = 0;
+  hunt->counts.runs++;
+  hunt->counts.accesses += job->breadth;
   for (uint32_t i = 0; i < job->finding_count; i++)
     if (trace_read_check(hunt->checker, hunt->options.sites, job->first_finding + i, &check))
       vec_push(&hunt->checks, check);
 }
 
 static void suspect(Hunt *hunt, const FaultCandidate *candidate, const CheckRecord *check) {
-  char *sentence = aim_sentence(check, candidate->recipe);
+  char *sentence = triggers_sentence(check, candidate->recipe);
   hunt->options.suspect(hunt->options.context, &candidate->input, sentence);
   hunt->counts.suspects++;
   free(sentence);
@@ -96,7 +98,7 @@ static uint64_t suspect_key(const CheckRecord *check) {
 
 /* Returns whether the run faulted. */
 static bool look_for_faults(Hunt *hunt, const FaultCandidate *candidate, const Job *job) {
-  Ledger *ledger = hunt->options.ledger;
+  Journal *journal = hunt->options.journal;
   const CheckRecord *first = NULL;
   bool is_new = false;
   vec_each (check, &hunt->checks) {
@@ -104,10 +106,10 @@ static bool look_for_faults(Hunt *hunt, const FaultCandidate *candidate, const J
       continue;
     first = !first || check->is_first_fault ? check : first;
     if (!is_new || check->is_first_fault)
-      is_new |= ledger_may_suspect(ledger, suspect_key(check));
+      is_new |= journal_may_suspect(journal, suspect_key(check));
   }
   if (!first && job->ending == ENDING_CRASHED)
-    is_new = ledger_may_suspect(ledger, hash_bytes(job->frames, 3 * sizeof *job->frames));
+    is_new = journal_may_suspect(journal, hash_bytes(job->frames, 3 * sizeof *job->frames));
   if (is_new)
     suspect(hunt, candidate, first);
   return first || job_faulted(job);
@@ -122,30 +124,31 @@ static void extrapolate(Hunt *hunt, Stretch unit) {
     if (check->headroom >= before || check->object == OBJECT_INPUT || counts.count == COUNT_LIMIT)
       continue;
     uint64_t count = before / (before - check->headroom) + !check_is_division(check);
-    if (ledger_may_try(hunt->options.ledger, hash_mix(check_key(check), unit.end - unit.start),
-                       &hunt->random, NULL) &&
+    if (journal_may_try(hunt->options.journal, hash_mix(check_key(check), unit.end - unit.start),
+                        &hunt->random, NULL) &&
         map_add(&counts, count))
-      aim_repeat(&hunt->aim, unit, count, METHOD_REPEAT);
+      triggers_repeat(&hunt->triggers, unit, count, METHOD_REPEAT);
   }
   map_free(&counts);
 }
 
 /* A run that was cut short could have gone on for any time. */
 static uint32_t cost_of(Hunt *hunt, const Job *job) {
-  bool was_cut = job->breadth == executor_channel(hunt->checker)->trace.access_limit;
+  bool was_cut = job->breadth >= executor_channel(hunt->checker)->trace.access_limit;
   return was_cut ? PARENT_ACCESS_LIMIT : job->breadth;
 }
 
 static void judge(Hunt *hunt, FaultCandidate candidate, const Job *job) {
   read_checks(hunt, job);
-  hunt->counts.runs++;
-  hunt->aim.z3_steps += Z3_STEPS_PER_RUN + job->breadth / ACCESSES_PER_Z3_STEP;
+  hunt->triggers.z3_steps += Z3_STEPS_PER_RUN + job->breadth / ACCESSES_PER_Z3_STEP;
   if (job->ending == ENDING_NONE || look_for_faults(hunt, &candidate, job))
     return;
-  Gain gain = ledger_note_run(hunt->options.ledger, &hunt->checks);
+  Gain gain = journal_note_run(hunt->options.journal, &hunt->checks);
   if (gain && hunt->options.ways & WAY_HEADROOM)
-    ledger_queue(hunt->options.ledger, &candidate.input, (Promise){gain, 0, cost_of(hunt, job)});
+    journal_queue(hunt->options.journal, &candidate.input, (Promise){gain, 0, cost_of(hunt, job)});
   hunt->counts.gains += gain >= GAIN_HEADROOM;
+  if ((gain == GAIN_OPERATION || candidate.recipe.is_step) && hunt->options.share)
+    hunt->options.share(hunt->options.context, &candidate.input, candidate.recipe.is_step);
   if (candidate.recipe.method == METHOD_MEASURE)
     extrapolate(hunt, candidate.recipe.stretch);
 }
@@ -171,7 +174,7 @@ static uint32_t allowance(const Hunt *hunt, const FaultCandidate *candidate) {
 /* Judging adds to the candidates. */
 static bool run_candidates(Hunt *hunt, Error *error) {
   const HuntOptions *options = &hunt->options;
-  FaultCandidates *candidates = &hunt->aim.candidates;
+  FaultCandidates *candidates = &hunt->triggers.candidates;
   for (size_t next = 0; next < candidates->count && !(options->halt && *options->halt);) {
     size_t batch[BATCH_SIZE], count = 0;
     uint32_t allowed = allowance(hunt, &candidates->items[next]);
@@ -180,8 +183,8 @@ static bool run_candidates(Hunt *hunt, Error *error) {
            allowance(hunt, &candidates->items[next]) == allowed;
          next++) {
       Bytes *input = &candidates->items[next].input;
-      if (options->prepare && !options->prepare(options->context, input))
-        continue;
+      if (options->prepare)
+        options->prepare(options->context, input);
       if (executor_add(hunt->checker, input->items, input->count))
         batch[count++] = next;
       else if (count)
@@ -206,7 +209,7 @@ static const Job *examine(Hunt *hunt, const Bytes *input, Gain *gain, Error *err
   const Job *job = executor_job(hunt->checker, 0);
   read_checks(hunt, job);
   bool has_faulted = look_for_faults(hunt, &(FaultCandidate){.input = *input}, job);
-  *gain = has_faulted ? GAIN_NONE : ledger_note_run(hunt->options.ledger, &hunt->checks);
+  *gain = has_faulted ? GAIN_NONE : journal_note_run(hunt->options.journal, &hunt->checks);
   return job;
 }
 
@@ -219,14 +222,27 @@ bool hunt_take(Hunt *hunt, const Bytes *input, bool is_wanted, double bits, Erro
   Gain gain = GAIN_NONE;
   const Job *job = examine(hunt, input, &gain, error);
   if (job && !is_too_slow(job) && (gain || is_wanted))
-    ledger_queue(hunt->options.ledger, input,
-                 (Promise){MAX(gain, is_wanted ? GAIN_HEADROOM : GAIN_NONE), bits, job->breadth});
+    journal_queue(hunt->options.journal, input,
+                  (Promise){MAX(gain, is_wanted ? GAIN_HEADROOM : GAIN_NONE), bits, job->breadth});
   return job;
+}
+
+/* They make a visit worth its trace, and get closer by ways that tracing loses. */
+static void add_mutants(Hunt *hunt) {
+  const HuntOptions *options = &hunt->options;
+  FaultCandidates *candidates = &hunt->triggers.candidates;
+  while (options->mutate && options->ways & WAY_HEADROOM && candidates->count < BATCH_SIZE) {
+    vec_push(candidates, (FaultCandidate){0});
+    Bytes *mutant = &vec_last(candidates).input;
+    candidate_set(mutant, hunt->input.items, hunt->input.count);
+    options->mutate(options->context, mutant);
+    mutant->count = MIN(mutant->count, options->launch->limits.max_size);
+  }
 }
 
 bool hunt_visit(Hunt *hunt, Error *error) {
   const Bytes *input = &hunt->input;
-  if (!ledger_next(hunt->options.ledger, &hunt->random, &hunt->input))
+  if (!journal_next(hunt->options.journal, &hunt->random, &hunt->input))
     return true;
   const Job *job = examine(hunt, input, &(Gain){0}, error);
   if (!job || is_too_slow(job))
@@ -240,7 +256,9 @@ bool hunt_visit(Hunt *hunt, Error *error) {
                     TRACER_SLOWNESS * limit_ms(hunt->accesses), error))
     return false;
   hunt->counts.traces++;
-  aim_clear_candidates(&hunt->aim);
-  aim_at_faults(&hunt->aim, &hunt->headroom);
+  hunt->counts.nodes += hunt->trace.nodes.count;
+  triggers_clear_candidates(&hunt->triggers);
+  triggers_find(&hunt->triggers, &hunt->headroom);
+  add_mutants(hunt);
   return run_candidates(hunt, error);
 }

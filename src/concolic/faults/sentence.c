@@ -1,5 +1,5 @@
 /* Says what was solved, for a crash's report. */
-#include "concolic/faults/aim.h"
+#include "concolic/faults/triggers.h"
 
 static void add_number(Text *text, uint64_t number) {
   if (number < 1000) {
@@ -58,7 +58,7 @@ static void add_stretch(Text *text, Stretch stretch) {
   }
 }
 
-char *aim_sentence(const CheckRecord *check, Recipe recipe) {
+char *triggers_sentence(const CheckRecord *check, Recipe recipe) {
   Text text = {0};
   add_fault(&text, check);
   switch (recipe.method) {

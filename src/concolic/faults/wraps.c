@@ -9,7 +9,7 @@
 typedef __int128 Exact;
 
 typedef struct {
-  Aim *aim;
+  Triggers *triggers;
   NodeId size;
   uint32_t event;
   Fields fields;
@@ -28,7 +28,7 @@ static Exact multiply(Exact a, Exact b) {
 
 /* The node's value if nothing wrapped. */
 static Exact evaluate(const Wrap *wrap, NodeId id) {
-  const Node *node = aim_node(wrap->aim, id);
+  const Node *node = triggers_node(wrap->triggers, id);
   for (unsigned i = 0; i < wrap->fields.count; i++)
     if (wrap->fields.nodes[i] == id)
       return wrap->values[i];
@@ -42,16 +42,17 @@ static Exact evaluate(const Wrap *wrap, NodeId id) {
   case NODE_MUL:
     return multiply(evaluate(wrap, node->a), evaluate(wrap, node->b));
   case NODE_SHL:
-    return multiply(evaluate(wrap, node->a), (Exact)1 << aim_node(wrap->aim, node->b)->value % 64);
+    return multiply(evaluate(wrap, node->a),
+                    (Exact)1 << triggers_node(wrap->triggers, node->b)->value % 64);
   default:
-    return fields_is_arithmetic(wrap->aim, id) ? evaluate(wrap, node->a) : node->value;
+    return fields_is_arithmetic(wrap->triggers, id) ? evaluate(wrap, node->a) : node->value;
   }
 }
 
 /* Sets a field to the least value for which the size passes its width by at least `over`. Returns
  * by how much it does, or -1 if no value will do. */
 static Exact make_wrap(Wrap *wrap, unsigned field, unsigned over) {
-  Exact limit = (Exact)1 << aim_node(wrap->aim, wrap->size)->width;
+  Exact limit = (Exact)1 << triggers_node(wrap->triggers, wrap->size)->width;
   wrap->values[field] = 0;
   Exact base = evaluate(wrap, wrap->size);
   wrap->values[field] = 1;
@@ -65,29 +66,27 @@ static Exact make_wrap(Wrap *wrap, unsigned field, unsigned over) {
 
 static void reset(Wrap *wrap) {
   for (unsigned i = 0; i < wrap->fields.count; i++)
-    wrap->values[i] = aim_node(wrap->aim, wrap->fields.nodes[i])->value;
+    wrap->values[i] = triggers_node(wrap->triggers, wrap->fields.nodes[i])->value;
 }
 
 static void ask(Wrap *wrap) {
-  Aim *aim = wrap->aim;
+  Triggers *triggers = wrap->triggers;
   NodeId all = NODE_NONE;
   for (unsigned i = 0; i < wrap->fields.count; i++) {
-    NodeId one = aim_equals(aim, wrap->fields.nodes[i], wrap->values[i]);
-    all = all ? aim_binary(aim, NODE_AND, 0, all, one) : one;
+    NodeId one = triggers_equals(triggers, wrap->fields.nodes[i], wrap->values[i]);
+    all = all ? triggers_binary(triggers, NODE_AND, 0, all, one) : one;
   }
-  vec_push(&aim->questions, (Question){wrap->event, all, 1, .more = SOME_MORE});
+  vec_push(&triggers->questions, (Question){wrap->event, all, 1, .more = SOME_MORE});
 }
 
-/* A size of zero is often refused, so it is also made to wrap to a little more. */
+/* The least such value often leaves a size of zero, which is refused, so the next is tried too. */
 static void wrap_by_one(Wrap *wrap, unsigned field) {
-  for (unsigned over = 0; over < 2; over++) {
-    reset(wrap);
-    Exact left = make_wrap(wrap, field, over);
-    if (left >= 0)
-      ask(wrap);
-    if (left)
-      return;
-  }
+  reset(wrap);
+  if (make_wrap(wrap, field, 0) < 0)
+    return;
+  ask(wrap);
+  if (wrap->values[field]++ < wrap->fields.highest[field])
+    ask(wrap);
 }
 
 static void wrap_by_two(Wrap *wrap, unsigned field, unsigned other) {
@@ -99,7 +98,7 @@ static void wrap_by_two(Wrap *wrap, unsigned field, unsigned other) {
   while (low < high) { /* for the least value of `other` that lets `field` be no greater */
     uint64_t middle = wrap->values[other] = low + (high - low) / 2;
     wrap->values[field] = MIN(middle, wrap->fields.highest[field]);
-    if (evaluate(wrap, wrap->size) >> aim_node(wrap->aim, wrap->size)->width > 0)
+    if (evaluate(wrap, wrap->size) >> triggers_node(wrap->triggers, wrap->size)->width > 0)
       high = middle;
     else
       low = middle + 1;
@@ -117,10 +116,10 @@ static void wrap_by_two(Wrap *wrap, unsigned field, unsigned other) {
     ask(&best);
 }
 
-static void wrap_at(Aim *aim, NodeId size, uint32_t event) {
-  Wrap wrap = {aim, size, event, .fields = fields_find(aim, size)};
+static void wrap_at(Triggers *triggers, NodeId size, uint32_t event) {
+  Wrap wrap = {triggers, size, event, .fields = fields_find(triggers, size)};
   memcpy(wrap.values, wrap.fields.highest, sizeof wrap.values);
-  if (evaluate(&wrap, size) >> aim_node(aim, size)->width <= 0)
+  if (evaluate(&wrap, size) >> triggers_node(triggers, size)->width <= 0)
     return;
   for (unsigned i = 0; i < wrap.fields.count; i++) {
     wrap_by_one(&wrap, i);
@@ -130,19 +129,19 @@ static void wrap_at(Aim *aim, NodeId size, uint32_t event) {
 }
 
 /* A sum can wrap at its own width, and at each that it was widened from. */
-static void find_wraps(Aim *aim, NodeId id, uint32_t event, bool is_whole) {
-  Node node = *aim_node(aim, id);
+static void find_wraps(Triggers *triggers, NodeId id, uint32_t event, bool is_whole) {
+  Node node = *triggers_node(triggers, id);
   bool widens = node.op == NODE_ZEXT || node.op == NODE_SEXT;
-  if (!fields_is_arithmetic(aim, id))
+  if (!fields_is_arithmetic(triggers, id))
     return;
   if (is_whole && !widens)
-    wrap_at(aim, id, event);
-  find_wraps(aim, node.a, event, widens);
+    wrap_at(triggers, id, event);
+  find_wraps(triggers, node.a, event, widens);
   if (node_arity(node.op) == 2)
-    find_wraps(aim, node.b, event, false);
+    find_wraps(triggers, node.b, event, false);
 }
 
-void ask_of_wraps(Aim *aim, NodeId number, uint32_t event) {
-  if (aim_node(aim, number)->size <= FORMULA_SIZE_LIMIT)
-    find_wraps(aim, number, event, true);
+void ask_of_wraps(Triggers *triggers, NodeId number, uint32_t event) {
+  if (triggers_node(triggers, number)->size <= FORMULA_SIZE_LIMIT)
+    find_wraps(triggers, number, event, true);
 }

@@ -74,14 +74,31 @@ void __byway_check_traced(uint64_t operation, const void *root, const char *addr
     follow_read(address, size);
 }
 
+/* What takes as long as one access of the checker's, and how many a system call does. */
+enum { BYTES_PER_ACCESS = 32, ACCESSES_PER_SYSTEM_CALL = 100 };
+
+/* The run ends at the access after the one that uses up its allowance, which may be a wild copy. */
+static void spend(uint64_t accesses) {
+  enum { MOST = 1 << 24 };
+  Job *job = __byway_checks.job;
+  if (job->breadth > __byway_checks.access_limit - 1)
+    _exit(0);
+  job->breadth += (uint32_t)(accesses < MOST ? accesses : MOST);
+}
+
+/* Before a call that reads a file. */
+void __byway_check_reading(void) {
+  if (__byway_checks.job)
+    spend(ACCESSES_PER_SYSTEM_CALL);
+}
+
 /* The checker's usual case, a sound visit that is not the first, is dealt with in place. */
 void __byway_check_access(uint64_t operation, const void *root, const char *address,
                           uint64_t size) {
   const Object *object = object_find(root);
   if (!object || !__byway_checks.job)
     return;
-  if (++__byway_checks.job->breadth == __byway_checks.access_limit)
-    _exit(0);
+  spend(1 + size / BYTES_PER_ACCESS);
   uint64_t offset = (uintptr_t)address - object->start;
   CheckRecord *closest = checks_closest(operation, object->origin, false);
   if (!closest || object->is_freed || !fits(object, offset, size) || falls(closest, offset, size)) {

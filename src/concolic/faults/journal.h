@@ -7,18 +7,18 @@
 #include "base/random.h"
 #include "base/vec.h"
 
-typedef struct Ledger Ledger;
+typedef struct Journal Journal;
 
 typedef Vec(CheckRecord) CheckRecords;
 
-Ledger *ledger_new(void);
-void ledger_free(Ledger *ledger);
+Journal *journal_new(void);
+void journal_free(Journal *journal);
 
 /* Whether to try what `key` stands for once more: surely at first, and then ever less often. */
-bool ledger_may_try(Ledger *ledger, uint64_t key, Random *random, uint32_t *tries);
+bool journal_may_try(Journal *journal, uint64_t key, Random *random, uint32_t *tries);
 
 /* Counts a suspect of the kind that `key` stands for, and tells whether it is one of the first. */
-bool ledger_may_suspect(Ledger *ledger, uint64_t key);
+bool journal_may_suspect(Journal *journal, uint64_t key);
 
 typedef enum {
   GAIN_NONE,
@@ -28,7 +28,7 @@ typedef enum {
 } Gain;
 
 /* Takes in the closest visits of a run. */
-Gain ledger_note_run(Ledger *ledger, const CheckRecords *checks);
+Gain journal_note_run(Journal *journal, const CheckRecords *checks);
 
 /* Has an input wait its turn. Those with the greatest gain come first, and among them the rarest
  * and the cheapest. */
@@ -38,14 +38,14 @@ typedef struct {
   uint32_t cost; /* accesses in a run */
 } Promise;
 
-void ledger_queue(Ledger *ledger, const Bytes *input, Promise promise);
+void journal_queue(Journal *journal, const Bytes *input, Promise promise);
 
 /* The next input. When none waits, one that has had its turn; false if there is none at all. */
-bool ledger_next(Ledger *ledger, Random *random, Bytes *input);
+bool journal_next(Journal *journal, Random *random, Bytes *input);
 
 /* Keeps the shortest stretch of input that leads to each release. */
-void ledger_add_release(Ledger *ledger, const CheckRecord *release, const uint8_t *bytes,
-                        size_t size);
+void journal_add_release(Journal *journal, const CheckRecord *release, const uint8_t *bytes,
+                         size_t size);
 
 /* Gives one for blocks of that origin, and returns its key; 0 if there is none. */
-uint64_t ledger_pick_release(Ledger *ledger, uint32_t origin, Random *random, Bytes *bytes);
+uint64_t journal_pick_release(Journal *journal, uint32_t origin, Random *random, Bytes *bytes);

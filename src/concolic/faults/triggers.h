@@ -4,7 +4,7 @@
  * have at one point of the path. One walk along the trace then answers them all. */
 #pragma once
 
-#include "concolic/faults/ledger.h"
+#include "concolic/faults/journal.h"
 #include "concolic/lengths.h"
 #include "solver/solver.h"
 
@@ -27,6 +27,7 @@ typedef struct {
   Stretch stretch;
   uint32_t count;
   uint32_t turns; /* how many more turns of a loop it is meant to take */
+  bool is_step;   /* it may lead further, though its own run shows nothing new */
 } Recipe;
 
 typedef struct {
@@ -46,6 +47,7 @@ typedef struct {
   Stretch unit;
   uint32_t more;
   uint32_t turns; /* as in a Recipe */
+  bool is_step;   /* likewise */
 } Question;
 
 /* The ways of getting at a fault, each of which can be left out. */
@@ -62,7 +64,7 @@ typedef struct {
   Trace *trace; /* gains nodes */
   const Sites *sites;
   Solver *solver;
-  Ledger *ledger;
+  Journal *journal;
   Random *random;
   size_t max_size;  /* of a candidate */
   unsigned ways;    /* a set of Ways */
@@ -73,17 +75,17 @@ typedef struct {
   Vec(Question) questions;
   uint32_t first_fault; /* the event before which the trace itself faulted; UINT32_MAX if none */
   Bytes ends_loop;      /* for each event */
-} Aim;
+} Triggers;
 
 /* Adds candidates. Those of METHOD_MEASURE are for the checks whose keys are in `movable`. */
-void aim_at_faults(Aim *aim, const Map *movable);
+void triggers_find(Triggers *triggers, const Map *movable);
 
 /* repeats.c. Adds the input with `count` more copies of a stretch. */
-void aim_repeat(Aim *aim, Stretch unit, uint64_t count, Method method);
+void triggers_repeat(Triggers *triggers, Stretch unit, uint64_t count, Method method);
 
-void aim_clear_candidates(Aim *aim);
-void aim_free(Aim *aim);
+void triggers_clear_candidates(Triggers *triggers);
+void triggers_free(Triggers *triggers);
 
 /* sentence.c. What went wrong and how that was brought about, such as "index 16 of 16 bytes, from
  * input bytes 4 to 7". Without a `check`, the run crashed. The caller frees it. */
-char *aim_sentence(const CheckRecord *check, Recipe recipe);
+char *triggers_sentence(const CheckRecord *check, Recipe recipe);
