@@ -32,7 +32,16 @@ static uint32_t first_line(const Sites *sites, const Frame *frame) {
   return function == SITES_NONE ? 1 : sites->functions.items[function].line;
 }
 
-static void find_frames(Symptom *symptom, Symbolizer *symbolizer) {
+/* Some instructions, such as the return that shows a smashed stack, have no line. If no other frame
+ * has one either, their function's first line stands in. */
+static void add_bare_frame(Symptom *symptom, const Sites *sites, const Frame *frame) {
+  vec_each (function, &sites->functions)
+    if (!symptom->frames.count && function->line && strcmp(function->name, frame->function) == 0)
+      frames_add(&symptom->frames,
+                 &(Frame){frame->function, (char *)function->file, function->line, 0});
+}
+
+static void find_frames(Symptom *symptom, Symbolizer *symbolizer, const Sites *sites) {
   vec_each (address, &symptom->addresses) {
     vec_each (frame, symbolizer_find(symbolizer, *address)) {
       if (frame->file)
@@ -41,6 +50,9 @@ static void find_frames(Symptom *symptom, Symbolizer *symbolizer) {
         symptom->traits |= TRAIT_IN_LIBRARY;
     }
   }
+  vec_each (address, &symptom->addresses)
+    vec_each (frame, symbolizer_find(symbolizer, *address))
+      add_bare_frame(symptom, sites, frame);
 }
 
 /* Where a recursion ran out of stack is chance. The first by name of its functions is not. */
@@ -140,7 +152,7 @@ static char *find_macro(const Symptom *symptom, Program *program) {
 void cause_name(Symptom *symptom, Symbolizer *symbolizer, Program *program) {
   if (!symptom->kind || symptom->cause)
     return;
-  find_frames(symptom, symbolizer);
+  find_frames(symptom, symbolizer, program_sites(program));
   Text cause = {0};
   text_add(&cause, "%s", symptom->kind);
   uint64_t hash = hash_text(family_of(symptom->kind));
