@@ -68,12 +68,14 @@ typedef struct {
   Campaign *campaign;
   Survey survey;
   FuzzScreen screen;
+  json_t *ending;     /* the fields of run.json that are measured once it is over */
   double next_record; /* by the clock */
 } Fuzz;
 
 static json_t *describe(const Fuzz *fuzz) {
   json_t *record = session_describe(&fuzz->session);
   campaign_describe(fuzz->campaign, record);
+  json_object_update(record, fuzz->ending);
   const Figures *figures = &fuzz->survey.figures;
   double share = figures->log2_rare_share;
   if (figures->is_known)
@@ -155,6 +157,7 @@ static void print_summary(const Fuzz *fuzz) {
   if (!fuzz->arguments->no_report)
     printf("%-9s %s\n", "Report", report);
   free(report);
+  fuzz_patch_print(session, fuzz->ending);
 }
 
 static bool run_campaign(Fuzz *fuzz, Error *error) {
@@ -175,8 +178,9 @@ static bool run_campaign(Fuzz *fuzz, Error *error) {
   ok = output_write_record(output, describe(fuzz), ok ? error : &later) && ok;
   ok = ok && crash_options_export(&arguments->verdict, crashes_list(fuzz->session.crashes),
                                   fuzz->session.program, fuzz->session.invocation, error);
-  if (ok && !arguments->no_report)
-    ok = write_report(fuzz, error) && output_write_record(output, describe(fuzz), error);
+  ok = ok && fuzz_patch_measure(&fuzz->session, fuzz->ending, error) &&
+       (arguments->no_report || write_report(fuzz, error)) &&
+       output_write_record(output, describe(fuzz), error);
   if (ok && fuzz->session.invocation->json)
     json_print(describe(fuzz));
   else if (ok)
@@ -187,18 +191,19 @@ static bool run_campaign(Fuzz *fuzz, Error *error) {
 /* A crash that there was no time to look into cannot be taken for a known one. */
 static bool holds_checks(const Fuzz *fuzz) {
   CrashCounts counts = crashes_count(fuzz->session.crashes);
-  return campaign_status(fuzz->campaign).targets_reached == fuzz->session.targets.count &&
+  return session_has_reached_targets(&fuzz->session) &&
          !(fuzz->arguments->fails_on_crash && counts.failing + counts.pending);
 }
 
 static Status run(const void *raw, const Invocation *invocation, Error *error) {
-  Fuzz fuzz = {.arguments = raw};
+  Fuzz fuzz = {.arguments = raw, .ending = json_object()};
   Status status = open_session(&fuzz, invocation, error);
   if (status == STATUS_DONE &&
       !(open_campaign(&fuzz, invocation, error) && run_campaign(&fuzz, error)))
     status = STATUS_FAILED;
   if (status == STATUS_DONE && !holds_checks(&fuzz))
     status = STATUS_CHECK_FAILED;
+  json_decref(fuzz.ending);
   survey_free(&fuzz.survey);
   campaign_free(fuzz.campaign);
   peers_leave(fuzz.plan.campaign.peers);
@@ -217,6 +222,7 @@ const CliCommand fuzz_command = {
         "under sanitizers, and crashes are grouped and shortened. When branches level off, the\n"
         "labels that are not yet covered come in: limit,mcc, or those of --labels, or 'none'.\n"
         "PROGRAM.dict, PROGRAM.options and PROGRAM_seed_corpus.zip are used if they are there.\n"
+        "With --diff it works on what a patch changes, and ends with a verdict on that.\n"
         "Without --time or --runs, it goes on until Ctrl-C. The same command resumes.",
     .options = options,
     .arguments_size = sizeof(FuzzArguments),

@@ -24,12 +24,18 @@ typedef struct {
   Strings engine_arguments;
   LabelRequest request;
   LabelChoice choice;
+  PatchVerdict patch;
 } FuzzPlan;
 
 /* fuzz_plan.c. Free the plan in any case. */
 Status fuzz_plan(FuzzPlan *plan, const FuzzArguments *arguments, const Invocation *invocation,
                  Error *error);
 void fuzz_plan_free(FuzzPlan *plan);
+
+/* fuzz_patch.c. Without --diff, these do nothing. */
+/* Adds "changed" to `record`. */
+bool fuzz_patch_measure(const Session *session, json_t *record, Error *error);
+void fuzz_patch_print(const Session *session, const json_t *record);
 
 /* fuzz_screen.c: a screen that is redrawn on a terminal, and otherwise a plain line now and then.
  */

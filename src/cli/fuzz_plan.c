@@ -88,12 +88,15 @@ static bool read_conventions(FuzzPlan *plan, const Invocation *invocation, Error
 static Status read_labels(FuzzPlan *plan, const SearchArguments *given, Error *error) {
   plan->search.labels = NULL;
   plan->search.choice = (LabelChoiceArguments){0};
-  if (given->labels && strcmp(given->labels, "none") == 0)
-    return STATUS_DONE;
-  plan->campaign.labels = &plan->request;
+  plan->search.patch = &plan->patch;
+  bool has_labels = !given->labels || strcmp(given->labels, "none") != 0;
+  plan->campaign.labels = has_labels ? &plan->request : NULL;
   plan->campaign.insists_on_labels = given->labels;
-  return label_options_read(given->labels ?: default_labels, &given->choice, &plan->request,
-                            &plan->choice, error);
+  plan->campaign.judges_patch = given->choice.diff;
+  LabelChoiceArguments choice =
+      has_labels ? given->choice : (LabelChoiceArguments){.diff = given->choice.diff};
+  return patch_verdict_read(&plan->patch, has_labels ? given->labels ?: default_labels : NULL,
+                            &choice, &plan->request, &plan->choice, error);
 }
 
 static bool read_options(FuzzPlan *plan, const FuzzArguments *arguments, Error *error) {
@@ -138,4 +141,5 @@ void fuzz_plan_free(FuzzPlan *plan) {
   conventions_free(&plan->conventions);
   strings_free(&plan->engine_arguments);
   choice_free(&plan->choice);
+  patch_verdict_close(&plan->patch);
 }

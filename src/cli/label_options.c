@@ -1,5 +1,7 @@
 #include "cli/label_options.h"
 
+#include "base/notify.h"
+#include "cli/subject.h"
 #include "labels/ltest.h"
 #include "report/words.h"
 
@@ -20,7 +22,7 @@ const Option label_choice_options[] = {
      .kind = OPTION_TEXT,
      FIELD(diff),
      .value = "REVISION|FILE",
-     .help = "label only lines that 'git diff REVISION', or a patch, changes"},
+     .help = "keep to the lines that 'git diff REVISION', or a patch, changes"},
     {.name = "read-labels",
      .kind = OPTION_TEXT,
      FIELD(read_labels),
@@ -71,8 +73,8 @@ void label_options_print_counts(const LabelTable *table, FILE *stream) {
 void label_options_warn_skipped(const LabelTable *table) {
   vec_each (function, &table->functions)
     if (function->skipped)
-      error_print_message("byway", "warning: %s:%u: '%s' is not labelled, as %s", function->file,
-                          function->line, function->name, function->skipped);
+      notify_format(subject_notify, "warning: %s:%u: '%s' is not labelled, as %s", function->file,
+                    function->line, function->name, function->skipped);
 }
 
 static void print_fraction(const json_t *score) {

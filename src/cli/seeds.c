@@ -199,8 +199,7 @@ static Status run(const void *raw, const Invocation *invocation, Error *error) {
   Status status = session_open(&session, search, invocation, error);
   if (status == STATUS_DONE && !search_and_report(&session, peers, error))
     status = STATUS_FAILED;
-  if (status == STATUS_DONE &&
-      search_status(session.search).targets_reached < session.targets.count)
+  if (status == STATUS_DONE && !session_has_reached_targets(&session))
     status = STATUS_CHECK_FAILED;
   session_close(&session);
   peers_leave(peers);

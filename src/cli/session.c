@@ -133,6 +133,18 @@ static bool find_targets(Session *session, Error *error) {
   return true;
 }
 
+static bool judges_patch(const SearchArguments *arguments) {
+  return arguments->patch && arguments->patch->name;
+}
+
+static void add_patch_targets(Session *session) {
+  if (!judges_patch(session->arguments))
+    return;
+  PatchTargets targets = patch_verdict_targets(session->arguments->patch, session->model);
+  vec_append(&session->targets, targets.items, targets.count);
+  vec_free(&targets);
+}
+
 /* Labels are taken rarest first. */
 static bool weighs_by_model(const SearchArguments *arguments) {
   return arguments->strategy.uses_model || arguments->labels;
@@ -174,6 +186,7 @@ static bool start_search(Session *session, Error *error) {
                            .jobs = (unsigned)arguments->jobs,
                            .seed = arguments->seed,
                            .disabled = session->disabled,
+                           .keeps_to_targets = judges_patch(arguments),
                            .keeps_leads = arguments->is_in_campaign,
                            .solves_faults = arguments->is_in_campaign,
                            .crashes = session->crashes,
@@ -203,6 +216,9 @@ Status session_open(Session *session, const SearchArguments *arguments,
         subject_open_labelled(invocation, NULL, 0, &session->request, &session->program, error);
   if (status != STATUS_DONE)
     return status;
+  if (!changes_check_choice(session->program, &session->choice, error) ||
+      (arguments->patch && !patch_verdict_match(arguments->patch, session->program, error)))
+    return STATUS_FAILED;
   if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
                    error))
     return STATUS_USAGE;
@@ -214,6 +230,7 @@ Status session_open(Session *session, const SearchArguments *arguments,
     return STATUS_FAILED;
   if (!find_targets(session, error))
     return STATUS_USAGE;
+  add_patch_targets(session);
   session->interrupted = interrupts_flag();
   if (!(session->output = output_open(arguments->output, error)) ||
       !search_build(session->program, &session->executables, error) ||
@@ -252,7 +269,7 @@ Budget session_budget(const Session *session) {
 
 static json_t *describe_targets(const Session *session) {
   json_t *targets = json_array();
-  for (size_t i = 0; i < session->targets.count; i++) {
+  for (size_t i = 0; i < session->arguments->targets.count; i++) {
     const char *seed = search_target_seed(session->search, i);
     json_array_append_new(targets, json_pack("{so sb ss?}", "target",
                                              json_text(session->arguments->targets.items[i]),
@@ -279,8 +296,15 @@ json_t *session_describe(const Session *session) {
   return record;
 }
 
+bool session_has_reached_targets(const Session *session) {
+  for (size_t i = 0; i < session->arguments->targets.count; i++)
+    if (!search_target_seed(session->search, i))
+      return false;
+  return true;
+}
+
 void session_print_targets(const Session *session) {
-  for (size_t i = 0; i < session->targets.count; i++) {
+  for (size_t i = 0; i < session->arguments->targets.count; i++) {
     const char *seed = search_target_seed(session->search, i);
     printf("%-9s %s: %s%s\n", "Target", session->arguments->targets.items[i],
            seed ? "reached by " : "not reached", seed ?: "");

@@ -4,6 +4,7 @@
 
 #include "cli/crash_options.h"
 #include "cli/label_options.h"
+#include "cli/patch_verdict.h"
 #include "cli/strategy.h"
 #include "cli/subject.h"
 #include "search/search.h"
@@ -24,6 +25,7 @@ typedef struct {
   const char *archive;             /* a zip of more inputs; may be NULL */
   SanitizerArguments sanitizers;   /* zeroed for none */
   const VerdictArguments *verdict; /* may be NULL */
+  PatchVerdict *patch;             /* whose lines to work on; may be NULL */
 } SearchArguments;
 
 /* The rows of an OPTION_GROUP that fills a SearchArguments. */
@@ -39,7 +41,7 @@ typedef struct {
   Launch launch;
   Model *model;
   Guided *guided;
-  Vec(Target) targets;
+  Vec(Target) targets; /* the user's, and then the patch's */
   PartSet disabled;
   Dictionary words;
   InputFiles inputs;
@@ -63,5 +65,8 @@ Budget session_budget(const Session *session);
 /* The content of run.json. */
 json_t *session_describe(const Session *session);
 
-/* Prints a line of a summary for each target. */
+/* Whether each target that the user named was reached. */
+bool session_has_reached_targets(const Session *session);
+
+/* Prints a line of a summary for each of those. */
 void session_print_targets(const Session *session);

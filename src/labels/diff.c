@@ -10,24 +10,24 @@ static void take_line(LabelChoice *choice, const char *file, uint32_t line) {
     vec_push(&choice->lines, (LineRange){text_copy(file), line, line});
 }
 
-/* Frees the patch. */
-static void take_patch(LabelChoice *choice, Patch *patch) {
+void patch_choose(const Patch *patch, LabelChoice *choice) {
   choice->by_lines = true;
   vec_each (file, patch)
     vec_each (line, &file->lines)
       if (line->text)
         take_line(choice, file->name, line->number);
-  patch_free(patch);
 }
 
 void choice_add_diff(LabelChoice *choice, const char *diff) {
   Patch patch = patch_parse(diff);
-  take_patch(choice, &patch);
+  patch_choose(&patch, choice);
+  patch_free(&patch);
 }
 
 bool choice_read_diff(LabelChoice *choice, const char *source, Error *error) {
   Patch patch;
   bool ok = patch_read(&patch, source, error);
-  take_patch(choice, &patch);
+  patch_choose(&patch, choice);
+  patch_free(&patch);
   return ok;
 }

@@ -1,7 +1,7 @@
 /* What a unified diff changes, as `git diff` and `diff -ru` write it, with colours or without. */
 #pragma once
 
-#include "base/error.h"
+#include "labels/choice.h"
 
 typedef struct {
   uint32_t number; /* in the new file */
@@ -20,3 +20,6 @@ Patch patch_parse(const char *diff);
 /* From a file of that name, or else from `git diff SOURCE`. Free the patch in any case. */
 bool patch_read(Patch *patch, const char *source, Error *error);
 void patch_free(Patch *patch);
+
+/* Has the choice take only the lines that the patch adds. */
+void patch_choose(const Patch *patch, LabelChoice *choice);

@@ -59,7 +59,7 @@ static bool explain_mismatch(const Program *program, const char *first, Error *e
   return error_hint(error, "Check that byway-cc compiled the patched files into this program.");
 }
 
-bool changes_find(Program *program, const Patch *patch, const char *name, Changes *changes,
+bool changes_find(Program *program, const Patch *patch, const char *name, ChangedLines *changes,
                   Error *error) {
   if (!sources_load(program, error))
     return false;
@@ -69,7 +69,7 @@ bool changes_find(Program *program, const Patch *patch, const char *name, Change
     has_match |= source != NULL;
     vec_each (line, &file->lines)
       if (source)
-        vec_push(changes, (Change){source->name, line->number, !line->text});
+        vec_push(changes, (ChangedLine){source->name, line->number, !line->text});
   }
   if (has_match)
     return true;
