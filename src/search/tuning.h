@@ -186,6 +186,18 @@ enum {
 };
 static const double TRIM_WORTH_ANOTHER_ROUND = 0.6; /* a round that left less than this may again */
 
+/* ---- Faults ---- */
+
+enum {
+  FAULTS_WEIGHT = 3,          /* most of its visits pay nothing that the bandit can see */
+  FAULTS_CATCH_UP_VISITS = 8, /* after one entry's, towards its least share */
+  SAMPLE_ODDS = 8, /* spreads the sanitizers' share of new sets of edges over many entries */
+};
+/* Of the time, even while urgent entries leave none to the bandit. */
+static const double FAULTS_LEAST_SHARE = 0.1;
+static const double REWARD_BUG = 30, REWARD_HEADROOM = 0.02; /* as against REWARD_SEED */
+static const double COST_OF_ACCESS = 10e-9;                  /* in the checker */
+
 /* ---- Guided paths ---- */
 
 enum {

@@ -35,7 +35,7 @@ static void add_access(Text *text, const CheckRecord *check) {
 
 static void add_fault(Text *text, const CheckRecord *check) {
   if (!check) {
-    text_add(text, "a crash");
+    text_add(text, "a crash in the checker");
   } else if (check_is_division(check)) {
     add_signed(text, check->offset);
     text_add(text, " divided by ");

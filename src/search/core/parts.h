@@ -16,7 +16,8 @@
   ROW(PART_RARE, rare, "rare", "mutates a rare input in the bytes that its outcome leaves free")   \
   ROW(PART_GROW, grow, "splice", "adds fragments to the widest inputs")                            \
   ROW(PART_LOOKAHEAD, lookahead, NULL, "takes a few steps that show nothing new")                  \
-  ROW(PART_DESCEND, descend, "dive", "passes the check that failed last, again and again")
+  ROW(PART_DESCEND, descend, "dive", "passes the check that failed last, again and again")         \
+  ROW(PART_FAULTS, faults, "fault", "in a campaign, aims at faults on the paths that are covered")
 
 /* How candidates are made from a trace: `mutator_NAME` in mutators/NAME.c. */
 #define MUTATORS(ROW)                                                                              \
@@ -52,6 +53,11 @@
   ROW(PART_CHECKSUMS, checksums, NULL, "bypasses checksums, and repairs what is kept")             \
   ROW(PART_KEYWORDS, keywords, NULL, "learns the keywords that are matched byte by byte")          \
   ROW(PART_Z3, z3, NULL, "asks Z3 what the solver's own layers cannot answer")                     \
+  ROW(PART_BOUNDS, bounds, NULL, "solves for offsets, lengths, sizes and divisors that fault")     \
+  ROW(PART_LOOPS, loops, NULL, "pushes what loops count past the end of an object")                \
+  ROW(PART_LIFETIMES, lifetimes, NULL, "releases a block before its use")                          \
+  ROW(PART_HEADROOM, headroom, NULL, "goes on from inputs that come closer to a fault")            \
+  ROW(PART_SAMPLES, samples, NULL, "gives the sanitizers inputs whose set of edges is new")        \
   ROW(PART_RESTART, restart, NULL, "forgets what was seen after a long time without a find")
 
 #define PART_ID(id, ...) id,

@@ -99,6 +99,19 @@ static void keep_if_new(Runner *runner, const Job *job, Origin origin) {
     admit(runner, entry_new(entry, input, job->size));
 }
 
+/* An error that changes no branch shows only under a sanitizer, which is too slow for every run. A
+ * run whose set of edges is new is the likeliest to have one that others lack (as in SAND). */
+static void sample(Runner *runner, const Job *job) {
+  const SearchOptions *options = &runner->setting->options;
+  if (!options->solves_faults || !options->crashes || job->finding_count || job_faulted(job) ||
+      !random_one_in(&runner->random, SAMPLE_ODDS) ||
+      !setting_uses(runner->setting, PART_SAMPLES) || !crashes_wants_samples(options->crashes) ||
+      !sieve_add(&runner->shared->tried, hash_mix(PART_SAMPLES, job->edge_set)))
+    return;
+  runner->counts[PART_SAMPLES].uses++;
+  crashes_sample(options->crashes, executor_input(runner->probe, job), job->size);
+}
+
 void batch_run(Runner *runner) {
   Control *control = &runner->shared->control;
   Error error;
@@ -111,6 +124,7 @@ void batch_run(Runner *runner) {
       continue;
     keep_if_record(runner, job, runner->origins[i]);
     keep_if_new(runner, job, runner->origins[i]);
+    sample(runner, job);
   }
   if (control_is_out_of_runs(control))
     control->halt = true;

@@ -8,6 +8,10 @@ static const struct Row {
   const StageKind *kind;
 } rows[] = {STAGES(ROW)};
 
+static bool is_on(const Setting *setting, const struct Row *row) {
+  return setting_uses(setting, row->id) && (!row->kind->applies || row->kind->applies(setting));
+}
+
 bool stage_open(Stage *stage, Runner *runner, Knowledge *knowledge, Error *error) {
   Means means = {.setting = runner->setting,
                  .tries = &knowledge->tries,
@@ -22,7 +26,7 @@ bool stage_open(Stage *stage, Runner *runner, Knowledge *knowledge, Error *error
                  .watched = executor_channel(runner->tracer)->trace.watched};
   *stage = (Stage){runner, knowledge, {.means = means, .trace = &runner->trace}, .boldness = 1};
   for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
-    if (row->kind->open && setting_uses(runner->setting, row->id) &&
+    if (row->kind->open && is_on(runner->setting, row) &&
         !row->kind->open(stage, &stage->states[row->id], error))
       return false;
   return true;
@@ -38,7 +42,7 @@ void stage_close(Stage *stage) {
 size_t stage_list_claims(const Setting *setting, Claim claims[PART_COUNT]) {
   size_t count = 0;
   for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
-    if (row->kind->pool != POOL_NEW && setting_uses(setting, row->id))
+    if (row->kind->pool != POOL_NEW && is_on(setting, row))
       claims[count++] = (Claim){row->id, row->kind->pool, row->kind->weight ?: 1};
   return count;
 }
@@ -63,6 +67,9 @@ void stage_run_first(Stage *stage, Entry *entry) {
   for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
     if (row->kind->pool == POOL_NEW)
       stage_run(stage, row->id, entry);
+  for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
+    if (row->kind->meet && stage->states[row->id])
+      row->kind->meet(stage, entry);
 }
 
 static void offer(void *runner, const Bytes *candidate, Origin origin) {

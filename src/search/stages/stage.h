@@ -10,6 +10,7 @@ typedef struct {
   Tally tries;
   Fragments *fragments;
   atomic_bool has_lengths; /* some trace had a length field */
+  struct Journal *journal; /* of the stage `faults`, which makes it and frees it */
 } Knowledge;
 
 /* What a stage works with. There is one for each worker. */
@@ -26,6 +27,10 @@ typedef struct {
   double weight; /* multiplies its share of the time; 0 for 1. Not for POOL_NEW. */
   /* Only a stage of POOL_NEW may change the entry. */
   void (*run)(Stage *stage, Entry *entry);
+  /* Sees every entry after its first visit, if the stage has a state. May be NULL. */
+  void (*meet)(Stage *stage, const Entry *entry);
+  /* Whether this search has a use for the stage; NULL if every search has. */
+  bool (*applies)(const Setting *setting);
   /* For a stage with state of its own in each worker; otherwise NULL. */
   bool (*open)(Stage *stage, void **state, Error *error);
   void (*close)(void *state);
