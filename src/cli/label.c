@@ -89,12 +89,20 @@ static bool check_paths(const Job *job, Error *error) {
   return !is_other || error_set(error, "'%s' is not C, and only C can be labelled", job->path);
 }
 
+static bool read_source(void *context, const char *file, Bytes *content) {
+  (void)context;
+  return file_is_regular(file) && file_read(file, content, &(Error){0});
+}
+
 static bool label_file(Job *job, const LabelRequest *request, Error *error) {
   if (!check_paths(job, error) || !file_read(job->path, &job->preprocessed, error))
     return false;
   if (!text_ends_with(job->path, ".i") && !run_compiler(job, "-E", &job->preprocessed, error))
     return false;
-  if (!labels_add(request, &job->preprocessed, &job->flags, &job->labelled, &job->table, error))
+  LabelRequest with_sources = *request;
+  with_sources.read_source = read_source;
+  if (!labels_add(&with_sources, &job->preprocessed, &job->flags, &job->labelled, &job->table,
+                  error))
     return false;
   /* What libclang refused may be another compiler's extension, or simply wrong. */
   return !job->table.had_errors || run_compiler(job, "-fsyntax-only", NULL, error);

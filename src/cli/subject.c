@@ -114,10 +114,6 @@ void subject_warn_of_no_input(const Model *model) {
                  "if a library delivers it, name the function with --input-function.");
 }
 
-static const Bytes *read_source(void *program, const char *file) {
-  return program_source(program, file);
-}
-
 Wording *subject_wording(Program *program, const Model *model) {
-  return wording_new(model, read_source, program);
+  return wording_new(model, program);
 }

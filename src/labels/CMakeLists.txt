@@ -1,1 +1,1 @@
-byway_module(labels USES byway_base byway_expr byway_solver dep::clang)
+byway_module(labels USES byway_base byway_expr byway_solver byway_spelling dep::clang)

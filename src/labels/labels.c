@@ -15,7 +15,8 @@ typedef struct {
   Pruner *pruner;
   Map ordinals, places;
   Text *output;
-  uint32_t copied; /* how much of the unit's text is in the output */
+  uint32_t copied;  /* how much of the unit's text is in the output */
+  Speller *speller; /* NULL without sources */
 } Labeller;
 
 static const char *locate(Labeller *labeller, CXSourceLocation location, uint32_t *line) {
@@ -47,10 +48,15 @@ static bool enter_labels(Labeller *labeller, const char *function, Point *point)
   bool chosen = choice_takes_lines(labeller->choice, label.file, label.line, last_line);
   vec_each (objective, &point->objectives) {
     Text predicate = {0};
-    term_add_description(point, &labeller->unit, objective->predicate, &predicate);
-    label.predicate = text_take(&predicate);
     label.criterion = objective->criterion;
+    /* The key is of the expanded text, which does not depend on the sources being at hand. */
+    term_add_description(point, &labeller->unit, NULL, objective->predicate, &predicate);
+    label.predicate = predicate.items;
     label.key = make_key(labeller, &label);
+    predicate.count = 0;
+    term_add_description(point, &labeller->unit, labeller->speller, objective->predicate,
+                         &predicate);
+    label.predicate = text_take(&predicate);
     label.stand_in = objective->label = (uint32_t)table->labels.count;
     memcpy(label.mutation, objective->mutation, sizeof label.mutation);
     if (chosen) {
@@ -139,11 +145,14 @@ bool labels_add(const LabelRequest *request, const Bytes *text, const Strings *f
   if (ok) {
     table->had_errors = labeller.unit.has_own_errors;
     labeller.pruner = prune_new();
+    if (request->read_source)
+      labeller.speller = speller_new(text, request->read_source, request->source_context);
     start_output(&labeller);
     vec_each (function, &labeller.unit.functions)
       label_function(&labeller, *function);
     copy_up_to(&labeller, labeller.unit.size);
     prune_free(labeller.pruner);
+    speller_free(labeller.speller);
   }
   unit_free(&labeller.unit);
   map_free(&labeller.ordinals);

@@ -8,6 +8,7 @@
 
 #include "labels/choice.h"
 #include "labels/table.h"
+#include "spelling/reader.h"
 
 typedef struct LabelRequest {
   Criteria criteria;
@@ -16,6 +17,8 @@ typedef struct LabelRequest {
   /* For byway's own variants: each label becomes `if (LABELS_MARKER(key, predicate)) {}`, and
    * values that may be unset pass through the overloaded LABELS_PIN. Neither has a definition. */
   bool as_markers;
+  SourceReader *read_source; /* so that predicates can name macros; may be NULL */
+  void *source_context;
 } LabelRequest;
 
 #define LABELS_MARKER "__byway_label"

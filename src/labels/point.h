@@ -6,6 +6,7 @@
 
 #include "labels/criteria.h"
 #include "labels/syntax.h"
+#include "spelling/spelling.h"
 
 /* Indexes a point's terms. */
 typedef uint32_t TermId;
@@ -94,7 +95,9 @@ TermId term_arithmetic(Point *point, TermOp op, TermId a, TermId b, TermId divis
 bool term_is_known(const Point *point, TermId id, uint64_t *value);
 
 /* Adds a predicate as a reader wants it, in terms of the source. */
-void term_add_description(const Point *point, const Unit *unit, TermId id, Text *text);
+/* With a `speller`, macros are left as they were written. */
+void term_add_description(const Point *point, const Unit *unit, Speller *speller, TermId id,
+                          Text *text);
 
 /* Adds it as C without branches. `names` has each catch's temporary. */
 void term_add_code(const Point *point, char *const *names, TermId id, Text *text);

@@ -19,8 +19,8 @@ typedef enum { VERDICT_UNKNOWN, VERDICT_COVERED, VERDICT_UNCOVERABLE } Verdict;
 
 /* Its number, in labelled code and in reports, is its index in the table plus one. */
 typedef struct {
-  /* Hashes the file, function, criterion, predicate and ordinal: stable for one compiler and set
-   * of flags, whichever other labels are asked for. */
+  /* Hashes the file, function, criterion, expanded predicate and ordinal: stable for one compiler
+   * and set of flags, whichever other labels are asked for. */
   uint64_t key;
   Criterion criterion;
   LabelState state;
@@ -29,7 +29,7 @@ typedef struct {
   uint32_t line;        /* in `file` */
   const char *file;     /* as the compiler was given it */
   const char *function; /* this and `file` belong to the table */
-  char *predicate;      /* in terms of the source, macros expanded */
+  char *predicate;      /* as the source spells it */
   char mutation[12];    /* such as "< to <="; empty if it stands for no mutant */
 } Label;
 

@@ -32,6 +32,7 @@ typedef enum {
 typedef struct {
   const Point *point;
   const Unit *unit;
+  Speller *speller;
   Text *text;
 } Describer;
 
@@ -45,9 +46,21 @@ static void describe_source(const Describer *describer, const Syntax *node, Bind
     binding = BINDS_SUM;
   else if (node->binary || node->kind == SYNTAX_CONDITIONAL)
     binding = BINDS_LOOSELY;
-  text_add(describer->text, "%s", binding < needed ? "(" : "");
-  unit_add_text(describer->unit, node->extent, describer->text);
-  text_add(describer->text, "%s", binding < needed ? ")" : "");
+  const char *text = describer->unit->text;
+  Stretch words =
+      describer->speller
+          ? speller_between(describer->speller, text + node->extent.start, text + node->extent.end)
+          : (Stretch){0};
+  Spelling spelling =
+      words.begin < words.end ? speller_spell(describer->speller, words) : (Spelling){0};
+  bool is_wrapped = binding < needed && !spelling.binds_tightly;
+  text_add(describer->text, "%s", is_wrapped ? "(" : "");
+  if (spelling.text)
+    text_add(describer->text, "%s", spelling.text);
+  else
+    unit_add_text(describer->unit, node->extent, describer->text);
+  text_add(describer->text, "%s", is_wrapped ? ")" : "");
+  free(spelling.text);
 }
 
 static void describe(const Describer *describer, TermId id, Binding needed);
@@ -99,8 +112,9 @@ static void describe(const Describer *describer, TermId id, Binding needed) {
   }
 }
 
-void term_add_description(const Point *point, const Unit *unit, TermId id, Text *text) {
-  describe(&(Describer){point, unit, text}, id, BINDS_LOOSELY);
+void term_add_description(const Point *point, const Unit *unit, Speller *speller, TermId id,
+                          Text *text) {
+  describe(&(Describer){point, unit, speller, text}, id, BINDS_LOOSELY);
 }
 
 static const char *integer_name(unsigned width, bool is_signed) {

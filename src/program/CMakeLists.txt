@@ -13,7 +13,7 @@ function(byway_fingerprint macro)
 endfunction()
 
 byway_fingerprint(BITCODE_FINGERPRINT sites program abi)
-byway_fingerprint(LABELS_FINGERPRINT labels expr solver abi)
+byway_fingerprint(LABELS_FINGERPRINT labels spelling expr solver abi)
 byway_fingerprint(VARIANT_FINGERPRINT instrument abi)
 byway_fingerprint(ANALYSIS_FINGERPRINT model expr solver coverage rarity corpus abi)
 target_include_directories(byway_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

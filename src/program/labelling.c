@@ -23,11 +23,22 @@ static Bytes text_to_label(const Program *program, const Record *record) {
   return sources_unit_text(program, &bare);
 }
 
+static bool read_recorded(void *program, const char *file, Bytes *content) {
+  const Bytes *source = program_source(program, file);
+  if (source)
+    *content = (Bytes){memory_copy(source->items, source->count), source->count, source->count + 1};
+  return source;
+}
+
 bool labelling_run(const Program *program, const Record *record, const LabelRequest *request,
                    Bytes *text, LabelTable *table, Error *error) {
   Bytes plain = text_to_label(program, record);
   Text labelled = {0};
-  bool ok = labels_add(request, &plain, &record->flags, &labelled, table, error) ||
+  LabelRequest with_sources = *request;
+  with_sources.read_source = read_recorded;
+  with_sources.source_context =
+      (Program *)program; /* its sources are loaded, so it stays as it is */
+  bool ok = labels_add(&with_sources, &plain, &record->flags, &labelled, table, error) ||
             error_set(error, "cannot label '%s'\n%s", record->name, error->message);
   *text = (Bytes){(uint8_t *)labelled.items, labelled.count, labelled.capacity};
   vec_free(&plain);

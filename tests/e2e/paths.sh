@@ -19,11 +19,11 @@ test_the_papers_figures() {
 }
 
 test_a_path_reads_as_source() {
-  expect_status 0 byway paths -k 2 -- "$keywords" @arg
-  expect_text stdout "path 1: 1 in 1.4e17 (2^-57.0), 9 branches"
+  expect_status 0 byway paths --exact -k 2 -- "$keywords" @arg
+  expect_text stdout "path 1: 1 in 1.4e17 (57.0 bits), 9 branches"
   expect_text stdout "1 in 256     at[0] == 'D' is true"
   expect_equal "$(grep -c '^ + ' stdout)" 1
-  expect_status 0 byway paths --json -k 1 -- "$keywords" @arg
+  expect_status 0 byway paths --json --exact -k 1 -- "$keywords" @arg
   expect_json stdout '.paths[0].branches[3] | .line == 8 and .column == 7 and .taken == false and
     .function == "skip_bracket" and .calls[0].line == 25'
 }
@@ -65,7 +65,7 @@ test_prolog_derives_the_same_paths() {
     byway graph -o facts.pl $reductions -- "$shapes" @arg
     swipl "$root/src/model/export/paths.pl" -- facts.pl "$kind" "$depth" |
       awk '{ $1 = int($1 * -1000 + 0.5); print }' | sed -E 's/=(case|default)[^ ]*/=/g' | sort >derived
-    byway paths --json -k 9999 --keep-infeasible --kind "$kind" --depth "$depth" -- "$shapes" @arg |
+    byway paths --json --exact -k 9999 --keep-infeasible --kind "$kind" --depth "$depth" -- "$shapes" @arg |
       jq -r 'def at: "\(.line):\(.column)"; .paths[] | [(0 - .log2_probability * 1000 + 0.5 | floor),
         (.branches[] | ([.calls[], . | at] | join(">")) + "=" + ({"true": "1", "false": "0"}[.side] // ""))]
         | join(" ")' | sort >native
@@ -90,7 +90,7 @@ test_source_stays_text() {
     'if ((s[1] & 3) == 2 || BLANK(s[0])) return 2; }' >"$name"
   expect_status 0 byway paths -- "$name"
   expect_text stdout "(s[1] & 3) == 2 is"
-  expect_text stdout "s[0] [== '\\t'] is"
+  expect_text stdout "s[0] == 9 is"
   if grep -q $'\e' stdout; then fail "a control character got through"; fi
   expect_status 0 byway graph -o graph.svg -- "$name"
   expect_text graph.svg '\&quot;]&lt;b&gt;&amp;lt;?'

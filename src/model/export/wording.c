@@ -1,37 +1,9 @@
-/* Puts conditions, sides and odds into words. */
+/* Puts sides and odds into words. */
 #include "model/export/wording.h"
 
-#include "base/json.h"
-#include "model/export/excerpt.h"
 #include "model/structure.h"
 
-#include <ctype.h>
-
 enum { CASES_SHOWN = 6 };
-
-struct Wording {
-  const Model *model;
-  SourceReader *read;
-  void *context;
-  Vec(Excerpts) files;
-  Map file_of_source; /* counted from 1 */
-};
-
-Wording *wording_new(const Model *model, SourceReader *read, void *context) {
-  Wording *wording = memory_new(1, sizeof *wording);
-  *wording = (Wording){model, read, .context = context};
-  return wording;
-}
-
-void wording_free(Wording *wording) {
-  if (!wording)
-    return;
-  vec_each (file, &wording->files)
-    excerpts_free(file);
-  vec_free(&wording->files);
-  map_free(&wording->file_of_source);
-  free(wording);
-}
 
 /* Whether a value is a byte, or likely to be one. */
 static bool is_character(LLVMValueRef value) {
@@ -51,41 +23,6 @@ static void add_constant(Text *text, LLVMValueRef constant, LLVMValueRef compare
     text_add(text, "'%c'", (int)value);
 }
 
-static void add_hidden_comparison(Text *text, LLVMValueRef condition) {
-  static const char *const signs[] = {"==", "!=", ">", ">=", "<", "<=", ">", ">=", "<", "<="};
-  if (!LLVMIsAICmpInst(condition))
-    return;
-  unsigned fixed = !LLVMIsAConstantInt(LLVMGetOperand(condition, 0));
-  LLVMValueRef constant = LLVMGetOperand(condition, fixed);
-  LLVMIntPredicate predicate = LLVMGetICmpPredicate(condition);
-  if (!LLVMIsAConstantInt(constant) || LLVMGetIntTypeWidth(LLVMTypeOf(constant)) > 64 ||
-      (predicate == LLVMIntNE && LLVMIsNull(constant)))
-    return;
-  text_add(text, fixed ? " [%s " : " [", signs[predicate - LLVMIntEQ]);
-  add_constant(text, constant, LLVMGetOperand(condition, !fixed));
-  text_add(text, fixed ? "]" : " %s]", signs[predicate - LLVMIntEQ]);
-}
-
-char *wording_condition(Wording *wording, uint32_t number) {
-  const Site *site = &wording->model->sites->sites.items[number];
-  const Bytes *source = wording->read(wording->context, site->file);
-  if (!source)
-    return text_copy("");
-  uint32_t *position = map_at(&wording->file_of_source, map_pointer_key(source->items));
-  if (!*position) {
-    vec_push(&wording->files, excerpts_of(source));
-    *position = (uint32_t)wording->files.count;
-  }
-  Text text = {0};
-  bool compares =
-      excerpts_add_atom(&wording->files.items[*position - 1], site->line, site->column, &text);
-  if (text.count && !compares && !site->is_switch)
-    add_hidden_comparison(&text, LLVMGetOperand(site->terminator, 0));
-  char *plain = text_printable(text.count ? text.items : "");
-  vec_free(&text);
-  return plain;
-}
-
 char *wording_side(const Model *model, uint32_t outcome) {
   const Site *site = model_site_of(model, outcome);
   uint32_t side = model->outcomes[outcome].side, shown = 0;
@@ -101,8 +38,7 @@ char *wording_side(const Model *model, uint32_t outcome) {
     if (shown++ == CASES_SHOWN)
       text_add(&text, "...");
     else
-      add_constant(&text, LLVMGetOperand(site->terminator, 2 * i),
-                   LLVMGetOperand(site->terminator, 0));
+      add_constant(&text, value_of_case(site->terminator, i), LLVMGetOperand(site->terminator, 0));
   }
   return text_take(&text);
 }
