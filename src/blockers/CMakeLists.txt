@@ -1,1 +1,2 @@
-byway_module(blockers USES byway_concolic byway_coverage)
+byway_module(blockers FOLDERS attack diagnosis flow proof reasons
+             USES byway_concolic byway_coverage byway_search)

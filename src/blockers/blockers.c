@@ -1,19 +1,11 @@
+/* Finds the blockers, and ranks them. */
 #include "blockers/blockers.h"
 
 #include "base/hash.h"
-#include "blockers/settings.h"
+#include "blockers/diagnosis/diagnosis.h"
 #include "model/guide.h"
 
 #include <math.h>
-
-const char *reason_name(Reason reason) {
-  static const char *const names[] = {
-      [REASON_UNKNOWN] = "unknown",   [REASON_SOLVABLE] = "solvable",
-      [REASON_LENGTH] = "length",     [REASON_HARNESS] = "harness",
-      [REASON_CHECKSUM] = "checksum", [REASON_UNMODELLED] = "unmodelled",
-  };
-  return names[reason];
-}
 
 static uint32_t count_arrivals(const Coverage *coverage, const Site *site) {
   uint32_t most = 0;
@@ -22,11 +14,10 @@ static uint32_t count_arrivals(const Coverage *coverage, const Site *site) {
   return most;
 }
 
-static bool is_blocker(const Coverage *coverage, uint32_t side) {
-  const ModelOutcome *outcome = &coverage->outcomes[side];
+static bool is_blocked(const Coverage *coverage, uint32_t side) {
   return coverage->approaches[side].closest[0] && !coverage_hits(coverage, side) &&
-         coverage_counts_outcome(coverage, side) && !outcome->tests_allocation &&
-         !isinf(outcome->log2_probability);
+         coverage_counts_outcome(coverage, side) &&
+         !isinf(coverage->outcomes[side].log2_probability);
 }
 
 static int compare_blockers(const void *first, const void *second) {
@@ -37,65 +28,120 @@ static int compare_blockers(const void *first, const void *second) {
 }
 
 /* Blockers in one function with as much behind them are mostly ways into the same code, as the
- * atoms of one condition are. Each counts for half of the one before, or they would fill the top.
- */
+ * atoms of one condition are, and those that wait on one blocker are lifted with it. Each counts
+ * for half of the one before, or they would fill the top. */
 static void discount_repeats(const Coverage *coverage, Blockers *blockers) {
   const double steps_per_doubling = 8;
   Map counts = {0};
   vec_each (blocker, blockers) {
     uint64_t size = (uint64_t)(steps_per_doubling * log2(1 + blocker->behind));
-    uint32_t *count =
-        map_at(&counts, hash_mix(coverage_site_of(coverage, blocker->side)->function, size));
-    blocker->score = ldexp(blocker->score, -(int)(*count)++);
+    uint32_t function = coverage_site_of(coverage, blocker->side)->function;
+    uint32_t repeats = (*map_at(&counts, hash_mix(function, size)))++;
+    if (blocker->waits_on != SITES_NONE) {
+      uint32_t cause = blockers->diagnosis->openings.of_outcome[blocker->side].cause;
+      repeats += (*map_at(&counts, hash_mix(hash_mix(SITES_NONE, blocker->waits_on), cause)))++;
+    }
+    blocker->score = ldexp(blocker->score, -(int)repeats);
   }
   map_free(&counts);
 }
 
-/* The count of what is reachable stops at what is covered. With this, it also stops at what the
- * settings shut. */
-static uint8_t *covered_or_shut(const Coverage *coverage, const Settings *settings) {
-  uint8_t *outcomes = coverage_covered_outcomes(coverage);
-  vec_each (site, &coverage->sites->sites)
-    if (!settings_open_code(settings, site->terminator))
+static void put_awaited_first(Blockers *blockers) {
+  Map position_of = {0}; /* counted from 1 */
+  Vec(Blocker) ordered = {0};
+  Indices chain = {0};
+  for (uint32_t i = 0; i < blockers->count; i++)
+    *map_at(&position_of, blockers->items[i].side) = i + 1;
+  vec_each (blocker, blockers)
+    if (!map_get(&position_of, blocker->waits_on))
+      blocker->waits_on = SITES_NONE;
+  vec_each (blocker, blockers) {
+    for (uint32_t *position = map_find(&position_of, blocker->side); position && *position;) {
+      vec_push(&chain, *position - 1);
+      *position = 0;
+      position = map_find(&position_of, blockers->items[vec_last(&chain)].waits_on);
+    }
+    while (chain.count)
+      vec_push(&ordered, blockers->items[vec_pop(&chain)]);
+  }
+  blockers->count = 0;
+  vec_append(blockers, ordered.items, ordered.count);
+  vec_free(&ordered);
+  vec_free(&chain);
+  map_free(&position_of);
+}
+
+/* The count of what is behind a blocker stops at what is covered. For one that the input decides,
+ * it also stops at what the input cannot open. */
+static uint8_t *covered_or_shut(const Openings *openings) {
+  uint8_t *outcomes = coverage_covered_outcomes(openings->coverage);
+  vec_each (site, &openings->coverage->sites->sites) {
+    Opening opening = openings_of_code(openings, site->terminator);
+    if (!opening.order || opening.control != CONTROL_INPUT)
       memset(outcomes + site->first_outcome, true, site->outcome_count);
+  }
   return outcomes;
+}
+
+static void score(const Coverage *coverage, Blockers *blockers) {
+  const Openings *openings = &blockers->diagnosis->openings;
+  uint8_t *covered = coverage_covered_outcomes(coverage), *closed = covered_or_shut(openings);
+  Reachable *reachable = reachable_new(coverage->options.model);
+  vec_each (blocker, blockers) {
+    bool is_for_input = openings->of_outcome[blocker->side].control == CONTROL_INPUT;
+    blocker->behind =
+        reachable_uncovered(reachable, is_for_input ? closed : covered, blocker->side);
+    blocker->score = blocker->behind * log2(2 + coverage->outcomes[blocker->side].rarity);
+  }
+  reachable_free(reachable);
+  free(covered);
+  free(closed);
 }
 
 Blockers blockers_list(const Coverage *coverage) {
   Blockers blockers = {0};
   for (uint32_t side = 0; side < coverage->points.first_function; side++)
-    if (is_blocker(coverage, side))
-      vec_push(&blockers, (Blocker){.side = side});
+    if (is_blocked(coverage, side) && !coverage->outcomes[side].tests_allocation)
+      vec_push(&blockers, (Blocker){.side = side, .waits_on = SITES_NONE});
   return blockers;
 }
 
 Blockers blockers_find(const Coverage *coverage) {
-  Blockers blockers = blockers_list(coverage);
-  Settings *settings = settings_new(coverage);
-  uint8_t *covered = coverage_covered_outcomes(coverage);
-  uint8_t *closed = covered_or_shut(coverage, settings);
-  Reachable *reachable = reachable_new(coverage->options.model);
-  vec_each (blocker, &blockers) {
-    uint32_t side = blocker->side, inputs[CLOSEST_COUNT + SAMPLE_COUNT];
+  Blockers blockers = {.diagnosis = diagnosis_new(coverage)};
+  for (uint32_t side = 0; side < coverage->points.first_function; side++) {
+    if (!is_blocked(coverage, side))
+      continue;
+    uint32_t inputs[CLOSEST_COUNT + SAMPLE_COUNT];
     approach_inputs(&coverage->approaches[side], inputs);
-    blocker->closest = inputs[0];
-    blocker->arrivals = count_arrivals(coverage, coverage_site_of(coverage, side));
-    blocker->behind =
-        reachable_uncovered(reachable, settings_open_side(settings, side) ? closed : covered, side);
-    blocker->score = blocker->behind * log2(2 + coverage->outcomes[side].rarity);
+    Blocker blocker = {side, .arrivals = count_arrivals(coverage, coverage_site_of(coverage, side)),
+                       .closest = inputs[0],
+                       .waits_on = diagnosis_waits_on(blockers.diagnosis, side),
+                       .suspected = reason_suspect(blockers.diagnosis, side)};
+    if (blocker.suspected && blocker.suspected->is_set_aside)
+      vec_push(&blockers.set_aside, blocker);
+    else
+      vec_push(&blockers, blocker);
   }
+  score(coverage, &blockers);
   vec_sort(&blockers, compare_blockers);
   discount_repeats(coverage, &blockers);
   vec_sort(&blockers, compare_blockers);
-  reachable_free(reachable);
-  settings_free(settings);
-  free(covered);
-  free(closed);
+  put_awaited_first(&blockers);
   return blockers;
 }
 
+uint32_t blockers_gate(const Blockers *blockers, LLVMValueRef instruction) {
+  return blockers->diagnosis ? openings_of_code(&blockers->diagnosis->openings, instruction).gate
+                             : SITES_NONE;
+}
+
 void blockers_free(Blockers *blockers) {
-  vec_each (blocker, blockers)
-    vec_free(&blocker->solution);
+  vec_each (blocker, blockers) {
+    attack_free(&blocker->attack);
+    judgement_free(&blocker->judgement);
+  }
   vec_free(blockers);
+  vec_free(&blockers->set_aside);
+  diagnosis_free(blockers->diagnosis);
+  blockers->diagnosis = NULL;
 }

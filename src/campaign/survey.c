@@ -1,5 +1,6 @@
 #include "campaign/survey.h"
 
+#include "base/clock.h"
 #include "report/report.h"
 
 bool survey_init(Survey *survey, const SearchOptions *setting, const Model *model,
@@ -58,31 +59,47 @@ static bool measure(Survey *survey, size_t count, Error *error) {
   return coverage_measure(survey->coverage, error);
 }
 
-static void take_figures(Survey *survey, const Blockers *blockers) {
+static double percent_of(const Coverage *coverage, unsigned number) {
+  const Measure *measure = &coverage->measures.items[number];
+  return measure_percent(measure, measure_covered(measure, CORPUS_ALL));
+}
+
+static void take_figures(Survey *survey) {
+  const Measure *paths = &survey->coverage->measures.items[MEASURE_RARE_PATH];
+  Figures *figures = &survey->figures;
+  figures->is_known = true;
+  figures->rarity_percent = percent_of(survey->coverage, MEASURE_RARITY);
+  figures->function_paths_percent = percent_of(survey->coverage, MEASURE_FUNCTION_PATHS);
+  figures->log2_rare_share = measure_log2_share(paths, measure_covered(paths, CORPUS_ALL));
+}
+
+static void take_blockers(Survey *survey, const Blockers *blockers) {
   const Coverage *coverage = survey->coverage;
-  const Measure *rarity = &coverage->measures.items[MEASURE_RARITY];
-  const Measure *paths = &coverage->measures.items[MEASURE_RARE_PATH];
-  Figures figures = {.is_known = true,
-                     .rarity_percent = measure_percent(rarity, measure_covered(rarity, CORPUS_ALL)),
-                     .log2_rare_share =
-                         measure_log2_share(paths, measure_covered(paths, CORPUS_ALL))};
+  memset(survey->figures.blockers, 0, sizeof survey->figures.blockers);
   for (size_t i = 0; i < MIN(blockers->count, SURVEY_BLOCKER_COUNT); i++) {
-    const Site *site = coverage_site_of(coverage, blockers->items[i].side);
-    figures.blockers[i].site = site;
-    figures.blockers[i].function = coverage->sites->functions.items[site->function].name;
-    figures.blockers[i].behind = blockers->items[i].behind;
+    const Blocker *blocker = &blockers->items[i];
+    const Site *site = coverage_site_of(coverage, blocker->side);
+    const Reason *reason = blocker->judgement.reason ?: blocker->suspected;
+    survey->figures.blockers[i] =
+        (TopBlocker){site, coverage->sites->functions.items[site->function].name, blocker->behind,
+                     reason ? reason->title : NULL};
   }
-  survey->figures = figures;
 }
 
 bool survey_update(Survey *survey, size_t count, Error *error) {
+  enum { RANKING_PATIENCE = 50 }; /* so ranking takes a fiftieth of the time */
   if (survey->find_count == survey->finds->count)
     return true;
   if ((!survey->coverage && !start(survey, false, error)) || !measure(survey, count, error))
     return false;
-  Blockers blockers = blockers_find(survey->coverage);
-  take_figures(survey, &blockers);
-  blockers_free(&blockers);
+  take_figures(survey);
+  double start = clock_seconds();
+  if (start >= survey->next_ranking) {
+    Blockers blockers = blockers_find(survey->coverage);
+    take_blockers(survey, &blockers);
+    blockers_free(&blockers);
+    survey->next_ranking = start + RANKING_PATIENCE * (clock_seconds() - start);
+  }
   return true;
 }
 
@@ -108,7 +125,8 @@ bool survey_report(Survey *survey, const Strings *command, const Strings *run_fl
                            .path_count = PATH_COUNT};
   bool ok = blockers_explain(survey->coverage, &blockers, EXPLAINED_COUNT, error) &&
             write_html(survey, &options, error);
-  take_figures(survey, &blockers);
+  take_figures(survey);
+  take_blockers(survey, &blockers);
   blockers_free(&blockers);
   return ok;
 }

@@ -8,15 +8,19 @@
 
 enum { SURVEY_BLOCKER_COUNT = 3 };
 
+typedef struct {
+  const Site *site; /* NULL past the last */
+  const char *function;
+  uint32_t behind;
+  const char *reason; /* may be NULL */
+} TopBlocker;
+
 /* Its `figures` are plain values, which may be read at any time. */
 typedef struct {
   bool is_known;
   double rarity_percent, log2_rare_share;
-  struct {
-    const Site *site; /* NULL past the last */
-    const char *function;
-    uint32_t behind;
-  } blockers[SURVEY_BLOCKER_COUNT];
+  double function_paths_percent; /* RP-Coverage, as the mean over functions */
+  TopBlocker blockers[SURVEY_BLOCKER_COUNT];
 } Figures;
 
 typedef struct {
@@ -28,6 +32,7 @@ typedef struct {
   Corpora corpora;
   Coverage *coverage; /* NULL before the first update */
   Figures figures;
+  double next_ranking; /* by the clock */
 } Survey;
 
 /* Builds what measuring needs, so that doing so later is quick. Free the survey in any case. */

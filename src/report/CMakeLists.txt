@@ -1,4 +1,4 @@
-byway_module(report USES byway_blockers byway_coverage)
+byway_module(report USES byway_blockers byway_coverage byway_crashes)
 
 # byway_embed(NAME FILE...): the files of page/, joined, become the string NAME.
 function(byway_embed name)
@@ -11,5 +11,5 @@ function(byway_embed name)
 endfunction()
 
 byway_embed(page_style style.css)
-byway_embed(page_script elements.js table.js chart.js source.js overview.js blockers.js lists.js
-            paths.js labels.js main.js)
+byway_embed(page_script elements.js address.js table.js filter.js chart.js source.js pane.js
+            overview.js blockers.js functions.js inputs.js paths.js labels.js main.js)

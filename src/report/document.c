@@ -185,9 +185,6 @@ static json_t *describe_functions(const Coverage *coverage) {
 }
 
 json_t *report_document(const Coverage *coverage, const ReportOptions *options, Error *error) {
-  json_t *blockers = report_blockers(coverage, options, error);
-  if (!blockers)
-    return NULL;
   const SiteFunction *entry =
       &coverage->sites->functions.items[model_entry(coverage->options.model)];
   json_t *document =
@@ -196,13 +193,12 @@ json_t *report_document(const Coverage *coverage, const ReportOptions *options, 
                 "keep_infeasible", coverage->options.keep_infeasible);
   add_figures(coverage, CORPUS_ALL, document);
   add_troubles(coverage, document);
-  report_set(document, "blocker_count", json_integer((json_int_t)options->blockers->count));
-  report_set(document, "blockers", blockers);
   report_set(document, "by_function", describe_functions(coverage));
   report_set(
       document, "uncovered_paths",
       describe_uncovered_paths(coverage, options->omits_uncovered ? 0 : options->path_count));
-  if (add_covered_paths(coverage, CORPUS_ALL, options->path_count, document, "covered_paths",
+  if (report_add_obstacles(coverage, options, document, error) &&
+      add_covered_paths(coverage, CORPUS_ALL, options->path_count, document, "covered_paths",
                         error) &&
       add_corpora(coverage, options->path_count, document, error))
     return document;

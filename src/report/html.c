@@ -3,6 +3,7 @@
 #include "report/parts.h"
 
 #include "base/file.h"
+#include "report/words.h"
 
 extern const char page_style[], page_script[];
 
@@ -27,18 +28,53 @@ static int add_data(const char *piece, size_t size, void *page) {
 }
 
 static json_t *describe_measures(const Coverage *coverage) {
-  static const char *const kinds[] = {
-      [MEASURE_COUNT] = "count", [MEASURE_BITS] = "bits", [MEASURE_LOG2] = "log2"};
+  static const char *const kinds[] = {[MEASURE_COUNT] = "count",
+                                      [MEASURE_BITS] = "bits",
+                                      [MEASURE_LOG2] = "log2",
+                                      [MEASURE_SHARES] = "shares"};
   json_t *list = json_array();
   vec_each (measure, &coverage->measures)
-    json_array_append_new(list, json_pack("{ssssss}", "name", measure->name, "title",
-                                          measure->title, "kind", kinds[measure->kind]));
+    json_array_append_new(list, json_pack("{sssssssb}", "name", measure->name, "title",
+                                          measure->title, "kind", kinds[measure->kind], "is_shown",
+                                          coverage_shows(coverage, measure)));
   return list;
 }
 
+static json_t *describe_reasons(void) {
+  json_t *titles = json_object();
+  for (const Reason *const *reason = reasons; *reason; reason++)
+    report_set(titles, (*reason)->name, json_string((*reason)->title));
+  return titles;
+}
+
+static void add_previews(const json_t *paths, json_t *previews) {
+  enum { PREVIEW_SIZE = 120 };
+  each_item (path, paths) {
+    Bytes content = {0};
+    Text preview = {0};
+    if (file_read(string_at(path, "input"), &content, &(Error){0})) {
+      text_add_escaped(&preview, content.items, MIN(content.count, (size_t)PREVIEW_SIZE));
+      report_set(previews, string_at(path, "input"),
+                 json_pack("{ss}", "preview", preview.items ?: ""));
+    }
+    vec_free(&content);
+    vec_free(&preview);
+  }
+}
+
+/* How the inputs that cover the listed paths begin, by their names. */
+static json_t *describe_previews(const json_t *document) {
+  json_t *previews = json_object();
+  add_previews(json_object_get(document, "covered_paths"), previews);
+  each_item (corpus, json_object_get(document, "corpora"))
+    add_previews(json_object_get(corpus, "exclusive_paths"), previews);
+  return previews;
+}
+
 bool report_write_html(const Coverage *coverage, json_t *document, const char *path, Error *error) {
-  json_t *data = json_pack("{sOsoso}", "report", document, "measures", describe_measures(coverage),
-                           "files", report_sources(coverage));
+  json_t *data = json_pack("{sOsosososo}", "report", document, "measures",
+                           describe_measures(coverage), "files", report_sources(coverage),
+                           "reasons", describe_reasons(), "previews", describe_previews(document));
   Text page = {0};
   text_add(&page, "%s<style>\n%s</style>\n</head>\n<body>\n", head, page_style);
   text_add(&page, "<noscript>This report needs JavaScript.</noscript>\n"

@@ -25,8 +25,15 @@ static inline void report_set(json_t *object, const char *key, json_t *value) {
 /* history.c: adds the corpus's points in time to `timeline`, and its inputs' gains to `gains`. */
 void report_history(const Coverage *coverage, uint32_t corpus, json_t *timeline, json_t *gains);
 
-/* blockers.c */
-json_t *report_blockers(const Coverage *coverage, const ReportOptions *options, Error *error);
+/* blockers.c: adds the blockers and the unreached functions, and does report_place_troubles. */
+bool report_add_obstacles(const Coverage *coverage, const ReportOptions *options, json_t *document,
+                          Error *error);
+
+/* Where a condition is written; null if that is unknown. */
+json_t *report_span(const Condition *condition);
+
+/* troubles.c: runs the document's first crashes and hangs again, and adds where each stopped. */
+bool report_place_troubles(const Coverage *coverage, json_t *document, Error *error);
 
 /* sources.c: for the page, each file's text with the figures of its lines and branches. */
 json_t *report_sources(const Coverage *coverage);

@@ -23,6 +23,9 @@ json_t *report_document(const Coverage *coverage, const ReportOptions *options, 
 /* With `shows_gains`, it lists what each input adds. */
 void report_print(const Coverage *coverage, const json_t *document, bool shows_gains, FILE *stream);
 
+/* Its last part: the blockers, and the functions that nothing calls. */
+void report_print_blockers(const json_t *document, FILE *stream);
+
 /* One file that needs nothing else. */
 bool report_write_html(const Coverage *coverage, json_t *document, const char *path, Error *error);
 

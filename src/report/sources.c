@@ -58,23 +58,37 @@ static json_t *describe_source(const Coverage *coverage, const Listing *source,
     text_add_bytes(&text, source->text->items, source->text->count);
   vec_each (letter, &text)
     *letter = *letter ?: ' ';
+  json_t *content = text.count ? json_text(text.items) : json_null();
   json_t *object =
-      json_pack("{sososos[]}", "name", json_text(source->name), "text",
-                text.count ? json_text(text.items) : json_null(), "lines", lines, "branches");
+      json_pack("{sososbsos[]}", "name", json_text(source->name), "text", content, "is_utf8",
+                json_string_length(content) == text.count, "lines", lines, "branches");
   vec_free(&text);
   return object;
 }
 
-/* A branch is [line, column, sides], and a side [name, inputs, bits]. */
-static json_t *describe_site(const Coverage *coverage, const Site *site) {
+/* A side is [name as written, inputs, bits, name in the document]. */
+static json_t *describe_side(const Coverage *coverage, Wording *wording, uint32_t side) {
+  Citation rule;
+  char *name = wording_side_as_written(wording, side, &rule);
+  json_t *list = json_pack("[oIfo]", json_text(name), (json_int_t)coverage_hits(coverage, side),
+                           coverage->outcomes[side].rarity, report_side_name(coverage, side));
+  free(name);
+  free(rule.source);
+  return list;
+}
+
+/* A branch is [line, column, sides, condition, span]. */
+static json_t *describe_site(const Coverage *coverage, Wording *wording, const Site *site) {
   json_t *sides = json_array();
   for (uint32_t side = site->first_outcome; side < site->first_outcome + site->outcome_count;
        side++)
     if (coverage_counts_outcome(coverage, side))
-      json_array_append_new(sides, json_pack("[oIf]", report_side_name(coverage, side),
-                                             (json_int_t)coverage_hits(coverage, side),
-                                             coverage->outcomes[side].rarity));
-  return json_pack("[IIo]", (json_int_t)site->line, (json_int_t)site->column, sides);
+      json_array_append_new(sides, describe_side(coverage, wording, side));
+  Condition condition = wording_locate(wording, (uint32_t)(site - coverage->sites->sites.items));
+  json_t *list = json_pack("[IIooo]", (json_int_t)site->line, (json_int_t)site->column, sides,
+                           json_text(condition.text), report_span(&condition));
+  condition_free(&condition);
+  return list;
 }
 
 json_t *report_sources(const Coverage *coverage) {
@@ -85,12 +99,14 @@ json_t *report_sources(const Coverage *coverage) {
   json_t *files = json_array();
   vec_each (source, &coverage->sources)
     json_array_append_new(files, describe_source(coverage, source, bits));
+  Wording *wording = wording_new(coverage->options.model, coverage->options.program);
   vec_each (site, &coverage->sites->sites) {
     uint32_t file = coverage_find_source(coverage, site->file);
     if (file != POINTS_NONE && coverage_counts_function(coverage, site->function))
       json_array_append_new(json_object_get(json_array_get(files, file), "branches"),
-                            describe_site(coverage, site));
+                            describe_site(coverage, wording, site));
   }
+  wording_free(wording);
   free(bits);
   return files;
 }

@@ -1,11 +1,10 @@
 /* The report for a terminal. */
 #include "report/report.h"
 
-#include "model/guide.h"
 #include "report/labels.h"
 #include "report/words.h"
 
-enum { NAMED_LIMIT = 10, COLUMN_WIDTH = 13, EXCERPT_WIDTH = 92 };
+enum { NAMED_LIMIT = 10, COLUMN_WIDTH = 13 };
 
 #define each_shown_measure(measure, coverage)                                                      \
   vec_each (measure, &(coverage)->measures)                                                        \
@@ -136,57 +135,9 @@ static void print_gain(const Coverage *coverage, const json_t *gain, FILE *strea
   fputc('\n', stream);
 }
 
-/* The line without its indentation, or the part of a long one around the column, and a caret. */
-static void print_excerpt(const char *line, size_t column, FILE *stream) {
-  size_t length = strlen(line), start = strspn(line, " \t");
-  size_t caret = MAX(start, MIN(column - 1, length));
-  if (caret - start > EXCERPT_WIDTH - 20)
-    start = caret - EXCERPT_WIDTH / 2;
-  while ((line[start] & 0xc0) == 0x80) /* inside a character */
-    start--;
-  size_t end = MIN(length, start + EXCERPT_WIDTH);
-  while ((line[end] & 0xc0) == 0x80)
-    end++;
-  char *part = memory_copy(line + start, end - start);
-  fputs("      ", stream);
-  word_print(stream, part);
-  fprintf(stream, "\n      %*s^ ", (int)(caret - start), "");
-  free(part);
-}
-
-static void print_field(const char *label, const char *text, FILE *stream) {
-  fprintf(stream, "    %-10s ", label);
-  word_print(stream, text);
-  fputc('\n', stream);
-}
-
-static void print_blocker(const json_t *blocker, size_t rank, FILE *stream) {
-  const json_t *solution = json_object_get(blocker, "solution");
-  double behind = number_at(blocker, "behind");
-  fprintf(stream, "\n%2zu. ", rank);
-  word_print_place(stream, blocker);
-  fputs(" in ", stream);
-  word_print(stream, string_at(blocker, "function"));
-  fprintf(stream, ": %s%s behind it, %s\n", behind >= REACHABLE_LIMIT ? "at least " : "",
-          word_counted(behind, "outcome", "outcomes").text,
-          word_counted(number_at(blocker, "rarity"), "bit", "bits").text);
-  print_excerpt(string_at(blocker, "source"), (size_t)number_at(blocker, "column"), stream);
-  fprintf(stream, "never %s\n", string_at(blocker, "side"));
-  print_field(string_at(blocker, "reason"), string_at(blocker, "explanation"), stream);
-  if (strcmp(string_at(blocker, "reason"), reason_name(REASON_HARNESS)) == 0)
-    return;
-  print_field("closest", string_at(blocker, "closest"), stream);
-  if (solution)
-    fprintf(stream, "    %-10s \"%s\"\n", "solution", string_at(solution, "preview"));
-  if (json_object_get(solution, "file"))
-    print_field("saved as", string_at(solution, "file"), stream);
-  print_field("attack", string_at(blocker, "command"), stream);
-}
-
 void report_print(const Coverage *coverage, const json_t *document, bool shows_gains,
                   FILE *stream) {
   const json_t *corpora = json_object_get(document, "corpora");
-  const json_t *blockers = json_object_get(document, "blockers");
   print_totals(coverage, document, stream);
   if (coverage_shows(coverage, &coverage->measures.items[MEASURE_RARE_PATH]))
     print_advice(document, stream);
@@ -207,9 +158,5 @@ void report_print(const Coverage *coverage, const json_t *document, bool shows_g
               "Ran too long for all of their paths to be counted", stream);
   print_outcomes(json_object_get(document, "outcomes"), stream);
   report_print_labels(document, stream);
-  if (json_array_size(blockers))
-    fprintf(stream, "\nBlockers, %zu of %s:\n", json_array_size(blockers),
-            word_count(number_at(document, "blocker_count")).text);
-  each_item (blocker, blockers)
-    print_blocker(blocker, blocker_index + 1, stream);
+  report_print_blockers(document, stream);
 }

@@ -7,7 +7,11 @@ struct Aim {
   Search *search;
 };
 
-Aim *aim_start(const SearchOptions *options, InputList *corpus, uint64_t runs, Error *error) {
+static Budget budget_of(const AimTask *task) {
+  return (Budget){.runs = MAX(task->runs, 1), .seconds = task->seconds, .ends_when_idle = true};
+}
+
+Aim *aim_start(const SearchOptions *options, AimTask *task, Error *error) {
   SearchOptions own = {.program = options->program,
                        .executables = options->executables,
                        .launch = options->launch,
@@ -18,8 +22,8 @@ Aim *aim_start(const SearchOptions *options, InputList *corpus, uint64_t runs, E
                        .repeatable = true};
   Aim *aim = memory_new(1, sizeof *aim);
   if ((aim->search = search_new(&own, error)) &&
-      search_offer(aim->search, corpus, SOURCE_GIVEN, error) &&
-      search_run(aim->search, (Budget){.runs = MAX(runs, 1), .ends_when_idle = true}, error))
+      search_offer(aim->search, &task->starts, SOURCE_GIVEN, error) &&
+      search_run(aim->search, budget_of(task), error))
     return aim;
   aim_stop(aim);
   return NULL;
@@ -31,8 +35,7 @@ void aim_stop(Aim *aim) {
   free(aim);
 }
 
-bool aim_at(Aim *aim, const Target *side, const InputList *starts, uint64_t runs, AimEffort *effort,
-            Error *error) {
+bool aim_at(Aim *aim, const Target *side, const AimTask *task, AimEffort *effort, Error *error) {
   Search *search = aim->search;
   Worker *worker = search->workers.items[0];
   schedule_clear(search->shared.schedule);
@@ -41,10 +44,13 @@ bool aim_at(Aim *aim, const Target *side, const InputList *starts, uint64_t runs
   search->shared.control.is_exhausted = false;
   control_resume(&search->shared.control, 0);
   SearchStatus before = search_status(search);
-  vec_each (start, starts) /* as a step, so that it is kept though it shows nothing new */
+  vec_each (start, &task->starts) /* as a step, so that it is kept though it shows nothing new */
     batch_offer(&worker->runner, start, (Origin){.source = SOURCE_GIVEN, .is_step = true});
   worker_settle(worker);
-  bool ok = search_run(search, (Budget){.runs = MAX(runs, 1), .ends_when_idle = true}, error);
+  vec_each (guess, &task->guesses)
+    worker_offer(worker, guess, SOURCE_SEARCH);
+  worker_settle(worker);
+  bool ok = search_run(search, budget_of(task), error);
   SearchStatus after = search_status(search);
   *effort = (AimEffort){after.runs - before.runs, after.traces - before.traces, after.is_exhausted};
   return ok;

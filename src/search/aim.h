@@ -8,9 +8,17 @@
 
 typedef struct Aim Aim;
 
+typedef struct {
+  InputList starts;  /* are worked on, and so is what comes of them */
+  InputList guesses; /* only if they show something new */
+  uint64_t runs;
+  double
+      seconds; /* a limit for programs that are slow, at which answers are no longer repeatable */
+} AimTask;
+
 /* Of the options it takes the program, its executables and launch, the model and the words. It
- * studies the corpus, which it sorts, for so many runs. */
-Aim *aim_start(const SearchOptions *options, InputList *corpus, uint64_t runs, Error *error);
+ * studies the task's `starts`, which it sorts. */
+Aim *aim_start(const SearchOptions *options, AimTask *task, Error *error);
 void aim_stop(Aim *aim);
 
 typedef struct {
@@ -18,10 +26,9 @@ typedef struct {
   bool is_exhausted; /* nothing was left to try */
 } AimEffort;
 
-/* Works on `starts`, and on what comes of them, until the target is reached or the runs are spent.
- * The target is a side of a branch, and must outlive the next call or aim_stop. */
-bool aim_at(Aim *aim, const Target *side, const InputList *starts, uint64_t runs, AimEffort *effort,
-            Error *error);
+/* Works until the target is reached or the task's limit is met. The target is a side of a branch,
+ * and must outlive the next call or aim_stop. */
+bool aim_at(Aim *aim, const Target *side, const AimTask *task, AimEffort *effort, Error *error);
 
 /* Copies the shortest input so far that takes the outcome and ends normally, if there is one. */
 bool aim_solution(const Aim *aim, uint32_t outcome, Bytes *input);

@@ -192,75 +192,10 @@ test_corpora_side_by_side() {
     [.corpora[1].exclusive_paths[].input] == ["b/2"] and .corpora[1].branches.exclusive == 1'
   expect_json report '.corpora[] | ([.gains[].first.lines] | add) == .lines.covered'
   expect_status 0 byway cov -i old=a -i new=b --gains --blockers 0 "$keywords" @arg
-  expect_text stdout 'rarest: 2^-57.0, by b/2'
+  expect_text stdout 'rarest: 57 model bits, by b/2'
   expect_text stdout 'First covered by'
   measure -i a -i c=d
   expect_json report '[.corpora[] | .name, .inputs] == ["a and 1 more", 4]'
-}
-
-test_each_blocker_has_its_reason() {
-  local source=$programs/reasons.c reason line
-  corpus in xxxxxxxxxxxxxxxxxxxxxxxx
-  byway cov -i in --json --blockers 100 --solutions solved "$source" >report
-  for reason in solvable length harness checksum unmodelled unknown; do
-    for line in $(line_of "$source" $reason); do
-      expect_json report "[.blockers[] | select(.line == $line).reason] == [\"$reason\"]"
-    done
-  done
-  expect_json report "all(.blockers[]; .line != $(line_of "$source" none))"
-  expect_json report "[.blockers[] | select(.reason == \"harness\").set_at.line] |
-    index($(line_of "$source" 'the option'))"
-  expect_json report '[.blockers[] | .external // empty] | unique == ["fnmatch"]'
-  expect_json report '[.blockers[] | select(.reason == "length").solution.size] | sort == [null, 501]'
-
-  byway cov -i in -i solved --json --blockers 100 "$source" >after
-  jq -e --slurp '[.[0].blockers[] | select(.solution) | [.line, .column, .side]] as $solved |
-    ($solved | length) >= 4 and $solved - [.[1].blockers[] | [.line, .column, .side]] == $solved' \
-    report after
-}
-
-test_ways_into_the_same_code_do_not_fill_the_top() {
-  cat >ways.c <<'END'
-#include <stdio.h>
-volatile int sink;
-#define TEST(n) if (sink == n) sink++;
-static void large(void) { TEST(1) TEST(2) TEST(3) TEST(4) TEST(5) TEST(6) }
-static void small(void) { TEST(1) TEST(2) TEST(3) TEST(4) }
-int main(void) {
-  int c = getchar();
-  if (c == 'a' || c == 'b' || c == 'c')
-    large();
-  if (c == 'd')
-    small();
-}
-END
-  corpus in x
-  byway cov -i in --json ways.c >report
-  expect_json report '[.blockers[].line] == [8, 10, 8, 8]'
-}
-
-test_closest_input_and_the_command_to_attack() {
-  cat >near.c <<'END'
-#include <stdio.h>
-int main(void) {
-  int count = 0;
-  while (getchar() == '+')
-    count++;
-  if (count == 100000)
-    puts("many");
-  if (getchar() == '!')
-    puts("bang");
-}
-END
-  corpus "it's" + ++ +++ ++++++++++++x ++++xxxxxxxxxxxxxxxxxx
-  printf %50000s '' | tr ' ' + >"it's/near"
-  byway cov -i "it's" -t 5000 --json near.c >report
-  expect_json report '.blockers[] | select(.line == 6) | .closest == "it'\''s/near" and
-    .source == "  if (count == 100000)" and .side == "true" and .inputs == 6'
-  local command
-  command=$(jq -r '.blockers[] | select(.line == 8).command' report)
-  [[ $command == *'--timeout 5000 --target near.c:8:'*':true -- near.c' ]] || fail "$command"
-  expect_status 0 bash -c "$command"
 }
 
 test_fail_under() {

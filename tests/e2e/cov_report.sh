@@ -1,5 +1,5 @@
 #!/bin/bash
-# The reports of byway cov, in the programs that read them: Chromium and genhtml.
+# The reports of byway cov, in the programs that read them: Chromium, Firefox and genhtml.
 source "$(dirname "$0")/../lib.sh"
 
 # A program and a corpus whose names and texts all look like markup.
@@ -14,7 +14,7 @@ static int common(int letter) {
 }
 int main(void) {
   int letter = getchar();
-  if (letter == 'x' && puts("</script><img src=x>") && getchar() == 'y')
+  if (letter == 'x' && puts("</script><img src=x>é") && getchar() == 'y')
     rare();
   if (letter == 'c')
     *(volatile int *)0 = 0;
@@ -25,76 +25,61 @@ END
   printf xz >"one/\"'><img src=x onerror=alert(1)>"
   printf c >one/$'<b>\xff\e[31m'
   printf '<' >two/plain
-  byway cov -i '<u>=one' -i second=two --html report.html --lcov report.info '<i>a&b.c' >text
+  byway cov -i '<u>=one' -i second=two --blockers 1 --html report.html --lcov report.info '<i>a&b.c' >text
 }
 
-# Opens the report with the script on standard input added, and fails unless all its checks hold.
-check_in_browser() {
+verdict_of_chromium() {
   local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --user-data-dir="$PWD/profile" '--window-size=1400,900')
+    --disable-component-update --disable-sync --user-data-dir="$PWD/profile" '--window-size=1024,700')
   ((EUID != 0)) || flags+=(--no-sandbox)
+  chromium "${flags[@]}" --virtual-time-budget=20000 --dump-dom "$1" 2>log | grep -ao '<html[^>]*>'
+}
+
+# Firefox does not end by itself, so it is ended once the page has spoken.
+verdict_of_firefox() {
+  mkdir firefox
+  printf 'user_pref("%s", %s);\n' browser.dom.window.dump.enabled true network.dns.disabled true \
+    network.captive-portal-service.enabled false network.connectivity-service.enabled false \
+    datareporting.policy.dataSubmissionEnabled false >firefox/user.js
+  mkfifo said
+  HOME=$PWD MOZ_HEADLESS_WIDTH=1024 MOZ_HEADLESS_HEIGHT=700 timeout 600 "$(command -v firefox-esr || echo firefox)" \
+    --headless --offline --no-remote --profile firefox "$1" >said 2>log &
+  grep -a -m1 data-verdict said
+  kill $!
+  wait $! || true
+}
+
+# check_in BROWSER [FRAGMENT]: opens the report with the script on standard input added, and fails
+# unless all its checks hold.
+check_in() {
   {
     cat report.html
     echo '<script>'
     cat "$root/tests/programs/coverage/browser.js" - | sed 's|</script|<\\/script|g'
     echo '</script>'
   } >checked.html
-  chromium "${flags[@]}" --virtual-time-budget=20000 --dump-dom "file://$PWD/checked.html" >page 2>log
-  expect_equal "$(grep -ao 'data-verdict="[^"]*"' page)" 'data-verdict="passed"'
+  "verdict_of_$1" "file://$PWD/checked.html${2:-}" >verdict
+  expect_equal "$(grep -ao 'data-verdict="[^"]*"' verdict)" 'data-verdict="passed"'
 }
 
-test_page() {
+try_page() {
   make_report
   ! grep -E '(src|href)="?https?:' report.html || fail "the report loads something"
-  check_in_browser <<'END'
-check(async () => {
-  expect(all('.tile').length === 5 && all('.chart path').length === 8, 'tiles and curves');
-  const curve = () => one('.chart path').getAttribute('d'), linear = curve();
-  all('.chart .chooser button')[1].click();
-  expect(curve() !== linear && !/NaN|Infinity/.test(one('.charts').innerHTML), 'a log scale');
-  const reading = one('.readout').textContent;
-  press(one('.chart svg'), 'Home');
-  expect(one('.readout').textContent !== reading, 'reading a curve by keyboard');
-  expectText('<u>');
+  check_in "$1" '#functions?file=%3Ci%3Ea%26b.c&line=6' <"$root/tests/programs/coverage/page.js"
+}
 
-  await openByKey('2');
-  expectText('</script><img src=x>');
-  expectText("</script><script>document.title = 'run'</script><!-- <b>é");
-  expectText(`one/"'><img src=x onerror=alert(1)>`);
-  expect(one('.row.current .line').textContent === '10', 'the first blocker is shown');
-  expect(all('.row.covered').length > 5 && all('.row.missed').length === 4, 'shading');
-  one('.sides.partial').click();
-  expectText('true: never');
+test_page_in_chromium() {
+  try_page chromium
+}
 
-  await openByKey('3');
-  const names = () => all('tbody .link').map(link => link.textContent).join();
-  one('th button').click();
-  expect(names() === 'common,main,rare', 'sorting');
-  one('th button').click();
-  expect(names() === 'rare,main,common' && one('th').ariaSort === 'descending', 'sorting back');
-  one('tbody .link').click();
-  expect(one('.row.current .line').textContent === '2', 'going to a function');
-
-  await openByKey('4');
-  await after(one('details'), 'toggle', () => one('summary').click());
-  const steps = all('.step');
-  steps[0].focus();
-  press(steps[0], 'End');
-  expect(document.activeElement === steps.at(-1) &&
-         one('.callout').textContent.startsWith(`step ${steps.length} of`), 'following a path');
-  expectText('Only in second');
-
-  await openByKey('5');
-  expectText('one/<b>ÿ');
-  expect(document.title === 'Coverage of <i>a&b.c', 'the title');
-});
-END
+test_page_in_firefox() {
+  try_page firefox
 }
 
 test_page_of_an_empty_corpus() {
   mkdir none
   byway cov -i none --html report.html "$root/tests/cases/paper/keywords.c" @arg
-  check_in_browser <<'END'
+  check_in chromium <<'END'
 check(async () => {
   expect(!/NaN|Infinity|undefined/.test(one('main').innerHTML), 'figures');
   for (const key of '2345') await openByKey(key);

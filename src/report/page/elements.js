@@ -1,6 +1,7 @@
 // The data, and the means to make elements and words of it. Strings only ever become text nodes
 // and attribute values, never markup.
-const {report, measures, files} = JSON.parse(document.getElementById('data').textContent);
+const {report, measures: allMeasures, files, reasons, previews} = JSON.parse(document.getElementById('data').textContent);
+const measures = allMeasures.filter(measure => measure.is_shown);
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -25,6 +26,16 @@ function svg(tag, attributes, ...children) {
 const count = number => String(Math.round(number)).replace(/\B(?=(\d{3})+$)/g, ',');
 const plural = (number, one, many = one + 's') => `${count(number)} ${Math.round(number) === 1 ? one : many}`;
 const baseName = path => path.slice(path.lastIndexOf('/') + 1);
+const placeText = place => `${baseName(place.file)}:${place.line}`;
+
+function groupBy(items, key) {
+  const groups = new Map();
+  for (const item of items) (groups.get(key(item)) ?? groups.set(key(item), []).get(key(item))).push(item);
+  return groups;
+}
+
+// A sentence, with what stands in `backticks` as code.
+const prose = text => text.split('`').map((part, index) => index % 2 ? el('code', part) : part);
 
 // Never 0% or 100% unless it is.
 function percent(value) {
@@ -58,16 +69,43 @@ function bar(value) {
   return el('span.bar', {'aria-hidden': true}, el('span', {style: `width:${value}%`}));
 }
 
-// A row of buttons of which one is pressed. `choices` are [value, label].
+// A row of buttons of which one is pressed. `choices` are [value, label]; `press` presses one.
 function chooser(label, choices, chosen, choose) {
-  const buttons = choices.map(([value, text]) => el('button', {
-    'aria-pressed': value === chosen,
-    click: event => {
-      for (const button of buttons) button.setAttribute('aria-pressed', button === event.currentTarget);
-      choose(value);
+  const press = wanted => buttons.forEach((button, index) => button.setAttribute('aria-pressed', choices[index][0] === wanted));
+  const buttons = choices.map(([value, text]) => el('button', {click: () => { press(value); choose(value); }}, text));
+  press(chosen);
+  return Object.assign(el('div.chooser', {role: 'group', 'aria-label': label}, buttons), {press});
+}
+
+// Where the clipboard is refused, the older way may still work; failing that, the text is selected.
+function copyButton(code) {
+  const button = el('button.small', {
+    'aria-live': 'polite',
+    click: async () => {
+      getSelection().selectAllChildren(code);
+      const isCopied = document.execCommand('copy') ||
+        await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
+      button.textContent = isCopied ? 'Copied' : 'Press Ctrl+C';
+      setTimeout(() => { button.textContent = 'Copy'; }, 3000);
     },
-  }, text));
-  return el('div.chooser', {role: 'group', 'aria-label': label}, buttons);
+  }, 'Copy');
+  return button;
+}
+
+function saveButton(hex, name) {
+  return el('button.small', {
+    click: () => {
+      const bytes = Uint8Array.from(hex.match(/../g) ?? [], pair => parseInt(pair, 16));
+      el('a', {href: URL.createObjectURL(new Blob([bytes], {type: 'application/octet-stream'})), download: name}).click();
+    },
+  }, 'Save');
+}
+
+// Moves the mark of what is selected within `holder` to `element`, and brings that into view.
+function markCurrent(holder, element) {
+  for (const other of holder.querySelectorAll('[aria-current=true]')) other.removeAttribute('aria-current');
+  element?.setAttribute('aria-current', true);
+  element?.scrollIntoView({block: 'nearest'});
 }
 
 function section(title, ...children) {

@@ -2,8 +2,8 @@
 const uncoveredLabels = (report.labels?.uncovered ?? []).filter(label => !label.repeats);
 
 // The source shows those on lines that ran; the other lines are marked as missed already.
-const labelNotes = uncoveredLabels.filter(label => label.reached).map(label =>
-  ({file: label.file, line: label.line, text: `${label.criterion}: ${label.predicate}`}));
+for (const label of uncoveredLabels.filter(label => label.reached))
+  addNote(label, () => el('span.tag.bad', `${label.criterion}: ${label.predicate}`));
 
 function criterionTable() {
   const rows = Object.entries(report.labels.criteria).map(([name, score], index) => ({name, index, ...score}));
@@ -19,27 +19,28 @@ function criterionTable() {
 function labelsTab() {
   const table = sortableTable([
     {title: 'Place', text: true, key: label => label.id,
-     cell: label => [placeButton(label, placeText(label)), el('div.muted', label.function)]},
+     cell: label => [link({label: label.id}, placeText(label)), el('div.muted', label.function)]},
     {title: 'Criterion', text: true, key: label => label.criterion,
      cell: label => [label.criterion, label.mutation ? el('div.muted', label.mutation) : null]},
-    {title: 'Never true', text: true, key: label => label.predicate, cell: label => el('code.predicate', label.predicate)},
+    {title: 'Never true', text: true, key: label => label.predicate, cell: label => el('code.wrap', label.predicate)},
   ], uncoveredLabels, 0);
-
-  const search = el('input', {type: 'search', placeholder: 'Filter by place, criterion or predicate', 'aria-label': 'Filter labels', input: refilter});
   const first = uncoveredLabels.find(label => label.reached);
+  const filter = filterBox('labels', label => [label.function, label.criterion, label.predicate], refilter);
   let reached = first ? true : null;
   function refilter() {
-    table.filter(label => (reached === null || reached === label.reached) &&
-      `${label.function} ${label.file} ${label.criterion} ${label.predicate}`.toLowerCase().includes(search.value.toLowerCase()));
+    filter.report(table.filter(label => (reached === null || reached === label.reached) && filter.keeps(label)), uncoveredLabels.length);
   }
   refilter();
   const which = chooser('Which labels', [[null, 'All'], [true, 'Line ran'], [false, 'Line never ran']], reached,
                         value => { reached = value; refilter(); });
-  const shown = first ?? uncoveredLabels[0];
   return {
     element: el('div', el('div.card', criterionTable()),
-      shown ? section('Uncovered labels', el('div', el('div.controls', search, which), el('div.card', table.element)))
-            : el('p.empty', 'Every feasible label is covered.')),
-    start: shown && (() => source.show(shown)),
+      uncoveredLabels.length ? section('Uncovered labels', el('div.controls', filter.input, which), filter.status, el('div.card', table.element))
+                             : el('p.empty', 'Every feasible label is covered.')),
+    select: address => {
+      const label = uncoveredLabels.find(label => String(label.id) === address.label);
+      table.mark(label);
+      return {place: label ?? first ?? uncoveredLabels[0]};
+    },
   };
 }

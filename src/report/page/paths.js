@@ -1,57 +1,96 @@
-// The rarest paths. Each opens to its steps, which lead through the source.
-function showStep(path, index) {
+// The rarest paths, whose steps lead through the source, and the witnesses of the rarest outcomes.
+
+// The site of a step, as its file lists it: [line, column, sides, condition, span].
+const branchOf = step => findFile(step.file)?.branches.find(([line, column]) => line === step.line && column === step.column) ?? [];
+const sideOf = step => branchOf(step)[2]?.find(side => side[3] === step.side)?.[0] ?? step.side;
+const conditionOf = step => el('code', branchOf(step)[3] || `column ${step.column}`);
+const areSameStep = (a, b) => ['file', 'line', 'column', 'side'].every(field => a[field] === b?.[field]);
+
+// The first step at which a path is unlike every path above it.
+function partingStep(path, above) {
+  const shared = above.map(other => path.branches.findIndex((step, index) => !areSameStep(step, other.branches[index])));
+  return Math.max(0, ...shared.map(index => index < 0 ? path.branches.length - 1 : index));
+}
+
+// The bytes that the outcome needs are marked.
+function witnessCode({hex, preview, byte_bits: bits}) {
+  if (!bits) return el('code.witness', preview || '(empty)');
+  const shown = (hex.match(/../g) ?? []).slice(0, 200).map((pair, index) => {
+    const byte = parseInt(pair, 16), text = byte >= 32 && byte < 127 && byte !== 92 ? String.fromCharCode(byte) : `\\x${pair}`;
+    return bits[index] >= 1 ? el('mark', {title: `${bits[index].toFixed(1)} bits`}, text) : text;
+  });
+  return el('code.witness', shown.length ? shown : '(empty)', hex.length > 400 && '...');
+}
+
+function stepList({path, id, parting}) {
+  return el('ol.steps', path.branches.map((step, index) => el('li',
+    el(index < parting ? 'button.step.shared' : 'button.step',
+      {tabindex: -1, title: `${step.function}, ${placeText(step)}`, click: () => go({path: id, step: index + 1})},
+      el('span.muted', {style: `margin-right:${6 * Math.min(step.calls.length, 10)}px`}, index + 1), conditionOf(step),
+      el(step.covered ? 'span.tag' : 'span.tag.bad', {title: step.covered ? null : 'No input takes this side'}, sideOf(step)),
+      el('span.muted.bits', (-step.log2_probability).toFixed(1))))));
+}
+
+function pathCard({path, id, parting}) {
+  const goal = path.outcome ?? path.branches.at(-1), turn = parting && path.branches[parting];
+  const missing = path.branches.filter(step => !step.covered).length, witness = path.witness ?? (Object.hasOwn(previews, path.input) ? previews[path.input] : path.input && {preview: '…'});
+  return el('div.card.path',
+    el('div.summary', {click: event => event.target.closest('a, button') || !getSelection().isCollapsed || go({path: id})},
+      el('div.clipped', link({path: id}, plural(-path.log2_probability, 'bit')), ` · ${plural(path.branches.length, 'step')}`,
+         goal && [' to ', el('span.name', goal.function), ' ', el('span.muted', placeText(goal))]),
+      turn ? el('div.clipped.turn', el('span.muted', `Parts from those above at step ${parting + 1}: `), conditionOf(turn), ` ${sideOf(turn)}`) : null,
+      witness ? el('div.clipped', {title: path.input}, witnessCode(witness), ' ', el('span.muted', baseName(path.input ?? '')))
+              : el('div.muted', missing ? `No witness: ${plural(missing, 'side')} never taken` : 'No witness: each side is taken, but never together')));
+}
+
+function witnessCard({outcome, bits, covered, witness}) {
+  return el('div.card.path', el('div.summary',
+    el('div.clipped', el('strong', plural(bits, 'bit')), ' ', placeLink(outcome), ' ', conditionOf(outcome), ` ${sideOf(outcome)}`),
+    el('div.beside', witnessCode(witness), el(covered ? 'span.tag.good' : 'span.tag.bad', covered ? 'covered' : 'not covered'),
+       saveButton(witness.hex, `${baseName(outcome.file)}-${outcome.line}.input`))));
+}
+
+function stepView(path, index) {
   const step = path.branches[index];
   const calls = step.calls.length ? `, called from ${step.calls.slice(-3).reverse().map(placeText).join(' ← ')}` : '';
-  source.show(step, `step ${index + 1} of ${path.branches.length}: column ${step.column} is ${step.side}${calls}`, path.branches);
-}
-
-// One stop for the tab key; the arrow keys move within.
-function stepList(path) {
-  const buttons = path.branches.map((step, index) => el('button.step', {
-    tabindex: index ? -1 : 0, style: `--depth:${Math.min(step.calls.length, 12)}`,
-    focus: () => choose(index), click: () => choose(index),
-    keydown: event => {
-      const next = {ArrowDown: index + 1, ArrowUp: index - 1, Home: 0, End: buttons.length - 1}[event.key];
-      if (next === undefined) return;
-      event.preventDefault();
-      buttons[next]?.focus();
-    },
-  }, el('span.name', step.function), el('span.muted', `${placeText(step)}:${step.column}`),
-     el(step.covered ? 'span.tag' : 'span.tag.bad', {title: step.covered ? null : 'No input takes this side'}, step.side),
-     el('span.muted.bits', (-step.log2_probability).toFixed(1))));
-
-  function choose(index) {
-    buttons.forEach((button, other) => fill(button, {tabindex: other === index ? 0 : -1, 'aria-current': other === index}, []));
-    showStep(path, index);
-  }
-  return el('ol.steps', buttons.map(button => el('li', button)));
-}
-
-function pathCard(path) {
-  const last = path.branches.at(-1), missing = path.branches.filter(step => !step.covered).length;
-  const card = el('details.card.path', {
-    toggle: () => {
-      if (card.children.length === 1) card.append(stepList(path));
-      if (card.open && last) showStep(path, 0);
-    },
-  }, el('summary',
-    el('strong', 'P = ', power(path.log2_probability)),
-    el('span', plural(path.branches.length, 'step'), last && [', to ', el('span.name', last.function)]),
-    path.input ? el('code.muted', {title: path.input}, baseName(path.input))
-               : el('span.muted', missing ? `${plural(missing, 'side')} never taken` : 'each side is taken, but never together')));
-  return card;
+  return {place: step, span: branchOf(step)[4] ?? undefined, trail: path.branches,
+          remark: [`step ${index + 1} of ${path.branches.length}: `, conditionOf(step), ` is ${sideOf(step)}${calls}`]};
 }
 
 function pathsTab() {
-  const list = (title, paths) => section(title, paths.length ? paths.map(pathCard) : el('p.muted', 'There are none.'));
-  const first = [...report.uncovered_paths, ...report.covered_paths].find(path => path.branches.length);
+  const groups = [
+    ['covered', 'Rarest covered', report.covered_paths], ['uncovered', 'Rarest uncovered', report.uncovered_paths],
+    ...report.corpora.filter(corpus => corpus.exclusive_paths).map((corpus, index) => [`only${index + 1}`, `Only in ${corpus.name}`, corpus.exclusive_paths]),
+  ].map(([name, title, paths]) => ({title, entries: paths.map((path, index) =>
+    ({path, id: `${name}-${index + 1}`, parting: partingStep(path, paths.slice(0, index))}))}));
+  const entries = groups.flatMap(group => group.entries).filter(entry => entry.path.branches.length);
+  const element = el('div',
+    el('p.muted', `A path is the input-dependent branches of a run from ${report.entry}, up to ${report.depth}, with each loop ` +
+       'reduced to its first round. ', el('kbd', '↑'), ' ', el('kbd', '↓'), ' follow its steps, and ', el('kbd', '←'), ' ', el('kbd', '→'), ' go to the next path.'),
+    groups.map(({title, entries}) => section(title, entries.length ? entries.map(entry => entry.card = pathCard(entry)) : el('p.muted', 'There are none.'))),
+    report.witnesses?.length ? section('Rarest outcomes of the reference, with their witnesses', report.witnesses.map(witnessCard)) : null);
+  let current = null, step = 0;
+
+  function select(address) {
+    const wanted = entries.find(entry => entry.id === address.path) ?? entries[0];
+    if (!wanted) return {};
+    if (wanted !== current) {
+      current?.card.lastChild.remove();
+      (current = wanted).card.append(stepList(current));
+      current.card.scrollIntoView({block: 'nearest'});
+    }
+    step = Math.max(0, Math.min(current.path.branches.length, parseInt(address.step) || current.parting + 1) - 1);
+    markCurrent(element, current.card.querySelectorAll('.step')[step]);
+    return stepView(current.path, step);
+  }
+
+  const toStep = index => current?.path.branches.at(index) && go({path: current.id, step: current.path.branches.indexOf(current.path.branches.at(index)) + 1}, true);
+  const toPath = entry => entry && go({path: entry.id}, true);
   return {
-    element: el('div',
-      el('p.muted', `A path is the input-dependent branches of a run from ${report.entry}, up to ${report.depth}, with each loop ` +
-         'reduced to its first round. Open one, and follow its steps with the arrow keys.'),
-      list('Rarest uncovered', report.uncovered_paths),
-      list('Rarest covered', report.covered_paths),
-      report.corpora.filter(corpus => corpus.exclusive_paths).map(corpus => list(`Only in ${corpus.name}`, corpus.exclusive_paths))),
-    start: () => first ? showStep(first, 0) : showFirstFile(),
+    element, select,
+    keys: {
+      ArrowDown: () => toStep(step + 1), ArrowUp: () => step && toStep(step - 1), Home: () => toStep(0), End: () => toStep(-1),
+      ArrowRight: () => toPath(entries[entries.indexOf(current) + 1]), ArrowLeft: () => toPath(entries[entries.indexOf(current) - 1]),
+    },
   };
 }

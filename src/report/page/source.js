@@ -1,4 +1,4 @@
-// The pane that shows a source file, shaded by coverage and rarity. A file is drawn when first shown.
+// Draws a source file, shaded by coverage and rarity.
 const SYNTAX = new RegExp([
   String.raw`(?<comment>/\*[^]*?(?:\*/|$(?![^]))|//.*)`,
   String.raw`(?<literal>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')`,
@@ -22,14 +22,45 @@ function splitSyntax(text) {
   return lines;
 }
 
-function groupBy(items, key) {
-  const groups = new Map();
-  for (const item of items) (groups.get(key(item)) ?? groups.set(key(item), []).get(key(item))).push(item);
-  return groups;
+const fileOfName = new Map(files.map(file => [file.name, file]));
+
+// A crash's file is named by the symbolizer, which may put a folder before it.
+const findFile = name => fileOfName.get(name) ?? files.find(file => `/${name}`.endsWith(`/${file.name}`) || file.name.endsWith(`/${name}`));
+
+const lineCache = new Map();
+function linesOf(file) {
+  if (!lineCache.has(file)) lineCache.set(file, splitSyntax(file.text.replaceAll('\r', '')));
+  return lineCache.get(file);
 }
 
-function branchDetail([, column, sides]) {
-  return el('div', `column ${column}: `, sides.map(([name, inputs, bits]) =>
+// What is drawn under a line, and the spans that are marked in it, by file and line.
+const notes = new Map(), spans = new Map();
+const listAt = (map, file, line) => map.get(`${line}:${file}`) ?? map.set(`${line}:${file}`, []).get(`${line}:${file}`);
+const addNote = (place, draw) => listAt(notes, findFile(place.file)?.name, place.line).push(draw);
+const addSpan = (file, span) => listAt(spans, file, span.line).push(span);
+
+// A line with some spans marked. Their columns count the file's bytes, from 1.
+function markedCode(file, line, marked) {
+  const pieces = linesOf(file)[line - 1] ?? [];
+  const styled = (text, kind) => kind ? el('span.' + kind, text) : text;
+  if (!marked.length) return pieces.map(([text, kind]) => styled(text, kind));
+  const encoder = new TextEncoder(), runs = [];
+  let column = 1;
+  for (const [text, kind] of pieces) {
+    for (const letter of text) {
+      const isMarked = marked.some(span => column >= span.column && column < (span.end ?? Infinity));
+      if (runs.at(-1)?.isMarked !== isMarked) runs.push({isMarked, parts: []});
+      const {parts} = runs.at(-1);
+      if (parts.length && parts.at(-1)[1] === kind) parts.at(-1)[0] += letter;
+      else parts.push([letter, kind]);
+      column += file.is_utf8 ? encoder.encode(letter).length : 1;
+    }
+  }
+  return runs.flatMap(({isMarked, parts}) => isMarked ? el('mark', parts.map(part => part[0])) : parts.map(part => styled(...part)));
+}
+
+function branchDetail([, column, sides, condition]) {
+  return el('div', condition ? el('code', condition) : `column ${column}`, ' ', sides.map(([name, inputs, bits]) =>
     el(inputs ? 'span.tag.good' : 'span.tag.bad',
        `${name}: ${inputs ? plural(inputs, 'input') : 'never'}${bits ? `, ${bits.toFixed(1)} bits` : ''}`)));
 }
@@ -49,35 +80,32 @@ function branchButton(branches, row) {
   }, `${taken}/${sides.length}`);
 }
 
-function sourceRow(number, pieces, figures, branches) {
+function sourceRow(file, line, figures, branches) {
   const [, inputs, bits] = figures ?? [];
   const row = el(!figures ? 'div.row' : inputs ? 'div.row.covered' : 'div.row.missed');
   if (bits) fill(row, {style: `--rarity:${Math.min(1, Math.sqrt(bits / 64)).toFixed(2)}`}, []);
   return fill(row, {}, [
-    el('span.line', number),
+    el('span.line', {click: () => go({...currentAddress(), file: file.name, line})}, line),
     el('span.hits', figures && count(inputs)),
     el('span.bits', bits ? String(bits) : null),
     branches ? branchButton(branches, row) : el('span'),
-    el('code', pieces.map(([text, kind]) => kind ? el('span.' + kind, text) : text)),
+    el('code', markedCode(file, line, spans.get(`${line}:${file.name}`) ?? [])),
   ]);
 }
 
 // Rows come in blocks. One is made when it is wanted or the browser is idle, and laid out only in sight.
 function drawFile(file) {
   const BLOCK = 100;
-  if (file.text === null) return {element: el('p.empty', 'This file’s text was not recorded.'), row: () => null};
   const figures = new Map(file.lines.map(line => [line[0], line]));
   const branches = groupBy(file.branches, branch => branch[0]);
-  const notes = groupBy(labelNotes.filter(note => note.file === file.name), note => note.line);
-  const lines = splitSyntax(file.text.replaceAll('\r', '')), rows = [];
-  const blocks = Array.from({length: Math.ceil(lines.length / BLOCK)}, () => el('div.block'));
+  const length = linesOf(file).length, rows = [];
+  const blocks = Array.from({length: Math.ceil(length / BLOCK)}, () => el('div.block'));
 
   function make(index) {
     if (!blocks[index] || blocks[index].firstChild) return;
-    for (let line = index * BLOCK + 1; line <= Math.min((index + 1) * BLOCK, lines.length); line++) {
-      rows[line] = sourceRow(line, lines[line - 1], figures.get(line), branches.get(line));
-      fill(blocks[index], {}, [rows[line], notes.get(line)?.map(note =>
-        el('div.detail', el('span.tag.bad', note.text)))]);
+    for (let line = index * BLOCK + 1; line <= Math.min((index + 1) * BLOCK, length); line++) {
+      rows[line] = sourceRow(file, line, figures.get(line), branches.get(line));
+      fill(blocks[index], {}, [rows[line], notes.get(`${line}:${file.name}`)?.map(draw => el('div.detail', draw()))]);
     }
   }
   function row(line) {
@@ -88,55 +116,4 @@ function drawFile(file) {
   const makeFrom = index => index < blocks.length && whenIdle(() => { make(index); makeFrom(index + 1); });
   makeFrom(0);
   return {element: el('div', blocks), row};
-}
-
-function sourcePane() {
-  const drawn = new Map();
-  const code = el('div.code', {tabindex: 0, role: 'region', 'aria-label': 'Source'});
-  const listed = files.filter(file => file.lines.length).sort((a, b) => a.name.localeCompare(b.name));
-  const menu = el('select', {'aria-label': 'File', change: () => show({file: menu.value, line: 1})},
-    listed.map(file => el('option', {value: file.name},
-      `${file.name} (${percent(100 * file.lines.filter(line => line[1]).length / file.lines.length)})`)));
-  let marked = [];
-
-  function open(name) {
-    const file = files.find(file => file.name === name) ?? {text: null};
-    if (!drawn.has(name)) drawn.set(name, drawFile(file));
-    if (code.firstChild !== drawn.get(name).element) code.replaceChildren(drawn.get(name).element);
-    menu.value = name;
-    return drawn.get(name).row;
-  }
-
-  // Goes to a place, with a remark under it, and marks the other places in `trail`.
-  function show(place, remark = null, trail = []) {
-    marked.forEach(undo => undo());
-    marked = [];
-    const rowAt = open(place.file), row = rowAt(place.line);
-    const mark = (element, name) => {
-      element?.classList.add(name);
-      marked.push(() => element?.classList.remove(name));
-    };
-    for (const other of trail) if (other.file === place.file) mark(rowAt(other.line), 'trail');
-    if (!row) return;
-    mark(row, 'current');
-    mark(row.parentNode, 'laid-out');
-    if (remark) {
-      const callout = el('div.detail.callout', remark);
-      row.after(callout);
-      marked.push(() => callout.remove());
-    }
-    code.scrollTop += row.getBoundingClientRect().top - code.getBoundingClientRect().top - code.clientHeight / 3;
-  }
-
-  const legend = el('div.legend', el('span.swatch.covered', 'covered'), el('span.swatch.missed', 'not covered'),
-                    el('span', 'deeper is rarer'));
-  const heads = el('div.row.heads', {'aria-hidden': true}, ['line', 'inputs', 'bits', 'sides'].map(name => el('span', name)));
-  return {show, first: listed[0], element: el('aside.card.source', el('header', menu, legend), heads, code)};
-}
-
-const source = sourcePane();
-const placeText = place => `${baseName(place.file)}:${place.line}`;
-
-function placeButton(place, label = placeText(place), remark = null) {
-  return el('button.link', {title: `${place.file}:${place.line}`, click: () => source.show(place, remark)}, label);
 }

@@ -31,7 +31,7 @@ typedef struct {
 static void show(const Item *item) {
   if (item->kind == 5) /* harness */
     sink = 8;
-  if (item->kind == 6) /* unknown */
+  if (item->kind == 6) /* unreached */
     sink = 9;
 }
 
@@ -52,14 +52,14 @@ static int is_word(const char *text, const char *word) {
 }
 
 static int is_numbered(const char *text) {
-  for (int i = 0; i < 3; i++) /* unknown */
-    if (fnmatch("[0-9]*[0-9][.]", text + i, 0))
+  for (int i = 0; i < 3; i++) /* unreached */
+    if (fnmatch("[0-9]*[0-9][.][5][6][7][8]", text + i, 0))
       return 0;
   return 1;
 }
 
 static void scale(int factor) {
-  if (factor == 7) /* unknown */
+  if (factor == 7) /* unreached */
     sink = 7;
 }
 
@@ -82,7 +82,7 @@ static void read_text(Reader *reader, const char *text, size_t size) {
     sink = 6;
   scale(is_numbered(text) ? 2 : 1);
   make_items(is_numbered(text));
-  if (fnmatch("*[0-9]-[0-9].tar", text, 0) == 0) /* unmodelled */
+  if (fnmatch("*[0-9][-][0-9][.][t][a][r]", text, 0) == 0) /* unmodelled */
     scale(7);
 }
 
@@ -90,7 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (size < 24)
     return 0;
   char *text = calloc(1, size + 1);
-  if (!text) /* none */
+  if (!text) /* allocation */
     abort();
   Reader reader = {0};
   configure(&reader, STRICT);

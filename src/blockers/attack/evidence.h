@@ -1,0 +1,9 @@
+/* Reads from traces what makes a branch hard. */
+#pragma once
+
+#include "blockers/attack/attack.h"
+#include "run/trace.h"
+
+/* Traces the inputs that came closest to the side, and notes in `attack` what they show. */
+bool evidence_gather(const Coverage *coverage, Executor *tracer, uint32_t side, Attack *attack,
+                     Error *error);
