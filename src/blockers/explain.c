@@ -23,9 +23,13 @@ static void add_family(const Blocker *parent, const Blocker *end, Blocker **next
 
 static void gather_families(Blocker *blockers, size_t count) {
   Blocker *ranked = memory_copy(blockers, count * sizeof *blockers);
-  for (const Blocker *blocker = ranked; blocker < ranked + count; blocker++)
-    if (blocker->waits_on == SITES_NONE)
+  Map earlier = {0};
+  for (const Blocker *blocker = ranked; blocker < ranked + count; blocker++) {
+    if (!map_find(&earlier, blocker->waits_on))
       add_family(blocker, ranked + count, &blockers);
+    map_add(&earlier, blocker->side);
+  }
+  map_free(&earlier);
   free(ranked);
 }
 

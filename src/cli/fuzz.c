@@ -82,6 +82,9 @@ static json_t *describe(const Fuzz *fuzz) {
     json_object_update_new(record, json_pack("{s{sf} s{sf so?}}", "rarity", "percent",
                                              figures->rarity_percent, "rare_path", "percent",
                                              100 * exp2(share), "log2_share", json_real(share)));
+  if (figures->is_known)
+    json_object_set_new(record, "rare_path_by_function",
+                        json_pack("{sf}", "percent", figures->function_paths_percent));
   return record;
 }
 
@@ -132,8 +135,8 @@ static bool open_campaign(Fuzz *fuzz, const Invocation *invocation, Error *error
   if (!(fuzz->campaign = campaign_new(wanted, error)))
     return false;
   session_forget_archive(session);
-  fuzz->screen =
-      fuzz_screen_new(fuzz->campaign, &fuzz->survey, invocation->operands.items[0], wanted->engine);
+  fuzz->screen = fuzz_screen_new(fuzz->campaign, &fuzz->survey, invocation->operands.items[0],
+                                 wanted->engine, fuzz->arguments->search.seconds);
   return (fuzz->arguments->no_report && !fuzz->screen.is_live) ||
          survey_init(&fuzz->survey, search_options(session->search), session->model,
                      campaign_finds(fuzz->campaign), error);
@@ -144,6 +147,7 @@ static bool write_report(Fuzz *fuzz, Error *error) {
   Strings flags = replay_limit_flags(&session->launch.limits);
   if (*session->interrupted)
     subject_notify("writing the report; interrupt again to do without");
+  fuzz_screen_wind_down(&fuzz->screen, "explaining blockers and writing the report");
   bool ok = survey_report(&fuzz->survey, &session->invocation->operands, &flags, error);
   strings_free(&flags);
   return ok;
@@ -171,7 +175,7 @@ static bool run_campaign(Fuzz *fuzz, Error *error) {
   budget.ends_at_crash = arguments->fails_on_crash && !budget.seconds && !budget.runs;
   interrupts_catch();
   bool ok = campaign_run(fuzz->campaign, budget, error);
-  fuzz_screen_clear(&fuzz->screen);
+  fuzz_screen_wind_down(&fuzz->screen, "winding down");
 
   /* The record is whole before the report, which may be cut short, and then gains its figures. */
   Error later;
@@ -181,6 +185,7 @@ static bool run_campaign(Fuzz *fuzz, Error *error) {
   ok = ok && fuzz_patch_measure(&fuzz->session, fuzz->ending, error) &&
        (arguments->no_report || write_report(fuzz, error)) &&
        output_write_record(output, describe(fuzz), error);
+  fuzz_screen_clear(&fuzz->screen);
   if (ok && fuzz->session.invocation->json)
     json_print(describe(fuzz));
   else if (ok)

@@ -37,6 +37,11 @@ void fuzz_plan_free(FuzzPlan *plan);
 bool fuzz_patch_measure(const Session *session, json_t *record, Error *error);
 void fuzz_patch_print(const Session *session, const json_t *record);
 
+typedef struct {
+  double seconds;
+  uint64_t runs;
+} RunMark;
+
 /* fuzz_screen.c: a screen that is redrawn on a terminal, and otherwise a plain line now and then.
  */
 typedef struct {
@@ -44,12 +49,18 @@ typedef struct {
   const Survey *survey;
   const char *program, *fuzzer;
   bool is_live;
-  double next; /* seconds into the campaign */
+  double next;        /* seconds into the campaign */
+  double limit;       /* of the campaign's seconds; 0 for none */
+  RunMark marks[2];   /* the older first */
+  const char *ending; /* what is being done now that the fuzzing is over; NULL until then */
 } FuzzScreen;
 
 FuzzScreen fuzz_screen_new(const Campaign *campaign, const Survey *survey, const char *program,
-                           EngineKind engine);
+                           EngineKind engine, double limit);
 void fuzz_screen_show(FuzzScreen *screen);
+
+/* Keeps the screen up after the campaign, saying what is being done. */
+void fuzz_screen_wind_down(FuzzScreen *screen, const char *activity);
 void fuzz_screen_clear(const FuzzScreen *screen);
 
 /* Prints the screen's content on standard output, with where everything is. */

@@ -14,9 +14,10 @@
 #define COUNTED(number, one, many) word_counted((double)(number), one, many).text
 
 FuzzScreen fuzz_screen_new(const Campaign *campaign, const Survey *survey, const char *program,
-                           EngineKind engine) {
+                           EngineKind engine, double limit) {
   bool is_live = progress_can_be_live();
-  return (FuzzScreen){campaign, survey, program, engine_name(engine), is_live, is_live ? 0 : 2};
+  return (FuzzScreen){campaign, survey,          program,       engine_name(engine),
+                      is_live,  is_live ? 0 : 2, .limit = limit};
 }
 
 static Phrase word_time(double seconds) {
@@ -40,9 +41,9 @@ static void add_coverage(const FuzzScreen *screen, const CampaignStatus *status,
                      GROUPED(status->outcomes_covered), GROUPED(status->outcome_count),
                      word_time(status->last_find).text);
   if (figures->is_known)
-    strings_add_format(lines, "%-9s rarity coverage %s, RP-Coverage %s", "",
+    strings_add_format(lines, "%-9s rarity coverage %s, RP-Coverage by function %s", "",
                        word_percent(figures->rarity_percent).text,
-                       word_log2_share(figures->log2_rare_share).text);
+                       word_percent(figures->function_paths_percent).text);
   if (status->label_count)
     strings_add_format(lines, "%-9s %s of %s", "", GROUPED(status->labels_covered),
                        COUNTED(status->label_count, "label", "labels"));
@@ -63,11 +64,11 @@ static void add_finders(const FuzzScreen *screen, const CampaignStatus *status, 
 
 static void add_blockers(const Figures *figures, Strings *lines) {
   for (size_t i = 0; i < SURVEY_BLOCKER_COUNT && figures->blockers[i].site; i++) {
-    const Site *site = figures->blockers[i].site;
-    uint32_t behind = figures->blockers[i].behind;
-    strings_add_format(lines, "%-9s %s:%u:%u in %s: %s%s behind it", i ? "" : "Blockers",
-                       site->file, site->line, site->column, figures->blockers[i].function,
-                       GROUPED(behind), behind >= REACHABLE_LIMIT ? "+" : "");
+    const TopBlocker *blocker = &figures->blockers[i];
+    strings_add_format(lines, "%-9s %s:%u in %s: %s%s behind it%s%s", i ? "" : "Blockers",
+                       blocker->site->file, blocker->site->line, blocker->function,
+                       GROUPED(blocker->behind), blocker->behind >= REACHABLE_LIMIT ? "+" : "",
+                       blocker->reason ? "; " : "", blocker->reason ?: "");
   }
 }
 
@@ -88,13 +89,39 @@ static void draw(const Strings *lines) {
   vec_free(&text);
 }
 
+/* The fuzzer's runs come in turn by turn, so the rate is of the last one to two periods. */
+static void note_runs(FuzzScreen *screen, const CampaignStatus *status) {
+  const double period = 10;
+  if (status->seconds - screen->marks[1].seconds < period)
+    return;
+  screen->marks[0] = screen->marks[1];
+  screen->marks[1] = (RunMark){status->seconds, status->runs};
+}
+
+/* Such as "12,345 runs/s, 0:42 left". */
+static Phrase word_pace(const FuzzScreen *screen, const CampaignStatus *status) {
+  const RunMark *since = &screen->marks[0];
+  double rate = (double)(status->runs - MIN(since->runs, status->runs)) /
+                MAX(status->seconds - since->seconds, 0.1);
+  bool has_time = status->seconds < screen->limit && !screen->ending;
+  Phrase word;
+  snprintf(word.text, sizeof word.text, "%.15s runs/s%s%.12s%s", GROUPED(rate),
+           has_time ? ", " : "", has_time ? word_time(screen->limit - status->seconds).text : "",
+           has_time ? " left" : "");
+  return word;
+}
+
 static void show_live(const FuzzScreen *screen, const CampaignStatus *status) {
   enum { CRASHES_SHOWN = 4 };
   static const char *const phases[PHASE_COUNT] = {"making seeds", "fuzzing", "building with labels",
                                                   "fuzzing with labels"};
   Strings lines = {0};
-  strings_add_format(&lines, "%-9s %s: %s", word_time(status->seconds).text, screen->program,
-                     phases[status->phase]);
+  bool is_over = screen->limit && status->seconds >= screen->limit;
+  strings_add_format(&lines, "%-9s %s: %s; %s", word_time(status->seconds).text, screen->program,
+                     screen->ending
+                         ?: is_over ? "winding down"
+                                    : phases[status->phase],
+                     word_pace(screen, status).text);
   add_coverage(screen, status, &lines);
   add_finders(screen, status, &lines);
   add_blockers(&screen->survey->figures, &lines);
@@ -120,6 +147,7 @@ static void show_line(const FuzzScreen *screen, const CampaignStatus *status) {
   }
   text_add(&line, ")  %s  %s", COUNTED(status->seeds, "seed", "seeds"),
            COUNTED(status->crashes, "crash", "crashes"));
+  text_add(&line, "  %s", word_pace(screen, status).text);
   subject_notify(line.items);
   vec_free(&line);
 }
@@ -127,12 +155,20 @@ static void show_line(const FuzzScreen *screen, const CampaignStatus *status) {
 void fuzz_screen_show(FuzzScreen *screen) {
   const double frame = 0.25, longest_pause = 60;
   CampaignStatus status = campaign_status(screen->campaign);
+  note_runs(screen, &status);
   if (status.seconds < screen->next)
     return;
   screen->next = screen->is_live
                      ? status.seconds + frame
                      : floor(status.seconds) + MIN(floor(status.seconds), longest_pause);
   (screen->is_live ? show_live : show_line)(screen, &status);
+}
+
+void fuzz_screen_wind_down(FuzzScreen *screen, const char *activity) {
+  CampaignStatus status = campaign_status(screen->campaign);
+  screen->ending = activity;
+  if (screen->is_live)
+    show_live(screen, &status);
 }
 
 void fuzz_screen_clear(const FuzzScreen *screen) {

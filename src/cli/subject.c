@@ -6,6 +6,7 @@
 #include "base/process.h"
 #include "cli/label_options.h"
 #include "cli/option_hints.h"
+#include "cli/warnings.h"
 #include "program/labelled.h"
 
 const Option subject_model_options[] = {
@@ -31,6 +32,7 @@ const Option subject_model_options[] = {
 
 void subject_notify(const char *message) {
   error_print_message("byway", "%s", message);
+  warnings_note(message);
 }
 
 static void note_harness_arguments(const Strings *operands) {

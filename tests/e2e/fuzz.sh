@@ -173,6 +173,8 @@ test_a_terminal_gets_a_screen() {
     --seed-time 0.1 --json -- '$programs/sealed.c' >/dev/null" screen </dev/null >/dev/null
   expect_text screen "Found by"
   expect_text screen RP-Coverage
+  expect_text screen ": winding down; "
+  expect_text screen " runs/s"
   expect_text screen "in LLVMFuzzerTestOneInput: 1 behind it"
 }
 

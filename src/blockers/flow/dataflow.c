@@ -63,7 +63,7 @@ void dataflow_ways_in(const Dataflow *flow, LLVMBasicBlockRef block, Ways *ways)
 void dataflow_add_stored(const Cell *cell, LLVMValueRef load, Handovers *handovers) {
   vec_each (store, &cell->stores)
     if (cells_may_meet(load, *store))
-    vec_push(handovers, (Handover){LLVMGetOperand(*store, 0), *store, SITES_NONE});
+      vec_push(handovers, (Handover){LLVMGetOperand(*store, 0), *store, SITES_NONE});
   vec_each (value, &cell->first_values)
     vec_push(handovers, (Handover){*value, NULL, SITES_NONE});
 }
