@@ -30,17 +30,30 @@ bool rounds_tick(void *context) {
   return !is_over(campaign);
 }
 
+/* A search stops for its crashes to be looked into, so that they do not wait for the turn's end. */
+static bool search_tick(void *context) {
+  Campaign *campaign = context;
+  return rounds_tick(campaign) && !crashes_count(campaign->setting->crashes).pending;
+}
+
 static bool run_search(Campaign *campaign, Finder finder, double seconds, Error *error) {
+  const double shortest_run = 0.2;
   Search *search = finder == FINDER_LABELS ? campaign->labels.party.search : campaign->own.search;
-  uint64_t limit = campaign->budget.runs, runs = limit ? campaign_status(campaign).runs : 0;
-  Budget budget = {.seconds = MAX(seconds, 0.01),
-                   .runs = limit ? MAX(limit, runs + 1) - runs : 0,
-                   .tick = rounds_tick,
-                   .context = campaign};
-  Error later; /* a search that fails has its crashes to show for it */
-  gather_credit(campaign, finder);
-  bool ok = search_run(search, budget, error);
-  return gather_searches(campaign, finder, ok ? error : &later) && ok;
+  double end = clock_seconds() + seconds;
+  bool ok, was_stopped;
+  do {
+    uint64_t limit = campaign->budget.runs, runs = limit ? campaign_status(campaign).runs : 0;
+    Budget budget = {.seconds = MAX(end - clock_seconds(), 0.01),
+                     .runs = limit ? MAX(limit, runs + 1) - runs : 0,
+                     .tick = search_tick,
+                     .context = campaign};
+    Error later; /* a search that fails has its crashes to show for it */
+    gather_credit(campaign, finder);
+    ok = search_run(search, budget, error);
+    was_stopped = crashes_count(campaign->setting->crashes).pending;
+    ok = gather_searches(campaign, finder, ok ? error : &later) && ok;
+  } while (ok && was_stopped && clock_seconds() + shortest_run < end && !is_over(campaign));
+  return ok;
 }
 
 static bool run_fuzzer(Campaign *campaign, double seconds, Error *error) {

@@ -31,8 +31,8 @@ struct CrashStore {
   Map screened;      /* the hashes of the inputs that were screened in a fresh process */
   Symptoms on_empty; /* what the empty input shows, once `has_run_empty` */
   bool has_run_empty;
-  double interrupted_at; /* by the clock, when that was noticed; 0 before */
-  bool has_copied;       /* the build with sanitizers into the output folder */
+  double overtime; /* seconds spent on leads after a deadline or an interrupt */
+  bool has_copied; /* the build with sanitizers into the output folder */
 
   pthread_mutex_t lock; /* never held for long */
   Vec(Lead) leads;

@@ -126,23 +126,22 @@ static size_t take(CrashStore *store, Lead *lead) {
 }
 
 bool crashes_settle(CrashStore *store, double deadline, Error *error) {
-  const double grace = 0.7; /* for naming what is left, which takes milliseconds each */
+  const double overtime_limit = 1; /* for naming what is left, which takes milliseconds each */
   const double least_shortening = 0.3;
   bool ok = true;
+  Lead lead;
   pthread_mutex_lock(&store->work_lock);
-  for (size_t count; ok;) {
-    double now = clock_seconds();
+  for (size_t count; ok && store->overtime < overtime_limit && (count = take(store, &lead));) {
+    double start = clock_seconds();
     if (replayer_is_interrupted(store->replayer))
-      deadline = MIN(deadline, store->interrupted_at = store->interrupted_at ?: now);
-    Lead lead;
-    if (now > deadline + grace || !(count = take(store, &lead)))
-      break;
+      deadline = MIN(deadline, start);
     /* Each may use its part of half the time that is left, so that all get their turn. */
-    double left = MAX(deadline - now, MIN(least_shortening, deadline + grace - now));
-    ok = triage_examine(store, &lead, now + left / 2 / (double)count, error);
+    double left = MAX(deadline - start, least_shortening);
+    ok = triage_examine(store, &lead, start + left / 2 / (double)count, error);
     if (ok && lead.has_crashed)
       output_remove_input(store->options.output, OUTPUT_PENDING, &lead.name);
     free_lead(&lead);
+    store->overtime += MAX(clock_seconds() - MAX(start, deadline), 0);
   }
   pthread_mutex_unlock(&store->work_lock);
   return ok;

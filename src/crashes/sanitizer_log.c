@@ -42,6 +42,8 @@ static unsigned read_traits(const char *line) {
   } signs[] = {{"WRITE of size", TRAIT_WRITE},
                {"caused by a WRITE", TRAIT_WRITE},
                {"address points to the zero page", TRAIT_NULL},
+               /* UBSan looks just before a function that is called through a pointer. */
+               {"unknown address 0xffffffffffff", TRAIT_NULL},
                {"pc points to the zero page", TRAIT_WILD_JUMP},
                {"PC is at a non-executable region", TRAIT_WILD_JUMP}};
   unsigned traits = 0;
@@ -164,12 +166,17 @@ static void add_frames(Text *text, Stack *stack, const Frames *frames) {
   }
 }
 
+static bool is_noise(const char *line) {
+  return !*line || text_ends_with(line, "DEADLYSIGNAL") || strstr(line, "can not provide") ||
+         strstr(line, "Register values") || strstr(line, " = 0x");
+}
+
 /* Without the number of the process before it, and the place in byway's build after it. */
 static void add_remark(Text *text, const char *line) {
   if (text_starts_with(line, "=="))
     line += strspn(line, "=0123456789");
   const char *module = text_starts_with(line, "SUMMARY: ") ? strstr(line, " (/") : NULL;
-  if (*line && !text_ends_with(line, "DEADLYSIGNAL") && !strstr(line, "can not provide additional"))
+  if (!is_noise(line))
     text_add(text, "%.*s\n", (int)(module ? (size_t)(module - line) : strlen(line)), line);
 }
 

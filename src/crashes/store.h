@@ -54,7 +54,7 @@ InputList crashes_take_samples(CrashStore *store, size_t limit);
 bool crashes_try_slow(CrashStore *store, const Bytes *input, bool *has_ended, Error *error);
 
 /* Looks into what was taken. Shortening ends by `deadline` on the clock, or at an interrupt, and
- * the rest a moment later; what is left then stays pending. */
+ * the rest a second later; what is left then stays pending. */
 bool crashes_settle(CrashStore *store, double deadline, Error *error);
 
 /* Settles, unless a campaign does that. */

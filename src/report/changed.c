@@ -1,6 +1,5 @@
 #include "report/changed.h"
 
-#include "model/guide.h"
 #include "program/source_text.h"
 #include "report/parts.h"
 #include "report/words.h"
@@ -13,27 +12,20 @@ static uint32_t find_point(const Coverage *coverage, const ChangedLine *change) 
              : coverage_line_point(coverage, &coverage->sources.items[source], change->line);
 }
 
-/* The side of the blocker that is nearest to a point, or SITES_NONE. A line such as a function's
- * first has the point of that function's entry. */
+/* The side of the blocker that keeps inputs from a point, or SITES_NONE. A line such as a
+ * function's first has the point of that function's entry. */
 static uint32_t find_gate(const Coverage *coverage, const Blockers *blockers, uint32_t point) {
   const Points *points = &coverage->points;
   if (point < points->first_function)
     return SITES_NONE;
-  const CodeLine *line = point >= points->first_line ? points_line(points, point) : NULL;
-  char *place =
-      line ? text_format("%s:%u", points->files.items[line->file], line->number)
-           : text_copy(coverage->sites->functions.items[point - points->first_function].name);
-  Target target;
-  uint32_t gate = SITES_NONE, nearest = MODEL_NONE;
-  bool is_found = target_find(coverage->options.model, place, &target, &(Error){0});
-  for (size_t i = 0; is_found && i < blockers->count; i++) {
-    uint32_t side = blockers->items[i].side;
-    gate = target.distances.items[side] < nearest ? side : gate;
-    nearest = MIN(nearest, target.distances.items[side]);
-  }
-  target_free(&target);
-  free(place);
-  return gate;
+  bool is_line = point >= points->first_line;
+  uint32_t function =
+      is_line ? points_line(points, point)->function : point - points->first_function;
+  each_block (block, coverage->sites->functions.items[function].value)
+    each_instruction (instruction, block)
+      if (!is_line || points_line_of(points, instruction) == point)
+        return blockers_gate(blockers, instruction);
+  return SITES_NONE;
 }
 
 /* Puts the blockers with these sides first, and returns how many they are. */
@@ -51,32 +43,29 @@ static size_t bring_forward(Blockers *blockers, const Indices *sides) {
   return count;
 }
 
-/* A document whose blockers are those with these sides, as many as may be explained. */
+/* A document that describes each of the blockers, and explains those with these sides. */
 static json_t *describe_gates(const Coverage *coverage, Blockers *blockers, const Indices *sides,
                               const ReportOptions *options, Error *error) {
   ReportOptions wanted = {.command = options->command,
                           .run_flags = options->run_flags,
                           .blockers = blockers,
                           .blocker_count =
-                              MIN(bring_forward(blockers, sides), options->blocker_count),
-                          .omits_uncovered = true};
-  return blockers_explain(coverage, blockers, wanted.blocker_count, error)
-             ? report_document(coverage, &wanted, error)
-             : NULL;
+                              MIN(bring_forward(blockers, sides), options->blocker_count)};
+  json_t *document = json_object();
+  if (blockers_explain(coverage, blockers, wanted.blocker_count, error) &&
+      report_add_obstacles(coverage, &wanted, document, error))
+    return document;
+  json_decref(document);
+  return NULL;
 }
 
-/* With its explanation, if it has one. */
-static json_t *describe_gate(const Coverage *coverage, const json_t *gates, uint32_t side) {
-  static const char *const keys[] = {"file", "line", "column", "side"};
-  json_t *gate = report_side(coverage, side);
-  each_item (blocker, json_object_get(gates, "blockers")) {
-    bool is_same = true;
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-      is_same &= json_equal(json_object_get(blocker, keys[i]), json_object_get(gate, keys[i]));
-    if (is_same)
-      json_object_update_new(gate, json_deep_copy(blocker));
-  }
-  return gate;
+static json_t *find_blocker(const json_t *gates, uint32_t side) {
+  static const char *const lists[] = {"blockers", "other_blockers", "set_aside"};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    each_item (blocker, json_object_get(gates, lists[i]))
+      if (number_at(blocker, "outcome") == side)
+        return json_deep_copy(blocker);
+  return json_null();
 }
 
 static json_t *describe_line(const Coverage *coverage, const ChangedLine *change, bool is_covered) {
@@ -99,8 +88,7 @@ static bool add_blockers(const Coverage *coverage, json_t *lines, const Indices 
   json_t *gates = describe_gates(coverage, &blockers, &sides, options, error);
   for (size_t i = 0; gates && i < sides.count; i++)
     if (sides.items[i] != SITES_NONE)
-      report_set(json_array_get(lines, i), "blocker",
-                 describe_gate(coverage, gates, sides.items[i]));
+      report_set(json_array_get(lines, i), "blocker", find_blocker(gates, sides.items[i]));
   json_decref(gates);
   vec_free(&sides);
   blockers_free(&blockers);
@@ -172,8 +160,8 @@ static void print_blocker(const json_t *blocker, FILE *stream) {
   }
   fputs("blocked at ", stream);
   word_print_place(stream, blocker);
-  fputs(", which never takes the side: ", stream);
-  word_print(stream, string_at(blocker, "side"));
+  fputs(", where this never holds: ", stream);
+  word_print(stream, string_at(blocker, "never"));
   if (*string_at(blocker, "explanation")) {
     fprintf(stream, "\n%9s   ", "");
     word_print(stream, string_at(blocker, "explanation"));

@@ -106,7 +106,7 @@ test_another_way_is_kept_and_outlives_the_fix_of_the_first() {
 test_a_flood_is_on_disk_when_the_run_is_interrupted() {
   cpp -P "$wrong/many-crashes.c" | sed 's/;/;\n/g' >spread.c
   start byway fuzz --seed-time 1h --no-report --labels none -o out -- spread.c
-  await has_files 1 'out/pending/*'
+  await test -d out/pending
   finish 0
   local kept
   kept=$(jq '.counts.crashes + .counts.pending' out/run.json)
