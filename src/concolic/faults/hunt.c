@@ -84,7 +84,6 @@ static void read_checks(Hunt *hunt, const Job *job) {
 static void suspect(Hunt *hunt, const FaultCandidate *candidate, const CheckRecord *check) {
   char *sentence = triggers_sentence(check, candidate->recipe);
   hunt->options.suspect(hunt->options.context, &candidate->input, sentence);
-  hunt->counts.suspects++;
   free(sentence);
 }
 
@@ -121,7 +120,8 @@ static void extrapolate(Hunt *hunt, Stretch unit) {
   Map counts = {0};
   vec_each (check, &hunt->checks) {
     uint32_t before = map_get(&hunt->headroom, check_key(check));
-    if (check->headroom >= before || check->object == OBJECT_INPUT || counts.count == COUNT_LIMIT)
+    if (check->fault || check->headroom >= before || check->object == OBJECT_INPUT ||
+        counts.count == COUNT_LIMIT)
       continue;
     uint64_t count = before / (before - check->headroom) + !check_is_division(check);
     if (journal_may_try(hunt->options.journal, hash_mix(check_key(check), unit.end - unit.start),
@@ -138,17 +138,24 @@ static uint32_t cost_of(Hunt *hunt, const Job *job) {
   return was_cut ? PARENT_ACCESS_LIMIT : job->breadth;
 }
 
+static void keep_gain(Hunt *hunt, const FaultCandidate *candidate, const Job *job) {
+  const HuntOptions *options = &hunt->options;
+  Gain gain = journal_note_run(options->journal, &hunt->checks);
+  if (gain && options->ways & WAY_HEADROOM)
+    journal_queue(options->journal, &candidate->input, (Promise){gain, 0, cost_of(hunt, job)});
+  hunt->counts.gains += gain >= GAIN_HEADROOM;
+  if ((gain == GAIN_OPERATION || candidate->recipe.is_step) && options->share)
+    options->share(options->context, &candidate->input, candidate->recipe.is_step);
+}
+
+/* `candidate` is a copy, as extrapolating moves the original. */
 static void judge(Hunt *hunt, FaultCandidate candidate, const Job *job) {
   read_checks(hunt, job);
   hunt->triggers.z3_steps += Z3_STEPS_PER_RUN + job->breadth / ACCESSES_PER_Z3_STEP;
-  if (job->ending == ENDING_NONE || look_for_faults(hunt, &candidate, job))
+  if (job->ending == ENDING_NONE)
     return;
-  Gain gain = journal_note_run(hunt->options.journal, &hunt->checks);
-  if (gain && hunt->options.ways & WAY_HEADROOM)
-    journal_queue(hunt->options.journal, &candidate.input, (Promise){gain, 0, cost_of(hunt, job)});
-  hunt->counts.gains += gain >= GAIN_HEADROOM;
-  if ((gain == GAIN_OPERATION || candidate.recipe.is_step) && hunt->options.share)
-    hunt->options.share(hunt->options.context, &candidate.input, candidate.recipe.is_step);
+  if (!look_for_faults(hunt, &candidate, job))
+    keep_gain(hunt, &candidate, job);
   if (candidate.recipe.method == METHOD_MEASURE)
     extrapolate(hunt, candidate.recipe.stretch);
 }

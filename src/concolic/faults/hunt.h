@@ -29,7 +29,7 @@ typedef struct {
 } HuntOptions;
 
 typedef struct {
-  uint64_t traces, nodes, runs, accesses, suspects;
+  uint64_t traces, nodes, runs, accesses;
   uint64_t gains; /* of at least GAIN_HEADROOM, by candidates */
 } HuntCounts;
 

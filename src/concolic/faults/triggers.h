@@ -42,8 +42,7 @@ typedef struct {
   NodeId node;
   uint64_t value;
   bool is_worth_z3;
-  /* What the answer may need to read besides: so many copies of a stretch, or else so many bytes.
-   */
+  /* What the answer may need to read besides: `more` copies of a stretch, or else bytes. */
   Stretch unit;
   uint32_t more;
   uint32_t turns; /* as in a Recipe */
@@ -56,7 +55,6 @@ typedef enum {
   WAY_PUSH = 2,      /* what loops count */
   WAY_LIFETIMES = 4, /* releases before uses */
   WAY_HEADROOM = 8,  /* going on from candidates that came closer */
-  WAY_ALL = 15,
 } Way;
 
 /* The caller sets the first group of fields, and zeroes the rest. */

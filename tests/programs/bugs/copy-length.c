@@ -1,5 +1,5 @@
 /* A length is checked without the three bytes that come before the copy. */
-/* solved: 2,898 bytes at offset 3 of 2,900 bytes, from input bytes 4 to 5 */
+/* solved: 2,898 bytes at offset 3 of 2,900 bytes */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

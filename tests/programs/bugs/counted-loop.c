@@ -1,5 +1,5 @@
 /* A count may be one more than the array that its loop fills. */
-/* solved: 4 bytes at offset 5,200 of 5,200 bytes, from input bytes 4 to 5 */
+/* solved: 4 bytes at offset 5,200 of 5,200 bytes */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 /* A number that the program reads digit by digit may be one too great. */
-/* solved: 8 bytes at offset 344,000 of 344,000 bytes, from */
+/* solved: 8 bytes at offset 344,000 of 344,000 bytes */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

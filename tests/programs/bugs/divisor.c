@@ -1,5 +1,5 @@
 /* A divisor that is zero for one relation between two fields. */
-/* solved: 1,000,000 divided by 0, from input bytes */
+/* solved: 1,000,000 divided by 0 */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 /* The output has room for five times the input and some, but one byte expands to six. */
-/* solved: copies of input byte */
+/* solved: copies of input */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

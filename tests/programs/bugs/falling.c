@@ -1,5 +1,5 @@
 /* Output is written from the end of a buffer backwards, with no check of its start. */
-/* solved: index -1 of 900 bytes, from */
+/* solved: index -1 of 900 bytes */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 /* A name of letters is copied to a buffer of 3,000 bytes, with no check. */
-/* solved: index 3,000 of 3,000 bytes, from */
+/* solved: index 3,000 of 3,000 bytes */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 /* Room for 700 records, and no check of their number. */
-/* solved: index 700 of 700 bytes, from */
+/* solved: index 700 of 700 bytes */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 /* A number in text is checked from above only; the sum is negative for a few values. */
-/* solved: index -1 of 1,048,576 bytes, from input byte */
+/* solved: index -1 of 1,048,576 bytes */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 /* A stack of 500 open brackets, with no check of its depth. */
-/* solved: index 500 of 500 bytes, from */
+/* solved: index 500 of 500 bytes */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 /* An offset may lie just past the input, when a scrambled field says so. */
-/* solved: bytes, from */
+/* solved: index */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

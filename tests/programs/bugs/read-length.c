@@ -1,5 +1,5 @@
 /* A record is read from a file into a buffer that leaves no room for its header. */
-/* solved: of 1,800 bytes, from */
+/* solved: of 1,800 bytes */
 #include "bug.h"
 
 int main(int argc, char **argv) {

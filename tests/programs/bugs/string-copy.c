@@ -1,5 +1,5 @@
 /* A guard on a string's length forgets its terminator. */
-/* solved: 1,501 bytes at offset 0 of 1,500 bytes, from */
+/* solved: 1,501 bytes at offset 0 of 1,500 bytes */
 #include "bug.h"
 
 static volatile int keep;

@@ -1,5 +1,5 @@
 /* A field of exactly 777 bytes leaves its copy without a terminator. */
-/* solved: 778 bytes at offset 0 of 777 bytes, from */
+/* solved: 778 bytes at offset 0 of 777 bytes */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

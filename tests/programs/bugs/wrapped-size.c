@@ -1,5 +1,5 @@
 /* A product of checked dimensions wraps, so the allocation is smaller than one row. */
-/* solved: bytes, from input bytes 4 to 11 */
+/* solved: bytes, from input bytes */
 #include "bug.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
