@@ -56,7 +56,7 @@ test_afl_solves_a_comparison_with_cmplog() {
   byway build --for cmplog -o cmplog harness.c
   mkdir in
   printf 'abcdefghijkl' >in/seed
-  # AFL++ 4.04c runs the main executable in place of the one after -c.
+  # Debian 12's AFL++ runs the main executable in place of the one after -c.
   AFL_BENCH_UNTIL_CRASH=1 afl-fuzz -i in -o out -c ./cmplog -t 2000 -s 1 -E 20000 -- ./cmplog >log
   expect_text log 'Persistent mode binary detected'
   compgen -G 'out/default/crashes/id*'
