@@ -27,23 +27,43 @@ static int compare_blockers(const void *first, const void *second) {
   return (a->side > b->side) - (a->side < b->side);
 }
 
-/* Blockers in one function with as much behind them are mostly ways into the same code, as the
- * atoms of one condition are, and those that wait on one blocker are lifted with it. Each counts
- * for half of the one before, or they would fill the top. */
+/* Equal for sides that want the same of the same field, as the uses of one macro do; or 0. */
+static uint64_t test_key(const Dataflow *flow, uint32_t side) {
+  const Site *site = dataflow_site_of(flow, side);
+  Demand demand = demand_of_outcome(site, side - site->first_outcome);
+  for (LLVMValueRef value = demand.value;
+       LLVMIsALoadInst(value) || LLVMIsAGetElementPtrInst(value) || LLVMIsAICmpInst(value);
+       value = LLVMGetOperand(value, 0)) {
+    const Cell *cell = LLVMIsALoadInst(value) ? cells_find_escaping(&flow->cells, value) : NULL;
+    if (cell)
+      return hash_mix(map_pointer_key(cell), want_hash(demand.want));
+  }
+  return 0;
+}
+
+/* Blockers with as much behind them are mostly ways into the same code if they are in one function,
+ * and the same obstacle if they make the same test. Those that wait for one change are lifted
+ * together. Each counts for half of the one before, or they would fill the top. */
 static void discount_repeats(const Coverage *coverage, Blockers *blockers) {
   const double steps_per_doubling = 8;
-  Map counts = {0};
+  const Openings *openings = &blockers->diagnosis->openings;
+  Map in_function = {0}, of_test = {0}, of_change = {0};
   vec_each (blocker, blockers) {
     uint64_t size = (uint64_t)(steps_per_doubling * log2(1 + blocker->behind));
     uint32_t function = coverage_site_of(coverage, blocker->side)->function;
-    uint32_t repeats = (*map_at(&counts, hash_mix(function, size)))++;
-    if (blocker->waits_on != SITES_NONE) {
-      uint32_t cause = blockers->diagnosis->openings.of_outcome[blocker->side].cause;
-      repeats += (*map_at(&counts, hash_mix(hash_mix(SITES_NONE, blocker->waits_on), cause)))++;
-    }
+    uint64_t test = test_key(openings->flow, blocker->side);
+    uint32_t repeats = (*map_at(&in_function, hash_mix(function, size)))++;
+    if (test)
+      repeats = MAX(repeats, (*map_at(&of_test, hash_mix(test, size)))++);
+    if (blocker->waits_on != SITES_NONE)
+      repeats = MAX(repeats,
+                    (*map_at(&of_change, hash_mix(blocker->waits_on,
+                                                  openings->of_outcome[blocker->side].cause)))++);
     blocker->score = ldexp(blocker->score, -(int)repeats);
   }
-  map_free(&counts);
+  map_free(&in_function);
+  map_free(&of_test);
+  map_free(&of_change);
 }
 
 static void put_awaited_first(Blockers *blockers) {

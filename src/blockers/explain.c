@@ -5,8 +5,8 @@ static bool attack_first(const Coverage *coverage, Blockers *blockers, size_t co
   Aimed *aims = memory_new(count, sizeof *aims);
   for (size_t i = 0; i < count; i++) {
     Blocker *blocker = &blockers->items[i];
-    aims[i] = (Aimed){blocker->side, blocker->suspected && blocker->suspected->is_beyond_input,
-                      &blocker->attack};
+    aims[i] = (Aimed){blocker->side, blocker->waits_on,
+                      blocker->suspected && blocker->suspected->is_beyond_input, &blocker->attack};
   }
   bool ok = attack_all(coverage, aims, count, error);
   free(aims);

@@ -146,7 +146,8 @@ bool labels_add(const LabelRequest *request, const Bytes *text, const Strings *f
     table->had_errors = labeller.unit.has_own_errors;
     labeller.pruner = prune_new();
     if (request->read_source)
-      labeller.speller = speller_new(text, request->read_source, request->source_context);
+      labeller.speller =
+          speller_new(text, MACROS_KEPT, request->read_source, request->source_context);
     start_output(&labeller);
     vec_each (function, &labeller.unit.functions)
       label_function(&labeller, *function);

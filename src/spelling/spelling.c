@@ -13,6 +13,7 @@ typedef struct {
 } Source;
 
 struct Speller {
+  MacroUses uses;
   SourceReader *read;
   void *context;
   Words words;
@@ -22,9 +23,9 @@ struct Speller {
   bool has_macros;
 };
 
-Speller *speller_new(const Bytes *expanded, SourceReader *read, void *context) {
+Speller *speller_new(const Bytes *expanded, MacroUses uses, SourceReader *read, void *context) {
   Speller *speller = memory_new(1, sizeof *speller);
-  *speller = (Speller){read, .context = context};
+  *speller = (Speller){uses, read, .context = context};
   words_read_expanded(expanded, &speller->words, &speller->files);
   speller->sources = memory_new(speller->files.count + 1, sizeof(Source));
   return speller;
@@ -198,7 +199,12 @@ static bool spell_within(Speller *speller, Stretch written, Stretch expanded, St
   if (!are_same((Stretch){first.expanded.begin, last.expanded.end}, wanted))
     return first.written.begin == last.written.begin &&
            spell_in_macro(speller, first, wanted, depth, spelling);
-  take_words((Stretch){first.written.begin, last.written.end}, spelling);
+  bool is_one_use =
+      first.written.begin == last.written.begin && first.written.end - first.written.begin > 1;
+  if (speller->uses == MACROS_KEPT || !is_one_use ||
+      !macros_find(macros_of(speller), first.written.begin, NULL) ||
+      !spell_in_macro(speller, first, wanted, depth, spelling))
+    take_words((Stretch){first.written.begin, last.written.end}, spelling);
   return true;
 }
 

@@ -8,8 +8,11 @@
 
 typedef struct Speller Speller;
 
+/* What becomes of a stretch that is just one use of a function-like macro of the user's. */
+typedef enum { MACROS_KEPT, MACROS_OPENED } MacroUses;
+
 /* The unit's text, with its line markers, must outlive the speller. */
-Speller *speller_new(const Bytes *expanded, SourceReader *read, void *context);
+Speller *speller_new(const Bytes *expanded, MacroUses uses, SourceReader *read, void *context);
 void speller_free(Speller *speller);
 
 /* The unit's words, but for those of system headers. */

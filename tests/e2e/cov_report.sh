@@ -100,7 +100,8 @@ test_genhtml_agrees() {
   make_report
   byway cov -i one -i two --json --blockers 0 '<i>a&b.c' >report
   genhtml --branch-coverage -o pages report.info >said 2>&1
-  ! grep -iE 'warning|error' said || fail "genhtml complains"
+  # genhtml 2 remarks that functions have no last line, which genhtml 1 would take for their name.
+  ! grep -E 'WARNING|ERROR' said | grep -v 'derive function end lines' || fail "genhtml complains"
   for measure in lines functions branches; do
     expect_text said "$(jq -r ".$measure | \"(\(.covered) of \(.total) $measure)\"" report)"
   done

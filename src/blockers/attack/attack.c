@@ -117,13 +117,17 @@ static uint64_t affordable_runs(Attacker *attacker, const InputList *inputs) {
   return STEPS_PER_BLOCKER / (STEPS_PER_START + recording.step_count);
 }
 
-static bool aim_at_side(Attacker *attacker, const Aimed *aimed) {
+static AimTask plan_task(Attacker *attacker, const Aimed *aimed) {
   const Coverage *coverage = attacker->coverage;
   uint32_t numbers[CLOSEST_COUNT + SAMPLE_COUNT];
   AimTask task = {.seconds = SECONDS_PER_BLOCKER};
   for (unsigned i = 0, count = approach_inputs(&coverage->approaches[aimed->side], numbers);
        i < count; i++)
     add_input(coverage, numbers[i], &task.starts);
+  for (const Aimed *earlier = attacker->aims; earlier < aimed; earlier++)
+    if (earlier->side == aimed->waits_on && earlier->attack->is_solved)
+      input_list_add(&task.starts, earlier->attack->solution.items,
+                     earlier->attack->solution.count);
   const Attack *seen = aimed->attack;
   bool is_doubtful = aimed->is_doubtful || (seen->visits && seen->barred_visits == seen->visits);
   task.runs = affordable_runs(attacker, &task.starts) / (is_doubtful ? DOUBTFUL_SHARE : 1);
@@ -132,6 +136,12 @@ static bool aim_at_side(Attacker *attacker, const Aimed *aimed) {
        i++)
     repeats_add(&task.starts.items[i], coverage->options.launch->limits.max_size,
                 task.runs / REPEATS_SHARE, &task.guesses);
+  return task;
+}
+
+static bool aim_at_side(Attacker *attacker, const Aimed *aimed) {
+  const Coverage *coverage = attacker->coverage;
+  AimTask task = plan_task(attacker, aimed);
   char *name = target_name_outcome(coverage->sites, aimed->side);
   Target previous = attacker->target;
   AimEffort effort = {0};

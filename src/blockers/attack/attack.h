@@ -27,8 +27,9 @@ typedef struct {
 
 typedef struct {
   uint32_t side;
-  bool is_doubtful; /* the code says that no input can take it, so it gets a smaller share */
-  Attack *attack;   /* zeroed; call attack_free after, whatever the result */
+  uint32_t waits_on; /* a side whose solution is a good start; may be SITES_NONE */
+  bool is_doubtful;  /* the code says that no input can take it, so it gets a smaller share */
+  Attack *attack;    /* zeroed; call attack_free after, whatever the result */
 } Aimed;
 
 bool attack_all(const Coverage *coverage, const Aimed *aims, size_t count, Error *error);

@@ -62,7 +62,8 @@ static bool read_source(void *context, const char *file, Bytes *content) {
 
 static Reading *reading_new(Program *program, const UnitText *text) {
   Reading *reading = memory_new(1, sizeof *reading);
-  *reading = (Reading){program, text, .speller = speller_new(&text->text, read_source, reading)};
+  *reading = (Reading){program, text,
+                       .speller = speller_new(&text->text, MACROS_OPENED, read_source, reading)};
   const Words *words = speller_words(reading->speller);
   for (uint32_t i = 0; i < words->count; i++) {
     const Word *word = &words->items[i];
