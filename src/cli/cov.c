@@ -3,6 +3,7 @@
 #include "cli/cov_operations.h"
 #include "cli/cov_rarity.h"
 #include "cli/cov_replay.h"
+#include "cli/warnings.h"
 
 #include "base/file.h"
 #include "report/report.h"
@@ -152,15 +153,22 @@ static bool report(Replay *replay, const CovLabels *labels, const CovRarity *rar
   if (document)
     cov_rarity_report(rarity, coverage, document);
   bool ok = document && cov_labels_report(labels, document, error) &&
+            patch_verdict_describe(&labels->patch, coverage, &wanted, document, error) &&
             (!arguments->operations || cov_operations_report(replay, document, error)) &&
             (!arguments->html || report_write_html(coverage, document, arguments->html, error)) &&
             (!arguments->lcov || report_write_lcov(coverage, arguments->lcov, error));
+  if (ok && arguments->floors.count)
+    warnings_say_if_blind("--fail-under");
+  if (ok)
+    json_object_set_new(document, "warnings", warnings_describe());
   if (ok && invocation->json)
     json_print(json_incref(document));
   else if (ok)
     report_print(coverage, document, arguments->gains, stdout);
   if (ok && !invocation->json)
     cov_operations_print(document, stdout);
+  if (ok && !invocation->json)
+    patch_verdict_print(document);
   json_decref(document);
   strings_free(&flags);
   return ok;

@@ -26,18 +26,21 @@ Status cov_labels_read(CovLabels *labels, const CovLabelArguments *arguments, Er
     error_set(error, "there are no labels to write\nAdd --labels LIST, such as mcc,wm.");
     return STATUS_USAGE;
   }
-  return label_options_read(arguments->list, &arguments->choice, &labels->request, &labels->choice,
-                            error);
+  return patch_verdict_read(&labels->patch, arguments->list, &arguments->choice, &labels->request,
+                            &labels->choice, error);
 }
 
 void cov_labels_close(CovLabels *labels) {
   label_coverage_close(&labels->coverage);
   program_close(labels->program);
   choice_free(&labels->choice);
+  patch_verdict_close(&labels->patch);
 }
 
 Status cov_labels_open(CovLabels *labels, Replay *replay, const ReplayArguments *arguments,
                        const Invocation *invocation, Error *error) {
+  if (!patch_verdict_match(&labels->patch, replay->program, error))
+    return STATUS_FAILED;
   if (!labels->arguments->list)
     return STATUS_DONE;
   Status status = subject_open_labelled(invocation, &arguments->model, (unsigned)arguments->jobs,

@@ -1,8 +1,8 @@
-/* What --labels adds to `byway cov`. Without that option, none of these does anything. */
+/* What --labels and --diff add to `byway cov`. Without those, none of these does anything. */
 #pragma once
 
 #include "cli/cov_replay.h"
-#include "cli/label_options.h"
+#include "cli/patch_verdict.h"
 #include "coverage/labels.h"
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
   const CovLabelArguments *arguments;
   LabelRequest request;
   LabelChoice choice;
+  PatchVerdict patch;
   Program *program;
   LabelCoverage coverage;
 } CovLabels;
