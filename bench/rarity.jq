@@ -34,3 +34,13 @@ def scores($never):
   | [length, ($missed | map(select(.)) | length),
      (map(.bits), map(.weight), map(.model_bits // infinite)
       | "\(rho(.; $runs) | two_places) / \(auc(.; $missed) | two_places)")];
+
+def side_key: "\(.file):\(.line):\(.column):\(.side)";
+
+# Of a listing of paths. The branches in a macro share their place, so all of them must be covered.
+def count_covered($outcomes):
+  ($outcomes | group_by(side_key) | map({key: (.[0] | side_key), value: all(.covered)}) | from_entries)
+    as $covered
+  | [.paths[] | select($covered[.outcome | side_key])] | length;
+
+def row: "| " + (map(tostring) | join(" | ")) + " |";

@@ -175,7 +175,8 @@ Status paths_list_witnesses(PathListing *listing, const Invocation *invocation, 
     finds_free(&finds);
     return STATUS_USAGE;
   }
-  const Variant *variants[] = {&variant_recorder, &variant_probe}; /* both at once is quicker */
+  const Variant *variants[] = {&variant_recorder, &variant_probe,
+                               &variant_tracer}; /* at once is quicker */
   bool ok =
       find_corpus(&finds, error) &&
       (!arguments->save || file_make_directories(arguments->save, error)) &&

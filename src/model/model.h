@@ -30,6 +30,7 @@ typedef struct {
   uint32_t side;
   bool is_dependent;
   bool is_estimate;      /* the count ran out of budget, or the condition is beyond the counter */
+  bool is_derived;       /* its site tests counts, states or pointers, and no bytes of the input */
   bool is_unusual;       /* no value of the domain takes it, as with `c == EOF` */
   bool is_doubtful;      /* nor does any other that the program seems able to give */
   bool tests_allocation; /* its site only asks whether an allocation failed */

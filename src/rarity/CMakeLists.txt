@@ -1,1 +1,1 @@
-byway_module(rarity USES byway_corpus byway_coverage byway_run)
+byway_module(rarity USES byway_concolic byway_corpus byway_coverage byway_run)

@@ -99,26 +99,51 @@ void ledger_run_and_offer(Rarity *rarity) {
   }
 }
 
+/* The outcomes that the candidate only took past a bypassed checksum get a sealed copy of it. */
+static void seal(Rarity *rarity, const Candidate *candidate, const Indices *lost) {
+  Bytes input = {0};
+  Candidate *sealed = NULL;
+  vec_append(&input, candidate->input.items, candidate->input.count);
+  if (lost->count && seals_repair(&rarity->seals, &input) &&
+      input.count <= rarity->options.launch->limits.max_size) {
+    const Job *job = runner_run_one(&rarity->runner, (RunMode){.fresh = true}, &input);
+    hold(&sealed, candidate_new(rarity, &input, job));
+    memcpy(sealed->finish, candidate->finish, sizeof sealed->finish);
+    vec_each (outcome, lost) {
+      if (runner_took(&rarity->runner, *outcome))
+        hold(&rarity->accounts[*outcome].shortest, sealed);
+    }
+  }
+  hold(&sealed, NULL);
+  vec_free(&input);
+}
+
 /* An outcome that a fresh process does not take goes back to the last input that did. If this was
  * that input, the outcome is a matter of chance, and has no witness. */
 static void confirm(Rarity *rarity, Candidate *candidate, Indices *holders) {
   Runner *runner = &rarity->runner;
+  Indices lost = {0};
   runner_run_one(runner, (RunMode){.fresh = true}, &candidate->input);
   for (uint32_t i = 0; i < runner->taken.count; i++)
     if (rarity->accounts[runner->taken.items[i]].shortest == candidate)
       rarity->accounts[runner->taken.items[i]].order = i;
   vec_each (outcome, &rarity->outcomes) {
+    if (rarity->accounts[*outcome].shortest != candidate)
+      continue;
+    Indices *list = runner_took(runner, *outcome) ? holders : &lost;
+    vec_push(list, *outcome);
+  }
+  vec_each (outcome, holders)
+    hold(&rarity->accounts[*outcome].confirmed, candidate);
+  seal(rarity, candidate, &lost);
+  vec_each (outcome, &lost) {
     Account *account = &rarity->accounts[*outcome];
     if (account->shortest != candidate)
       continue;
-    if (runner_took(runner, *outcome)) {
-      hold(&account->confirmed, candidate);
-      vec_push(holders, *outcome);
-    } else {
-      account->needs_fresh = true;
-      hold(&account->shortest, account->confirmed == candidate ? NULL : account->confirmed);
-    }
+    account->needs_fresh = true;
+    hold(&account->shortest, account->confirmed == candidate ? NULL : account->confirmed);
   }
+  vec_free(&lost);
 }
 
 /* Code that sets a library up runs once in a process, so it is the later runs that tell. */

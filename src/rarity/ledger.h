@@ -6,6 +6,7 @@
 
 #include "base/map.h"
 #include "rarity/pricing.h"
+#include "rarity/seals.h"
 
 /* How many of the corpus's inputs are kept for an outcome, to minimise from. */
 enum { START_LIMIT = 3 };
@@ -43,6 +44,7 @@ typedef struct {
 struct Rarity {
   RarityOptions options;
   Runner runner;
+  Seals seals;
   Account *accounts; /* by outcome */
   Indices outcomes;  /* that the corpus takes */
   Map tried;         /* hashes of the inputs that have been offered */
@@ -81,6 +83,9 @@ void shorten_thoroughly(Rarity *rarity, uint32_t outcome, double time_share);
 
 /* Prices the outcome's `shortest`, for every outcome that has it. */
 void rarity_price(Rarity *rarity, uint32_t outcome, size_t run_limit);
+
+/* As pricing_measure, for an input that may hold checksums. */
+double *rarity_measure(Rarity *rarity, PriceRequest request, Price *prices);
 
 /* The runs to allow for pricing a candidate: enough to be exact if `effort` pays for that. */
 size_t rarity_run_limit(const Candidate *candidate, bool fresh, uint64_t effort);

@@ -28,13 +28,20 @@ typedef struct {
 
 typedef Vec(Sample) Samples;
 
+/* Bytes that all cost what the one byte among them that was tried does. */
+typedef struct {
+  Stretch bytes;
+  unsigned *kept; /* by outcome of the request: the weight of the samples that kept it */
+} Tally;
+
 typedef struct {
   Runner *runner;
   PriceRequest request;
   Bytes changed; /* a copy of the input, to change and to put back */
   Random random;
   Samples samples;
-  unsigned *kept; /* by outcome of the request: the weight of the samples that kept it */
+  Vec(Tally) tallies; /* a later one overrules an earlier */
+  unsigned *kept;     /* of the last of them */
 } Pricing;
 
 static bool keeps_all(const Pricing *pricing) {
@@ -175,14 +182,32 @@ Price pricing_sum(const Bytes *input, const double *byte_bits) {
   return price;
 }
 
-/* Each of `positions` costs what the last measured one did, at or before it. */
-static double *sum_up(const Pricing *pricing, const Indices *positions, size_t stride,
-                      const unsigned *kept, Price *prices) {
-  size_t size = pricing->changed.count, count = pricing->request.outcomes->count, dearest = 0;
+static void tally_bytes(Pricing *pricing, Stretch bytes, bool is_exact) {
+  pricing->kept = memory_new(pricing->request.outcomes->count, sizeof *pricing->kept);
+  vec_push(&pricing->tallies, (Tally){bytes, pricing->kept});
+  (is_exact ? count_byte : sample_byte)(pricing, bytes.start);
+}
+
+static void tally_stretches(Pricing *pricing, const Stretches *bound) {
+  size_t size = 0, limit = pricing->request.run_limit;
+  vec_each (stretch, bound)
+    size += stretch->end - stretch->start;
+  size_t stride = 1 + size * PRICING_RUNS_PER_BYTE / (limit + 1);
+  vec_each (stretch, bound) {
+    for (size_t start = stretch->start; start < stretch->end; start += stride)
+      tally_bytes(pricing, (Stretch){start, MIN(start + stride, stretch->end)},
+                  size * (BYTE_VALUES - 1) <= limit);
+  }
+}
+
+static double *sum_up(const Pricing *pricing, Price *prices) {
+  size_t size = pricing->changed.count, dearest = 0;
   double *bits = memory_new(size + 1, sizeof *bits), *result = memory_new(size + 1, sizeof *bits);
-  for (size_t outcome = 0; outcome < count; outcome++) {
-    for (size_t i = 0; i < positions->count; i++)
-      bits[positions->items[i]] = log2(BYTE_VALUES / (1.0 + kept[i / stride * count + outcome]));
+  for (size_t outcome = 0; outcome < pricing->request.outcomes->count; outcome++) {
+    vec_each (tally, &pricing->tallies) {
+      for (size_t i = tally->bytes.start; i < tally->bytes.end; i++)
+        bits[i] = log2(BYTE_VALUES / (1.0 + tally->kept[outcome]));
+    }
     prices[outcome] = pricing_sum(pricing->request.input, bits);
     if (outcome == 0 || prices[outcome].weight > prices[dearest].weight) {
       dearest = outcome;
@@ -193,25 +218,19 @@ static double *sum_up(const Pricing *pricing, const Indices *positions, size_t s
   return result;
 }
 
-double *pricing_measure(Runner *runner, PriceRequest request, Price *prices) {
+double *pricing_measure(Runner *runner, PriceRequest request, const Indices *fields,
+                        Price *prices) {
   Pricing pricing = {.runner = runner, .request = request};
   vec_append(&pricing.changed, request.input->items, request.input->count);
   Stretches bound = find_bound_stretches(&pricing);
-  Indices positions = {0};
-  vec_each (stretch, &bound) {
-    for (size_t position = stretch->start; position < stretch->end; position++)
-      vec_push(&positions, (uint32_t)position);
-  }
-  bool is_exact = positions.count * (BYTE_VALUES - 1) <= request.run_limit;
-  size_t stride = 1 + positions.count * PRICING_RUNS_PER_BYTE / (request.run_limit + 1);
-  unsigned *kept = memory_new(positions.count / stride + 1, request.outcomes->count * sizeof *kept);
-  for (size_t i = 0; i < positions.count; i += stride) {
-    pricing.kept = kept + i / stride * request.outcomes->count;
-    (is_exact ? count_byte : sample_byte)(&pricing, positions.items[i]);
-  }
-  double *byte_bits = sum_up(&pricing, &positions, stride, kept, prices);
-  free(kept);
-  vec_free(&positions);
+  tally_stretches(&pricing, &bound);
+  pricing.request.mode.fresh = true;
+  vec_each (position, fields)
+    tally_bytes(&pricing, (Stretch){*position, *position + 1}, false);
+  double *byte_bits = sum_up(&pricing, prices);
+  vec_each (tally, &pricing.tallies)
+    free(tally->kept);
+  vec_free(&pricing.tallies);
   vec_free(&bound);
   vec_free(&pricing.changed);
   vec_free(&pricing.samples);

@@ -17,8 +17,9 @@ typedef struct {
 enum { PRICING_RUNS_PER_BYTE = 8 };
 
 /* Fills in a price for each outcome. Returns what each byte costs for the outcome that weighs most;
- * the caller frees that. */
-double *pricing_measure(Runner *runner, PriceRequest request, Price *prices);
+ * the caller frees that. `fields` are the positions of stored checksums, which only matter to a
+ * fresh process. */
+double *pricing_measure(Runner *runner, PriceRequest request, const Indices *fields, Price *prices);
 
 /* The price of an input whose bytes cost `byte_bits`; with NULL, 8 each, which none can exceed. */
 Price pricing_sum(const Bytes *input, const double *byte_bits);

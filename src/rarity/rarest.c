@@ -158,12 +158,17 @@ static void finish(Rarity *rarity, Witness *witness) {
   vec_append(&untidy, witness->input.items, witness->input.count);
   tidy(rarity, witness->outcome, &witness->input);
   if (!is_confirmed(rarity, witness->outcome, &witness->input))
-    memcpy(witness->input.items, untidy.items, untidy.count);
+    seals_repair(&rarity->seals, &witness->input);
+  if (witness->input.count != untidy.count ||
+      !is_confirmed(rarity, witness->outcome, &witness->input)) {
+    witness->input.count = 0;
+    vec_append(&witness->input, untidy.items, untidy.count);
+  }
   vec_free(&untidy);
   PriceRequest request = {&witness->input, &(Indices){&witness->outcome, 1, 1},
                           ledger_mode(account),
                           rarity_run_limit(account->shortest, account->needs_fresh, LISTED_EFFORT)};
-  double *byte_bits = pricing_measure(&rarity->runner, request, &witness->price);
+  double *byte_bits = rarity_measure(rarity, request, &witness->price);
   memcpy(witness->byte_bits.items, byte_bits, witness->input.count * sizeof *byte_bits);
   free(byte_bits);
 }

@@ -22,29 +22,56 @@ void witnesses_free(Witnesses *witnesses) {
   vec_free(witnesses);
 }
 
+static bool read_input(const Rarity *rarity, const InputFile *file, Bytes *input) {
+  return file_read(file->path, input, &(Error){0}) &&
+         input->count <= rarity->options.launch->limits.max_size;
+}
+
+/* An input that takes many outcomes has got past the checksums. So of each eighth of the corpus,
+ * the one that takes most is searched for them. */
+static void run_corpus(Rarity *rarity, const InputFiles *corpus) {
+  enum { TRACED_INPUTS = 8 };
+  Bytes input = {0}, deepest = {0};
+  size_t most = 0, stretch = corpus->count / TRACED_INPUTS + 1;
+  for (size_t i = 0; i < corpus->count; i++) {
+    if (read_input(rarity, &corpus->items[i], &input)) {
+      ledger_add_start(rarity, &input);
+      if (rarity->runner.taken.count > most) {
+        most = rarity->runner.taken.count;
+        deepest.count = 0;
+        vec_append(&deepest, input.items, input.count);
+      }
+    }
+    if (most && ((i + 1) % stretch == 0 || i + 1 == corpus->count)) {
+      seals_learn(&rarity->seals, &deepest);
+      most = 0;
+    }
+  }
+  seals_bypass(&rarity->seals, rarity->runner.persistent);
+  vec_free(&input);
+  vec_free(&deepest);
+}
+
 Rarity *rarity_new(RarityOptions options, const InputFiles *corpus, Error *error) {
   Rarity *rarity = memory_new(1, sizeof *rarity);
   rarity->options = options;
   rarity->accounts =
       memory_new(program_sites(options.program)->site_of_outcome.count + 1, sizeof(Account));
-  bool ok = runner_start(&rarity->runner, options.program, options.launch, error);
-  Bytes input = {0};
-  for (size_t i = 0; ok && i < corpus->count; i++)
-    if (file_read(corpus->items[i].path, &input, &(Error){0}) &&
-        input.count <= options.launch->limits.max_size)
-      ledger_add_start(rarity, &input);
-  vec_free(&input);
+  if (!runner_start(&rarity->runner, options.program, options.launch, error) ||
+      !seals_start(&rarity->seals, options.program, options.launch, error)) {
+    rarity_free(rarity);
+    return NULL;
+  }
+  run_corpus(rarity, corpus);
   rarity->started = clock_seconds();
-  if (ok)
-    return rarity;
-  rarity_free(rarity);
-  return NULL;
+  return rarity;
 }
 
 void rarity_free(Rarity *rarity) {
   if (!rarity)
     return;
   ledger_free(rarity);
+  seals_stop(&rarity->seals);
   runner_stop(&rarity->runner);
   free(rarity);
 }
@@ -62,6 +89,14 @@ size_t rarity_run_limit(const Candidate *candidate, bool fresh, uint64_t effort)
              effort / (candidate->effort + (fresh ? EFFORT_OF_FORK : 0)));
 }
 
+double *rarity_measure(Rarity *rarity, PriceRequest request, Price *prices) {
+  Indices fields = {0};
+  seals_find_fields(&rarity->seals, request.input, &fields);
+  double *byte_bits = pricing_measure(&rarity->runner, request, &fields, prices);
+  vec_free(&fields);
+  return byte_bits;
+}
+
 void rarity_price(Rarity *rarity, uint32_t outcome, size_t run_limit) {
   const Account *first = &rarity->accounts[outcome];
   Candidate *candidate = first->shortest;
@@ -73,9 +108,8 @@ void rarity_price(Rarity *rarity, uint32_t outcome, size_t run_limit) {
   }
   Price *prices = memory_new(sharing.count, sizeof *prices);
   free(candidate->byte_bits);
-  candidate->byte_bits = pricing_measure(
-      &rarity->runner, (PriceRequest){&candidate->input, &sharing, ledger_mode(first), run_limit},
-      prices);
+  candidate->byte_bits = rarity_measure(
+      rarity, (PriceRequest){&candidate->input, &sharing, ledger_mode(first), run_limit}, prices);
   for (size_t i = 0; i < sharing.count; i++) {
     rarity->accounts[sharing.items[i]].price = prices[i];
     rarity->accounts[sharing.items[i]].is_priced = true;

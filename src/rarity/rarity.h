@@ -3,7 +3,7 @@
  * A witness is an input that takes the outcome in a fresh process, and from which no byte can be
  * removed. Its bits estimate -log2 of the chance that a random input takes the outcome: the sum,
  * over its bytes, of -log2 of the share of values that keep the outcome. All this comes from runs
- * of the probe, and needs no static model. docs/rarity.md has the method.
+ * of the program, and needs no static model. docs/rarity.md has the method.
  *
  * Cases of a switch that share their code count as one outcome, the first of them. A Rarity belongs
  * to one thread. */

@@ -2,15 +2,20 @@
 
 #include "base/hash.h"
 #include "instrument/editor.h"
+#include "model/cfg/fields.h"
 #include "model/structure.h"
 
+/* Linking leaves some structs as several types, with names such as struct.parser.12. */
+static uint64_t type_key(const OriginIndex *index, LLVMTypeRef type) {
+  const char *name = LLVMGetStructName(type) ?: "";
+  const char *stem = name + strcspn(name, ".");
+  stem += *stem == '.';
+  uint64_t key = hash_mix(hash_bytes(stem, strcspn(stem, ".")), LLVMCountStructElementTypes(type));
+  return hash_mix(key, LLVMABISizeOfType(index->model->layout, type));
+}
+
 static uint64_t field_key(const OriginIndex *index, LLVMTypeRef type, uint64_t field) {
-  if (index->identity == FIELDS_BY_TYPE)
-    return hash_mix(map_pointer_key(type), field);
-  uint64_t key = field;
-  for (unsigned i = 0; i <= field && i < LLVMCountStructElementTypes(type); i++)
-    key = hash_mix(key, map_pointer_key(LLVMStructGetTypeAtIndex(type, i)));
-  return key;
+  return hash_mix(type_key(index, type), field);
 }
 
 static bool is_element_address(LLVMValueRef value) {
@@ -32,6 +37,20 @@ static uint64_t address_key(const OriginIndex *index, LLVMValueRef address) {
   return LLVMGetTypeKind(type) == LLVMStructTypeKind
              ? field_key(index, type, LLVMConstIntGetZExtValue(LLVMGetOperand(address, 2)))
              : 0;
+}
+
+static LLVMValueRef address_of(LLVMValueRef access) {
+  return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
+}
+
+static uint64_t unnamed_field_key(const OriginIndex *index, LLVMValueRef access) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
+  Field field = field_at(index->model->layout, address_of(access), type);
+  return field.type ? field_key(index, field.type, field.number) : 0;
+}
+
+uint64_t origins_place(const OriginIndex *index, LLVMValueRef access) {
+  return address_key(index, address_of(access)) ?: unnamed_field_key(index, access);
 }
 
 static Storage *storage_at(OriginIndex *index, uint64_t key) {
@@ -85,22 +104,26 @@ static void add_global(OriginIndex *index, LLVMValueRef global) {
     storage_at(index, map_pointer_key(global))->escapes = true;
 }
 
-OriginIndex origins_index(LLVMModuleRef module, FieldIdentity identity) {
-  OriginIndex index = {.identity = identity};
+static void add_instruction(OriginIndex *index, LLVMValueRef instruction) {
+  add_uses(index, instruction);
+  if (!LLVMIsAStoreInst(instruction) || address_key(index, address_of(instruction)))
+    return;
+  uint64_t key = unnamed_field_key(index, instruction);
+  if (key)
+    add_stored(index, key, (Origin){LLVMGetOperand(instruction, 0), instruction});
+}
+
+OriginIndex origins_index(const Model *model) {
+  OriginIndex index = {.model = model};
+  LLVMModuleRef module = model->module;
   for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
     add_global(&index, global);
   each_function (function, module) {
     each_block (block, function) {
       each_instruction (instruction, block)
-        add_uses(&index, instruction);
+        add_instruction(&index, instruction);
     }
   }
-  return index;
-}
-
-OriginIndex origins_index_of_model(const Model *model) {
-  OriginIndex index = origins_index(model->module, FIELDS_BY_TYPE);
-  index.model = model;
   return index;
 }
 
@@ -109,10 +132,6 @@ void origins_free(OriginIndex *index) {
     vec_free(&storage->stored);
   vec_free(&index->storages);
   map_free(&index->storage_of_key);
-}
-
-uint64_t origins_place(const OriginIndex *index, LLVMValueRef load) {
-  return address_key(index, LLVMGetOperand(load, 0));
 }
 
 bool origins_is_field(const OriginIndex *index, LLVMValueRef load) {
@@ -139,22 +158,7 @@ static bool find_stored(const OriginIndex *index, LLVMValueRef load, Origins *or
   return is_complete;
 }
 
-static bool find_passed(LLVMValueRef parameter, Origins *origins) {
-  LLVMValueRef function = LLVMGetParamParent(parameter);
-  unsigned position = value_parameter_index(parameter);
-  bool is_complete = LLVMGetFirstUse(function);
-  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-    LLVMValueRef call = LLVMGetUser(use);
-    if (value_is_call(call) && editor_callee(call) == function &&
-        position < LLVMGetNumArgOperands(call))
-      vec_push(origins, (Origin){LLVMGetOperand(call, position), call});
-    else
-      is_complete = false;
-  }
-  return is_complete;
-}
-
-static bool find_passed_by_callers(const Model *model, LLVMValueRef parameter, Origins *origins) {
+static bool find_passed(const Model *model, LLVMValueRef parameter, Origins *origins) {
   uint32_t function = sites_find_function(model->sites, LLVMGetParamParent(parameter));
   const Indices *callers = &model->functions[function].callers;
   bool is_complete = callers->count && function != model->entry;
@@ -182,7 +186,7 @@ static bool find_returned(const Model *model, LLVMValueRef instruction, Origins 
     add_returned(callee, origins);
     return !LLVMIsDeclaration(callee);
   }
-  uint32_t number = model ? map_get(&model->call_of_instruction, map_pointer_key(instruction)) : 0;
+  uint32_t number = map_get(&model->call_of_instruction, map_pointer_key(instruction));
   if (!number)
     return false;
   const Call *call = &model->calls.items[number - 1];
@@ -195,8 +199,7 @@ bool origins_find(const OriginIndex *index, LLVMValueRef value, Origins *origins
   if (LLVMIsALoadInst(value))
     return find_stored(index, value, origins);
   if (LLVMIsAArgument(value))
-    return index->model ? find_passed_by_callers(index->model, value, origins)
-                        : find_passed(value, origins);
+    return find_passed(index->model, value, origins);
   if (value_is_call(value))
     return find_returned(index->model, value, origins);
   if (!LLVMIsAPHINode(value))

@@ -18,27 +18,19 @@ typedef struct {
   bool escapes; /* its address is passed on, so more may be stored */
 } Storage;
 
-typedef enum {
-  FIELDS_BY_TYPE,
-  /* Structs that begin alike share those fields, as programs cast one to another to read a tag. */
-  FIELDS_BY_BEGINNING,
-} FieldIdentity;
-
 typedef struct {
-  const Model *model; /* for calls through pointers; without it, those are unknown */
-  FieldIdentity identity;
+  const Model *model;
   Vec(Storage) storages;
   Map storage_of_key; /* counted from 1 */
 } OriginIndex;
 
-OriginIndex origins_index(LLVMModuleRef module, FieldIdentity identity);
-OriginIndex origins_index_of_model(const Model *model);
+OriginIndex origins_index(const Model *model);
 void origins_free(OriginIndex *index);
 
 /* Adds the origins of a value of one of those kinds. Returns whether they are all that it has. */
 bool origins_find(const OriginIndex *index, LLVMValueRef value, Origins *origins);
 
-/* The variable or the field that a load reads, as a key; 0 if it reads anything else. */
-uint64_t origins_place(const OriginIndex *index, LLVMValueRef load);
+/* The variable or the field that a load or a store goes to, as a key; 0 for any other place. */
+uint64_t origins_place(const OriginIndex *index, LLVMValueRef access);
 bool origins_is_field(const OriginIndex *index, LLVMValueRef load);
 bool origins_has_stores(const OriginIndex *index, LLVMValueRef load);

@@ -134,6 +134,20 @@ static void bind_phis(Knowledge *knowledge, const Step *step, LLVMBasicBlockRef 
   }
 }
 
+Facts knowledge_on_entry(Knowledge *knowledge, const Step *entry, LLVMValueRef call) {
+  Pool *pool = &knowledge->terms.pool;
+  LLVMValueRef function = knowledge->model->sites->functions.items[entry->function].value;
+  knowledge->facts.count = 0;
+  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+    NodeId constant = operator_constant(pool, LLVMGetOperand(call, i));
+    if (constant)
+      learn(knowledge,
+            operator_equals(pool, terms_value(&knowledge->terms, LLVMGetParam(function, i)),
+                            pool_node(pool, constant).value));
+  }
+  return put_down(knowledge, entry);
+}
+
 static Facts follow_anew(Knowledge *knowledge, Facts facts, const Step *step, const Edge *edge) {
   take_in_hand(knowledge, facts);
   NodeId side = step->kind == STEP_SITE ? terms_side(&knowledge->terms, edge->outcome) : NODE_NONE;

@@ -22,6 +22,9 @@ typedef struct Knowledge Knowledge;
 Knowledge *knowledge_new(const Model *model, uint32_t function, Prover *prover);
 void knowledge_free(Knowledge *knowledge);
 
+/* The facts on entering the function by a call instruction: which parameters are constants. */
+Facts knowledge_on_entry(Knowledge *knowledge, const Step *entry, LLVMValueRef call);
+
 /* Takes an edge of a step. False if that is impossible, or contradicts the facts. */
 bool knowledge_follow(Knowledge *knowledge, Facts *facts, const Step *step, const Edge *edge);
 

@@ -17,6 +17,7 @@ typedef struct {
   Terms terms;
   Cone cone;
   Roots roots;
+  Roots loose; /* constants that are stored in arrays or through pointers */
 } Finder;
 
 /* A side of a site that tests `subject` alone. */
@@ -48,17 +49,30 @@ static Verdict judge(Finder *finder, const Test *test, Root root) {
   return cone_value(&finder->cone, test->condition) ? TAKES_SURELY : TAKES_NOT;
 }
 
-/* Where the value is one of some constants, or a constant beside a byte, an origin that might give
- * it counts for nothing against one that surely does. */
-static Verdict least_verdict(Finder *finder, const Test *test) {
-  if (!test->condition || (!test->outcome->is_unusual &&
-                           holding_of(&finder->holdings, test->subject)->kind != HOLDS_CONSTANTS))
-    return TAKES_PERHAPS;
+static bool any_takes_surely(Finder *finder, const Test *test) {
   vec_each (root, &finder->roots) {
     if (judge(finder, test, *root) == TAKES_SURELY)
-      return TAKES_SURELY;
+      return true;
   }
-  return TAKES_PERHAPS;
+  return false;
+}
+
+/* Where the value is one of some constants, or a constant beside a byte, a root that might give it
+ * counts for nothing against one that surely does. A constant that is not among the roots may have
+ * come through an array, as a parser's state does through its stack. */
+static Verdict least_verdict(Finder *finder, const Test *test) {
+  if (!test->condition)
+    return TAKES_PERHAPS;
+  const Holding *holding = holding_of(&finder->holdings, test->subject);
+  if (holding->kind != HOLDS_CONSTANTS && !test->outcome->is_unusual)
+    return TAKES_PERHAPS;
+  if (holding->kind == HOLDS_CONSTANTS && holding->is_open && !any_takes_surely(finder, test))
+    vec_each (root, &finder->loose) {
+      if (LLVMTypeOf(root->value) == LLVMTypeOf(test->subject) &&
+          judge(finder, test, *root) == TAKES_SURELY)
+        vec_push(&finder->roots, *root);
+    }
+  return any_takes_surely(finder, test) ? TAKES_SURELY : TAKES_PERHAPS;
 }
 
 static uint32_t step_of(const Finder *finder, LLVMValueRef instruction) {
@@ -70,7 +84,10 @@ static void find_givers(Finder *finder, const Test *test, Need *need) {
   if (!roots_find(&finder->index, test->subject, VALUE_WALK_LIMIT, &finder->roots))
     return;
   Verdict least = least_verdict(finder, test);
+  if (least != TAKES_SURELY && test->condition && !value_is_call(test->subject))
+    return; /* it is a count, or input: where that was stored says little about its value */
   need->kind = NEED_GIVER;
+  need->is_settled = least == TAKES_SURELY || !test->condition;
   need->call = map_get(&finder->model->call_of_instruction, map_pointer_key(test->subject)) - 1;
   vec_each (root, &finder->roots) {
     if (judge(finder, test, *root) < least)
@@ -158,13 +175,21 @@ static void find_in_function(Finder *finder, uint32_t function, Need *needs) {
   terms_free(&finder->terms);
 }
 
+static void note_if_loose(Finder *finder, LLVMValueRef instruction) {
+  LLVMValueRef stored = LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
+  if (stored && LLVMIsAConstantInt(stored) && !origins_place(&finder->index, instruction))
+    vec_push(&finder->loose, (Root){.value = stored, .giver = instruction, .width = 64});
+}
+
 Need *needs_find(const Model *model) {
   Need *needs = memory_new(model->sites->site_of_outcome.count + 1, sizeof *needs);
-  Finder finder = {.model = model, .index = origins_index_of_model(model)};
+  Finder finder = {.model = model, .index = origins_index(model)};
   finder.holdings.index = &finder.index;
   for (uint32_t number = 0; number < model->steps.count; number++) {
-    each_step_instruction (instruction, model_step(model, number))
+    each_step_instruction (instruction, model_step(model, number)) {
       *map_at(&finder.step_of_instruction, map_pointer_key(instruction)) = number + 1;
+      note_if_loose(&finder, instruction);
+    }
   }
   for (uint32_t function = 0; function < model->sites->functions.count; function++)
     if (model->functions[function].is_reachable)
@@ -174,6 +199,7 @@ Need *needs_find(const Model *model) {
   map_free(&finder.step_of_instruction);
   cone_free(&finder.cone);
   vec_free(&finder.roots);
+  vec_free(&finder.loose);
   return needs;
 }
 

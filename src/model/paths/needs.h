@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
   NeedKind kind;
   Indices givers;     /* steps; with none, no run seems able to take the side */
+  bool is_settled;    /* givers give constants or pointers, which leaves nothing to chance */
   uint32_t parameter; /* with NEED_CALL: its position */
   uint32_t call;      /* whose result the site tests, or MODEL_NONE */
 } Need;

@@ -1,11 +1,16 @@
 /* Writes the grammar function by function, and keeps what they share. */
 #include "model/paths/outline.h"
 
+#include "base/hash.h"
+
 enum { ENDING_HALT, ENDING_NONZERO, ENDING_FIRST_CONSTANT };
 
 /* The states that all steps together may have, and the bounds on one step's share. A small program
  * keeps all its facts; a large library keeps the fewest. */
 enum { STATE_BUDGET = 1 << 17, FEWEST_STATES = 4, MOST_STATES = 256 };
+
+/* A function up to this many steps is written anew for each choice of constant arguments. */
+enum { SPECIALISED_STEP_LIMIT = 48 };
 
 void outline_nest(Outline *outline, Symbol head, Symbol left, uint32_t call, Symbol right) {
   vec_push(&outline->rules, (Rule){head, left, right, MODEL_NONE, call, 0});
@@ -66,10 +71,65 @@ static uint32_t choose_state_limit(const Model *model) {
   return (uint32_t)MAX(FEWEST_STATES, MIN(MOST_STATES, STATE_BUDGET / steps));
 }
 
+static bool is_tested(LLVMValueRef value) {
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAICmpInst(user) || LLVMIsASwitchInst(user) || LLVMIsABranchInst(user) ||
+        ((LLVMIsACastInst(user) || value_opcode(user) == LLVMAnd) && is_tested(user)))
+      return true;
+  }
+  return false;
+}
+
+/* A hash of the constants that a call passes; 0 unless its one, small callee tests any of them. */
+static uint64_t key_of_arguments(const Model *model, const Call *call) {
+  if (call->is_indirect || call->may_be_external || !call->is_well_typed ||
+      call->callees.items[0].is_recursive)
+    return 0;
+  uint32_t callee = call->callees.items[0].function;
+  LLVMValueRef function = model->sites->functions.items[callee].value;
+  uint64_t key = callee;
+  bool matters = false;
+  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+    LLVMValueRef argument = LLVMGetOperand(call->site.instruction, i);
+    bool is_constant = LLVMIsAConstant(argument) && !LLVMIsAGlobalValue(argument);
+    key = hash_mix(key, is_constant ? map_pointer_key(argument) : 0);
+    matters |= is_constant && is_tested(LLVMGetParam(function, i));
+  }
+  return matters && model->functions[callee].order.count <= SPECIALISED_STEP_LIMIT ? key : 0;
+}
+
+/* Writes the summaries that a function's calls with constant arguments use. */
+static void specialise_callees(Outline *outline, uint32_t function) {
+  const Model *model = outline->model;
+  vec_each (number, &model->functions[function].order) {
+    const Step *step = model_step(model, *number);
+    const Call *call = step->kind == STEP_CALL ? &model->calls.items[step->index] : NULL;
+    uint64_t key = call ? key_of_arguments(model, call) : 0;
+    if (!key)
+      continue;
+    if (map_add(&outline->summary_of_arguments, key)) {
+      *map_at(&outline->summary_of_arguments, key) = (uint32_t)outline->summaries.count;
+      vec_push(&outline->summaries, (Summary){0});
+      stretches_add(outline, call->callees.items[0].function, call->site.instruction,
+                    &vec_last(&outline->summaries));
+    }
+    *map_at(&outline->summary_of_call, step->index) = map_get(&outline->summary_of_arguments, key);
+  }
+}
+
+static void add_function(Outline *outline, uint32_t function) {
+  if (outline->prover && outline->options.kind != PATHS_INTRA)
+    specialise_callees(outline, function);
+  stretches_add(outline, function, NULL, &outline->summaries.items[function]);
+}
+
 static void outline_free(Outline *outline) {
-  for (size_t i = 0; i < outline->model->sites->functions.count; i++)
-    vec_free(&outline->summaries[i].crossings);
-  free(outline->summaries);
+  vec_each (summary, &outline->summaries)
+    vec_free(&summary->crossings);
+  vec_free(&outline->summaries);
+  map_free(&outline->summary_of_arguments);
+  map_free(&outline->summary_of_call);
   prover_free(outline->prover);
   sets_free(&outline->sets);
   map_free(&outline->union_of_symbols);
@@ -83,16 +143,16 @@ Grammar grammar_outline(const Model *model, uint32_t entry, PathOptions options,
                      .options = options,
                      .prover = options.keep_infeasible ? NULL : prover_new(),
                      .state_limit = choose_state_limit(model),
-                     .summaries = memory_new(model->sites->functions.count, sizeof(Summary)),
                      .symbol_count = SYMBOL_EMPTY + 1};
+  vec_resize(&outline.summaries, model->sites->functions.count);
   if (outline.prover)
     prover_limit(outline.prover, 0); /* on a large library, Z3 took two thirds of all the time */
   if (options.kind == PATHS_INTRA)
-    stretches_add(&outline, entry);
+    add_function(&outline, entry);
   else
     vec_each (function, &model->callees_first)
-      stretches_add(&outline, *function);
-  const Summary *whole = &outline.summaries[entry];
+      add_function(&outline, *function);
+  const Summary *whole = &outline.summaries.items[entry];
   Symbol complete = outline_symbol(&outline);
   vec_each (crossing, &whole->crossings)
     outline_include(&outline, complete, crossing->symbol);

@@ -25,7 +25,10 @@ typedef struct {
   PathOptions options;
   Prover *prover;       /* NULL if infeasible paths are kept */
   uint32_t state_limit; /* how many sets of facts one step tells apart */
-  Summary *summaries;   /* by function */
+  /* Of each function, and after those, of functions for particular constant arguments. */
+  Vec(Summary) summaries;
+  Map summary_of_arguments; /* by a hash of the function and the constants */
+  Map summary_of_call;      /* only of calls that pass constants which matter */
   Rules rules;
   uint32_t symbol_count;
 
@@ -54,5 +57,6 @@ Endings outline_endings(Outline *outline, const Results *results);
 /* Replaces `results` with those among the endings, and tells whether one is a halt. */
 bool outline_results(const Outline *outline, Endings endings, Results *results);
 
-/* stretches.c: writes the rules of a function, and its summary. */
-void stretches_add(Outline *outline, uint32_t function);
+/* stretches.c: writes the rules of a function, and fills in a summary. With a `call`, which may be
+ * NULL, they hold for the constants that this instruction passes. */
+void stretches_add(Outline *outline, uint32_t function, LLVMValueRef call, Summary *summary);

@@ -111,9 +111,12 @@ static void add_outcomes(Writer *writer, const Step *step, Symbol from, uint32_t
   }
 }
 
-static const Summary *summary_of(const Writer *writer, const Callee *callee) {
-  bool is_entered = writer->outline->options.kind != PATHS_INTRA && !callee->is_recursive;
-  return is_entered ? &writer->outline->summaries[callee->function] : NULL;
+static const Summary *summary_of(const Writer *writer, const Step *step, const Callee *callee) {
+  const Outline *outline = writer->outline;
+  if (outline->options.kind == PATHS_INTRA || callee->is_recursive)
+    return NULL;
+  return &outline->summaries
+              .items[map_get(&outline->summary_of_call, step->index) ?: callee->function];
 }
 
 static bool has_results(const Results *results) {
@@ -128,7 +131,7 @@ static bool walk_call(Writer *writer, const Step *step, Symbol from) {
   bool steps_over = outline->options.kind != PATHS_INTER || call->may_be_external, enters = false;
   Endings silent = SET_EMPTY;
   vec_each (callee, &call->callees) {
-    const Summary *summary = summary_of(writer, callee);
+    const Summary *summary = summary_of(writer, step, callee);
     steps_over |= !summary;
     enters |= summary && summary->crossings.count;
     silent = sets_union(&outline->sets, silent, summary ? summary->silent : SET_EMPTY);
@@ -221,7 +224,7 @@ static void go_through_call(Writer *writer, const Step *step, State entrance) {
   Outline *outline = writer->outline;
   Bundles bundles = {0};
   vec_each (callee, &writer->model->calls.items[step->index].callees) {
-    const Summary *summary = summary_of(writer, callee);
+    const Summary *summary = summary_of(writer, step, callee);
     if (!summary)
       continue;
     add_to_bundle(&outline->sets, &bundles, writer->summary->begun, summary->begun);
@@ -251,18 +254,19 @@ static void write_step(Writer *writer, const Step *step) {
   vec_free(&place->entrances);
 }
 
-void stretches_add(Outline *outline, uint32_t function) {
+void stretches_add(Outline *outline, uint32_t function, LLVMValueRef call, Summary *summary) {
   const Model *model = outline->model;
   const Function *own = &model->functions[function];
   Writer writer = {.outline = outline,
                    .model = model,
                    .order = &own->order,
-                   .summary = &outline->summaries[function],
+                   .summary = summary,
                    .knowledge = knowledge_new(model, function, outline->prover),
                    .places = memory_new(own->order.count, sizeof(Place))};
   writer.summary->begun = outline_symbol(outline);
-  writer.summary->silent =
-      walk_from(&writer, model_step(model, own->entry), (State){.symbol = SYMBOL_EMPTY});
+  const Step *entry = model_step(model, own->entry);
+  Facts facts = call ? knowledge_on_entry(writer.knowledge, entry, call) : SET_EMPTY;
+  summary->silent = walk_from(&writer, entry, (State){.facts = facts, .symbol = SYMBOL_EMPTY});
   vec_each (number, &own->order)
     write_step(&writer, model_step(model, *number));
   knowledge_free(writer.knowledge);

@@ -121,10 +121,20 @@ static Way with_giver(Finder *finder, Way way, const Need *need, uint32_t giver)
   return merged(finder, way, given, 0, given.context);
 }
 
-static bool passes_constant(const Model *model, const Need *need, uint32_t giver) {
+static bool leaves_no_chance(const Model *model, const Need *need, uint32_t giver) {
+  if (need->kind != NEED_CALL)
+    return need->is_settled;
   const Call *call = &model->calls.items[model_step(model, giver)->index];
   LLVMValueRef argument = calls_argument(call, need->parameter);
   return argument && LLVMIsAConstant(argument);
+}
+
+/* A test of a count or a state mostly repeats what tests of bytes have decided, and a way passes
+ * dozens of them. At their full price they would drown the bytes. */
+static double bits_of(const ModelOutcome *outcome) {
+  const double most_for_derived = 1;
+  double bits = -outcome->log2_probability;
+  return outcome->is_derived && !outcome->is_unusual ? MIN(bits, most_for_derived) : bits;
 }
 
 /* `giver` is MODEL_NONE if the side needs none, or goes without. */
@@ -133,10 +143,10 @@ static void take_side(Finder *finder, uint32_t side, uint32_t giver) {
   const ModelOutcome *outcome = &model->outcomes[side];
   const Need *need = &finder->needs[side];
   Way way = finder->to_step[model->step_of_site[model->sites->site_of_outcome.items[side]]];
-  double bits = -outcome->log2_probability;
+  double bits = bits_of(outcome);
   if (giver != MODEL_NONE) {
     way = with_giver(finder, way, need, giver);
-    bits = need->kind == NEED_CALL && passes_constant(model, need, giver) ? 0 : bits;
+    bits = leaves_no_chance(model, need, giver) ? 0 : bits;
   } else {
     way.doubts += need->kind != NEED_NOTHING || outcome->is_doubtful;
   }

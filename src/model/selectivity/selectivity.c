@@ -152,8 +152,10 @@ static void weigh_comparison(Scales *scales, const Step *step, NodeId condition)
         model, (Comparison){step->index,
                             own - 1,
                             {outcomes[0].log2_probability, outcomes[1].log2_probability}});
-  outcomes[0].log2_probability = log2_shares[0];
-  outcomes[1].log2_probability = log2_shares[1];
+  for (int side = 0; side < 2; side++) {
+    outcomes[side].log2_probability = log2_shares[side];
+    outcomes[side].is_derived = outcomes[side].is_unusual = outcomes[side].is_doubtful = false;
+  }
 }
 
 static bool multiplies(const Pool *pool, NodeId term) {
@@ -161,6 +163,16 @@ static bool multiplies(const Pool *pool, NodeId term) {
   unsigned arity = node_arity(node.op);
   return node.op == NODE_MUL || node.op == NODE_SDIV || node.op == NODE_UDIV ||
          (arity > 0 && multiplies(pool, node.a)) || (arity == 2 && multiplies(pool, node.b));
+}
+
+static bool is_derived(Scales *scales) {
+  vec_each (variable, &scales->variables) {
+    LLVMValueRef value = terms_variable(&scales->terms, *variable)->origin;
+    HoldingKind kind = value ? holding_of(&scales->domains.holdings, value)->kind : HOLDS_BYTE;
+    if (kind == HOLDS_BYTE || kind == HOLDS_WORD)
+      return false;
+  }
+  return true;
 }
 
 static void weigh_site(Scales *scales, const Step *step) {
@@ -179,6 +191,7 @@ static void weigh_site(Scales *scales, const Step *step) {
   bool is_exact = condition && count_sides(scales, &sides);
   vec_each (side, &sides) {
     model->outcomes[side->outcome].log2_probability = side->log2_share;
+    model->outcomes[side->outcome].is_derived = is_derived(scales);
     model->outcomes[side->outcome].is_unusual = side->is_unusual;
     model->outcomes[side->outcome].is_doubtful = side->is_doubtful;
   }
@@ -192,7 +205,7 @@ static void weigh_site(Scales *scales, const Step *step) {
 }
 
 void selectivity_weigh(Model *model, const ModelOptions *options) {
-  OriginIndex origins = origins_index_of_model(model);
+  OriginIndex origins = origins_index(model);
   Scales scales = {.model = model,
                    .counter = counter_new(),
                    .prover = prover_new(),
