@@ -222,7 +222,8 @@ Status session_open(Session *session, const SearchArguments *arguments,
   if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
                    error))
     return STATUS_USAGE;
-  ModelArguments modelling = {.is_rough = arguments->strategy.strategy == STRATEGY_AUTO &&
+  ModelArguments modelling = {.domain_bits = arguments->strategy.domain_bits,
+                              .is_rough = arguments->strategy.strategy == STRATEGY_AUTO &&
                                           !arguments->reports_rarity};
   if ((arguments->targets.count || weighs_by_model(arguments) || arguments->is_in_campaign ||
        arguments->strategy.strategy != STRATEGY_AUTO) &&

@@ -34,7 +34,14 @@ const Option strategy_options[] = {
      .value = "N",
      .min = 1,
      .max = PATHS_DEPTH_LIMIT,
-     .help = "with ip or iip: cut a path after this many branches (default: 60)"},
+     .help = "with ip or iip: the most branches in a path"},
+    {.name = "domain-bits",
+     .kind = OPTION_NUMBER,
+     FIELD(domain_bits),
+     .value = "N",
+     .min = 1,
+     .max = 64,
+     .help = "with ip, iip or --model: count at most 2^N values of each integer variable"},
     {.name = "keep-infeasible",
      FIELD(keep_infeasible),
      .help = "with ip or iip: rank infeasible paths too, and report them as such"},
@@ -59,6 +66,9 @@ bool strategy_check(const StrategyArguments *arguments, Error *error) {
     return error_set(error,
                      "--paths, --kind, --depth and --keep-infeasible choose paths to pursue\n"
                      "Add --strategy ip or --strategy iip, or leave them out.");
+  if (arguments->strategy == STRATEGY_AUTO && arguments->domain_bits && !arguments->uses_model)
+    return error_set(error, "--domain-bits shapes the model, which this search does not use\n"
+                            "Add --model, --strategy ip or --strategy iip, or leave it out.");
   if (kind_of(arguments) > PATHS_INTRA)
     return error_set(error, "--kind takes one of ii|inter|intra, not '%s'", arguments->kind);
   if (arguments->strategy == STRATEGY_IP && kind_of(arguments) != PATHS_INTER)
@@ -72,7 +82,7 @@ Guided *strategy_guided(const StrategyArguments *arguments, const Model *model) 
   if (arguments->strategy == STRATEGY_AUTO)
     return NULL;
   subject_warn_of_no_input(model);
-  PathOptions options = {kind_of(arguments), (uint32_t)(arguments->depth ?: PATHS_DEFAULT_DEPTH),
+  PathOptions options = {kind_of(arguments), (uint32_t)arguments->depth,
                          arguments->keep_infeasible};
   return guided_new(model, arguments->strategy == STRATEGY_IP ? GUIDED_IP : GUIDED_IIP, options,
                     arguments->path_count ?: DEFAULT_PATH_COUNT);

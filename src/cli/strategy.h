@@ -9,7 +9,7 @@ typedef enum { STRATEGY_AUTO, STRATEGY_IP, STRATEGY_IIP } Strategy;
 typedef struct {
   Strategy strategy;
   const char *kind;
-  uint64_t path_count, depth;
+  uint64_t path_count, depth, domain_bits;
   bool keep_infeasible, uses_model;
 } StrategyArguments;
 

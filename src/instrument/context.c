@@ -18,8 +18,31 @@ Context context_enter(Editor *editor, LLVMTypeRef type) {
   return (Context){own, outward};
 }
 
+/* The same in every variant. Only a macro can make two calls alike, and they are then counted. */
+static uint64_t key_of(LLVMValueRef call) {
+  LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+  LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+  uint64_t key = hash_add_text(hash_text(value_name(caller)), callee ? value_name(callee) : "");
+  return hash_mix(hash_mix(key, LLVMGetDebugLocLine(call)), LLVMGetDebugLocColumn(call));
+}
+
+uint16_t context_of_call(LLVMValueRef call) {
+  LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+  uint64_t key = key_of(call), earlier = 0;
+  each_block (block, caller) {
+    each_instruction (instruction, block) {
+      if (instruction == call)
+        return (uint16_t)hash_mix(key, earlier);
+      earlier += value_is_call(instruction) &&
+                 LLVMGetDebugLocLine(instruction) == LLVMGetDebugLocLine(call) &&
+                 key_of(instruction) == key;
+    }
+  }
+  return 0;
+}
+
 void context_pass(Editor *editor, Context context, LLVMValueRef call) {
-  uint64_t hash = hash_mix(0, editor->call_count++);
+  uint64_t key = key_of(call), hash = hash_mix(key, (*map_at(&editor->calls, key))++);
   LLVMTypeRef type = LLVMTypeOf(context.own);
   uint64_t site = hash & (type == editor->i64 ? 0xffffffff0000ffff : 0xffff);
   editor_before(editor, call);

@@ -16,3 +16,6 @@ Context context_enter(Editor *editor, LLVMTypeRef type);
 
 /* Sets the context for `call`, just before it. */
 void context_pass(Editor *editor, Context context, LLVMValueRef call);
+
+/* What a call of the program, as it is before instrumenting, leaves in the low 16 bits. */
+uint16_t context_of_call(LLVMValueRef call);

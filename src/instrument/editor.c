@@ -117,4 +117,5 @@ bool editor_open(Editor *editor, LLVMModuleRef module, const Sites *sites, Error
 
 void editor_close(Editor *editor) {
   LLVMDisposeBuilder(editor->builder);
+  map_free(&editor->calls);
 }

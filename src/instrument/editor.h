@@ -1,6 +1,7 @@
 /* What all instrumentation shares: a builder, and the edits that every variant needs. */
 #pragma once
 
+#include "base/map.h"
 #include "sites/sites.h"
 
 #include <llvm-c/Target.h>
@@ -12,7 +13,7 @@ typedef struct {
   LLVMTargetDataRef layout;
   const Sites *sites;
   LLVMTypeRef nothing, i8, i32, i64, pointer;
-  uint32_t call_count; /* calls that have been given a context */
+  Map calls; /* how many of each kind have been given a context; see context.c */
 } Editor;
 
 /* Starts editing: hands `main` to the runtime, redirects the guest functions, gives every outcome

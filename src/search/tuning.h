@@ -202,6 +202,7 @@ static const double COST_OF_ACCESS = 10e-9;                  /* in the checker *
 
 enum {
   GUIDED_START_SIZE = 64,   /* of the random input that each path starts from */
-  GUIDED_ROUNDS_TRIED = 2,  /* a loop's branch comes up for every byte; later rounds add nothing */
+  GUIDED_START_LIMIT = 12,  /* earlier seeds that it may start from instead; each costs a run */
+  GUIDED_PATIENCE = 12,     /* inputs traced without getting further: a phrase of a few tokens */
   WARM_START_LABELS = 1000, /* with so many, the plain program runs several times faster */
 };

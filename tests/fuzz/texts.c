@@ -2,8 +2,8 @@
 #include "fuzz.h"
 
 #include "base/memory_file.h"
-#include "labels/ltest.h"
 #include "corpus/dictionary.h"
+#include "labels/ltest.h"
 
 #include <assert.h>
 

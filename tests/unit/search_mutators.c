@@ -69,7 +69,7 @@ static void end(Bench *bench) {
 /* Has every mutator work on the bench's trace. */
 static void mutate(Bench *bench, Pass pass) {
   bench->entry = (Entry){.input = bench->trace.input, .rank = RANK_POINT, .is_valid = true};
-  mutation_begin(&bench->mutation, &bench->entry, pass, (Sink){collect, bench});
+  mutation_begin(&bench->mutation, &bench->entry, pass, (Sink){.take = collect, .context = bench});
   mutation_find_places(&bench->mutation);
   harvest_fragments(&bench->mutation);
   mutators_walk(&bench->mutation, 0);

@@ -1,212 +1,246 @@
-/* The paper's two algorithms. A trace holds only the branches that data flows to, so a run is lined
- * up with the path by sites, and the probe measures the overlap. That counts each outcome once, or
- * spinning in a loop would raise it. */
+/* Both of the paper's algorithms climb: they negate branches of the best run so far, and keep what
+ * matches more of the path. They differ in what counts. For `ip` it is the prefix, and only the
+ * path's next side is insisted on. For `iip` it is the overlap.
+ *
+ * The paper keeps only what is better. But a path steps over calls, so several tokens may have to
+ * be right before it matches one outcome more. Inputs that are as good and do something new are
+ * therefore kept too, and tried for a while. */
 #include "search/guided/follow.h"
 
 #include "concolic/goals.h"
 #include "search/exec/confirm.h"
 #include "search/exec/crashes.h"
+#include "search/stages/expand.h"
 #include "search/tuning.h"
 
 typedef struct {
+  Entry entry; /* its input and origin */
+  Match match;
+  size_t breadth; /* features of its run: a parser that gets further has more */
+  Bytes is_taken; /* the course's, for this input */
+} Foothold;
+
+typedef Vec(Foothold) Footholds;
+
+typedef struct {
   Runner *runner;
-  const Sites *sites;
-  const ModelOutcome *outcomes;
-  const Path *path;
-  Map wanted; /* the path's outcomes: the last run that took each */
-  uint32_t runs;
-  Result result;
-  Bytes candidate;
-  Answer answer;
-} Follower;
+  Course *course;
+  GuidedKind kind;
+  Starts *starts;
+  Footholds waiting, open;      /* to be run; to be traced */
+  Map inputs, points, features; /* that have come up */
+  Match best, current;          /* of all runs; of the one being traced */
+  Bytes best_input;
+} Climb;
 
-static bool is_over(const Follower *follower) {
-  return follower->runner->shared->control.halt ||
-         follower->result.overlap == follower->result.outcome_count;
+static uint32_t height_of(const Climb *climb, Match match) {
+  return climb->kind == GUIDED_IP ? match.prefix : match.overlap;
 }
 
-static uint32_t count_overlap(Follower *follower, const Findings *findings, bool *is_new) {
-  uint32_t overlap = 0;
-  follower->runs++;
-  vec_each (finding, findings) {
-    *is_new |= !frontier_is_covered(&follower->runner->frontier, finding->point);
-    if (finding->point >= follower->runner->setting->outcome_count)
-      continue;
-    uint32_t *last_run = map_find(&follower->wanted, follower->outcomes[finding->point].side);
-    if (last_run && *last_run != follower->runs) {
-      *last_run = follower->runs;
-      overlap++;
-    }
+/* As strcmp: by height, then by overlap, then by arrivals. */
+static int compare_matches(const Climb *climb, Match a, Match b) {
+  return (int)(height_of(climb, a) - height_of(climb, b))
+             ?: (int)(a.overlap - b.overlap) ?: (int)(a.arrivals - b.arrivals);
+}
+
+static void free_foothold(Foothold *foothold) {
+  vec_free(&foothold->entry.input);
+  vec_free(&foothold->is_taken);
+}
+
+static void take(void *context, const Bytes *candidate, Origin origin) {
+  Climb *climb = context;
+  if (candidate->count > setting_max_size(climb->runner->setting) ||
+      !map_add(&climb->inputs, hash_bytes(candidate->items, candidate->count)))
+    return;
+  vec_push(&climb->waiting, (Foothold){.entry = {.origin = origin, .distance = MODEL_NONE}});
+  vec_append(&vec_last(&climb->waiting).entry.input, candidate->items, candidate->count);
+}
+
+static Advice advise(void *context, const Event *branch, uint32_t outcome) {
+  const Climb *climb = context;
+  uint32_t limit = climb->kind == GUIDED_IP ? climb->current.prefix + 1 : UINT32_MAX;
+  return course_advise(climb->course, &climb->runner->trace, branch, outcome, limit);
+}
+
+/* Makes a seed of a run with a new point, and has one that crashed looked into. */
+static void keep_finds(Climb *climb, const Entry *entry, const Job *job, const Findings *findings) {
+  Runner *runner = climb->runner;
+  bool is_new = false;
+  vec_each (finding, findings) /* once for a path: a fresh process may not confirm it */
+    is_new |= !frontier_is_covered(&runner->frontier, finding->point) &&
+              map_add(&climb->points, finding->point);
+  if (job_faulted(job)) {
+    suspects_note(runner, job, entry->input.items, false);
+  } else if (is_new && confirm_input(runner, &entry->input, SOURCE_SEARCH, NULL)) {
+    runner_count(runner, entry->origin.maker, (Yield){.finds = 1});
+    starts_add(climb->starts, &entry->input, entry->origin.focus, findings);
   }
-  return overlap;
 }
 
-/* Runs the candidate, keeps it as a seed if it is worth that, and returns its overlap. */
-static uint32_t run_candidate(Follower *follower) {
-  Runner *runner = follower->runner;
+/* Takes over the foothold. */
+static void weigh(Climb *climb, Foothold foothold, const Job *job) {
+  Runner *runner = climb->runner;
+  const Findings *findings = executor_findings(runner->probe, job, runner->setting->point_count);
+  pace_count_run(&runner->pace, job);
+  runner_count(runner, foothold.entry.origin.maker, (Yield){.runs = 1});
+  keep_finds(climb, &foothold.entry, job, findings);
+  foothold.match = course_match(climb->course, findings);
+  bool is_better = compare_matches(climb, foothold.match, climb->best) > 0;
+  bool is_as_good = compare_matches(climb, foothold.match, climb->best) >= 0;
+  if (is_better)
+    map_clear(&climb->features);
+  bool is_novel = false; /* among the runs that match as well */
+  foothold.breadth = findings->count;
+  for (size_t i = 0; i < findings->count && is_as_good; i++)
+    is_novel |= map_add(&climb->features, findings->items[i].feature);
+  if (is_better || !climb->best_input.items) {
+    climb->best = foothold.match;
+    candidate_set(&climb->best_input, foothold.entry.input.items, foothold.entry.input.count);
+  }
+  if (job->ending == ENDING_NONE || job_faulted(job) || !is_as_good ||
+      !(is_better || is_novel || foothold.entry.origin.is_step)) {
+    free_foothold(&foothold);
+    return;
+  }
+  vec_append(&foothold.is_taken, climb->course->is_taken.items, climb->course->is_taken.count);
+  vec_push(&climb->open, foothold);
+}
+
+static void run_waiting(Climb *climb) {
+  Runner *runner = climb->runner;
   Control *control = &runner->shared->control;
-  const Bytes *candidate = &follower->candidate;
-  const Job *job = candidate->count > setting_max_size(runner->setting)
-                       ? NULL
-                       : runner_run_fresh(runner, candidate);
-  if (!job)
-    return 0;
-  bool is_new = job_faulted(job);
-  uint32_t overlap = count_overlap(
-      follower, executor_findings(runner->fresh, job, runner->setting->point_count), &is_new);
-  if (is_new)
-    confirm_input(runner, candidate, SOURCE_SEARCH, NULL);
+  ProbeArea *area = &executor_channel(runner->probe)->probe;
+  Error error;
+  for (size_t next = 0; next < climb->waiting.count; executor_clear(runner->probe)) {
+    Foothold *batch = climb->waiting.items + next;
+    while (next < climb->waiting.count && executor_count(runner->probe) < LISTING_BATCH_SIZE &&
+           executor_add(runner->probe, climb->waiting.items[next].entry.input.items,
+                        climb->waiting.items[next].entry.input.count))
+      next++;
+    area->list_all = true;
+    if (!executor_run(runner->probe, pace_quick_limit_ms(&runner->pace), &error))
+      control_fail(control, &error);
+    area->list_all = false;
+    for (uint32_t i = 0; i < executor_count(runner->probe); i++)
+      weigh(climb, batch[i], executor_job(runner->probe, i));
+    if (control_is_out_of_runs(control) || reaching_is_done(runner->shared->reaching))
+      control->halt = true;
+  }
+  climb->waiting.count = 0;
   for (Bytes slow; suspects_settle(runner, &slow); vec_free(&slow))
     confirm_input(runner, &slow, SOURCE_SEARCH, NULL);
-  runner_count(runner, PART_BRANCH, (Yield){.runs = 1});
-  if (control_is_out_of_runs(control) || reaching_is_done(runner->shared->reaching))
-    control->halt = true;
-  return overlap;
 }
 
-static void adopt_candidate(Follower *follower, uint32_t overlap) {
-  candidate_set(&follower->result.input, follower->candidate.items, follower->candidate.count);
-  follower->result.overlap = overlap;
+static bool is_more_promising(const Climb *climb, const Foothold *a, const Foothold *b) {
+  int order = compare_matches(climb, a->match, b->match);
+  if (order)
+    return order > 0;
+  return a->breadth != b->breadth ? a->breadth > b->breadth
+                                  : a->entry.input.count < b->entry.input.count;
 }
 
-static bool trace_input(Follower *follower) {
-  if (is_over(follower) || !tracing_record(follower->runner, &follower->result.input))
-    return false;
-  solver_begin(follower->runner->solver, &follower->runner->trace.formula);
-  return true;
+static Foothold pop_most_promising(Climb *climb) {
+  Foothold *top = climb->open.items;
+  vec_each (foothold, &climb->open)
+    if (is_more_promising(climb, foothold, top))
+      top = foothold;
+  Foothold popped = *top;
+  *top = vec_pop(&climb->open);
+  return popped;
 }
 
-static uint32_t outcome_of(const Follower *follower, const Event *event) {
-  return follower->sites->sites.items[event->site].first_outcome +
-         trace_side(&follower->runner->trace, follower->sites, event);
+/* From earlier seeds that share outcomes with the path, and from random text, as in the paper. */
+static void start(Climb *climb) {
+  Runner *runner = climb->runner;
+  Bytes text = {0};
+  Indices near = course_neighbours(climb->course);
+  starts_list(climb->starts, &near, GUIDED_START_LIMIT, take, climb);
+  vec_free(&near);
+  vec_resize(&text, MIN(GUIDED_START_SIZE, setting_max_size(runner->setting)));
+  vec_each (byte, &text)
+    *byte = (uint8_t)(' ' + random_below(&runner->random, '~' - ' ' + 1));
+  take(climb, &text, (Origin){0});
+  vec_free(&text);
+  run_waiting(climb);
 }
 
-/* Makes the candidate an input that runs as the traced one up to the event, and then takes `side`.
- */
-static bool negate(Follower *follower, const Event *event, uint32_t side) {
-  Runner *runner = follower->runner;
-  const Site *site = &follower->sites->sites.items[event->site];
-  bool is_on_path = map_find(&follower->wanted, side) != NULL;
-  for (uint32_t outcome = side; outcome < site->first_outcome + site->outcome_count; outcome++) {
-    if (follower->outcomes[outcome].side == side &&
-        solver_find(runner->solver,
-                    goal_of_branch(follower->sites, event, outcome - site->first_outcome),
-                    is_on_path, &follower->answer) &&
-        follower->answer.keeps_prefix && follower->answer.changes.count) {
-      candidate_apply(&follower->candidate, &runner->trace.formula, &follower->answer,
-                      FILLER_LETTER);
-      return true;
-    }
+static void ascend(Climb *climb, Stage *stage) {
+  Course *course = climb->course;
+  Sink sink = {take, climb, advise};
+  for (unsigned idle = 0; idle < GUIDED_PATIENCE && climb->open.count &&
+                          climb->best.overlap < course->sides.count &&
+                          !climb->runner->shared->control.halt;) {
+    Foothold foothold = pop_most_promising(climb);
+    Match before = climb->best;
+    climb->current = foothold.match;
+    memcpy(course->is_taken.items, foothold.is_taken.items, foothold.is_taken.count);
+    pace_begin_visit(&climb->runner->pace);
+    expand_entry(stage, &foothold.entry, PASS_LOOKAHEAD, sink, true);
+    pace_end_visit(&climb->runner->pace);
+    run_waiting(climb);
+    idle = compare_matches(climb, climb->best, before) > 0 ? 0 : idle + 1;
+    free_foothold(&foothold);
   }
-  if (is_on_path && follower->result.blocker == MODEL_NONE)
-    follower->result.blocker = side;
-  return false;
 }
 
-/* The first place in the path, from `first` on, where it passes a site; or else its length. */
-static size_t find_site(const Follower *follower, uint32_t site, size_t first) {
-  while (first < follower->path->branches.count &&
-         follower->sites->site_of_outcome.items[follower->path->branches.items[first].outcome] !=
-             site)
-    first++;
-  return first;
-}
-
-/* Assumes the trace's branches up to the first that leaves the path, which it returns; or NULL. */
-static const Event *find_mismatch(Follower *follower, size_t *place) {
-  size_t next = 0;
-  vec_each (event, &follower->runner->trace.events) {
+/* Whether the runner's trace comes to the side's branch, and no input would get there the same way
+ * and then take the side. */
+static bool is_blocked(Runner *runner, const Model *model, uint32_t side) {
+  const Sites *sites = model_sites(model);
+  const Trace *trace = &runner->trace;
+  uint32_t number = sites->site_of_outcome.items[side];
+  const Site *site = &sites->sites.items[number];
+  Answer answer = {0};
+  bool was_met = false, is_open = false;
+  solver_begin(runner->solver, &trace->formula);
+  for (size_t i = 0; i < trace->events.count && !is_open; i++) {
+    const Event *event = &trace->events.items[i];
     if (event->kind != EVENT_BRANCH)
       continue;
-    *place = find_site(follower, event->site, next);
-    if (*place < follower->path->branches.count) {
-      if (follower->outcomes[outcome_of(follower, event)].side !=
-          follower->path->branches.items[*place].outcome)
-        return event;
-      next = *place + 1;
+    if (event->site == number) {
+      Goal goal = goal_of_branch(sites, event, side - site->first_outcome);
+      is_open = solver_find(runner->solver, goal, !was_met, &answer) && answer.keeps_prefix;
+      was_met = true;
     }
-    goal_assume_taken(follower->runner->solver, &follower->runner->trace, follower->sites, event);
+    goal_assume_taken(runner->solver, trace, sites, event);
   }
-  return NULL;
+  vec_free(&answer.changes);
+  return was_met && !is_open;
 }
 
-static void follow_in_order(Follower *follower) {
-  for (size_t place, settled = 0; trace_input(follower); settled = place + 1) {
-    const Event *event = find_mismatch(follower, &place);
-    if (!event || place < settled ||
-        !negate(follower, event, follower->path->branches.items[place].outcome))
-      return;
-    adopt_candidate(follower, run_candidate(follower));
+/* Takes over the best input. */
+static Result conclude(Climb *climb) {
+  Runner *runner = climb->runner;
+  Course *course = climb->course;
+  Result result = {FATE_PARTIAL, climb->best_input, (uint32_t)course->sides.count,
+                   .blocker = MODEL_NONE};
+  const Job *job = runner_run_fresh(runner, &result.input);
+  if (!job)
+    return result;
+  Match match =
+      course_match(course, executor_findings(runner->fresh, job, runner->setting->point_count));
+  result.overlap = match.overlap;
+  if (match.overlap == result.outcome_count) {
+    result.fate = FATE_REACHED;
+  } else if (tracing_record(runner, &result.input) &&
+             is_blocked(runner, course->model, course->sides.items[match.prefix])) {
+    result.fate = FATE_BLOCKED;
+    result.blocker = course->sides.items[match.prefix];
   }
+  return result;
 }
 
-/* Tries the sides that the path takes at the event's site, or all if it does not pass there. */
-static bool improve_at(Follower *follower, const Event *event) {
-  const Site *site = &follower->sites->sites.items[event->site];
-  uint32_t taken = follower->outcomes[outcome_of(follower, event)].side;
-  bool is_passed = find_site(follower, event->site, 0) < follower->path->branches.count;
-  for (uint32_t side = site->first_outcome;
-       side < site->first_outcome + site->outcome_count && !is_over(follower); side++) {
-    if (side == taken || follower->outcomes[side].side != side ||
-        (is_passed && !map_find(&follower->wanted, side)) || !negate(follower, event, side))
-      continue;
-    uint32_t overlap = run_candidate(follower);
-    if (overlap > follower->result.overlap) {
-      adopt_candidate(follower, overlap);
-      return true;
-    }
-  }
-  return false;
-}
-
-static void raise_overlap(Follower *follower) {
-  const Trace *trace = &follower->runner->trace;
-  Map rounds = {0};
-  size_t first = 0; /* of the branches that have not had their turn */
-  for (bool has_improved = true; has_improved && trace_input(follower);) {
-    has_improved = false;
-    for (size_t i = 0, branch = 0; i < trace->events.count && !has_improved; i++) {
-      Event event = trace->events.items[i];
-      if (event.kind != EVENT_BRANCH)
-        continue;
-      if (branch++ >= first &&
-          (*map_at(&rounds, hash_mix(event.site, event.stack)))++ < GUIDED_ROUNDS_TRIED) {
-        has_improved = improve_at(follower, &event);
-        first = branch;
-      }
-      if (!has_improved)
-        goal_assume_taken(follower->runner->solver, &follower->runner->trace, follower->sites,
-                          &event);
-    }
-  }
-  map_free(&rounds);
-}
-
-/* Whether the best input takes the outcome that some earlier one could not. */
-static bool got_past_blocker(Follower *follower) {
-  if (follower->runner->shared->control.halt)
-    return false;
-  candidate_set(&follower->candidate, follower->result.input.items, follower->result.input.count);
-  run_candidate(follower);
-  return map_get(&follower->wanted, follower->result.blocker) == follower->runs;
-}
-
-Result follow_path(Stage *stage, const Model *model, const Path *path, GuidedKind kind) {
-  Follower follower = {stage->runner, model_sites(model), model_outcomes(model), path,
-                       .result = {.blocker = MODEL_NONE}};
-  Result *result = &follower.result;
-  vec_each (branch, &path->branches)
-    result->outcome_count += map_add(&follower.wanted, branch->outcome);
-  vec_resize(&follower.candidate, MIN(GUIDED_START_SIZE, setting_max_size(stage->runner->setting)));
-  vec_each (byte, &follower.candidate)
-    *byte = (uint8_t)(' ' + random_below(&stage->runner->random, '~' - ' ' + 1));
-  adopt_candidate(&follower, run_candidate(&follower));
-  (kind == GUIDED_IP ? follow_in_order : raise_overlap)(&follower);
-  result->fate = result->overlap == result->outcome_count                       ? FATE_REACHED
-                 : result->blocker == MODEL_NONE || got_past_blocker(&follower) ? FATE_PARTIAL
-                                                                                : FATE_BLOCKED;
-  map_free(&follower.wanted);
-  vec_free(&follower.candidate);
-  vec_free(&follower.answer.changes);
-  return *result;
+Result follow_path(Stage *stage, Course *course, GuidedKind kind, Starts *starts) {
+  Climb climb = {stage->runner, course, kind, .starts = starts};
+  start(&climb);
+  ascend(&climb, stage);
+  vec_each (foothold, &climb.open)
+    free_foothold(foothold);
+  vec_free(&climb.open);
+  vec_free(&climb.waiting);
+  map_free(&climb.inputs);
+  map_free(&climb.points);
+  map_free(&climb.features);
+  return conclude(&climb);
 }

@@ -1,5 +1,5 @@
-/* The path-guided strategies of "Rare-Seed Generation for Fuzzing". Each of the rarest paths is
- * pursued from a random input, by negating the branches on which its run differs from the path. */
+/* The path-guided concolic execution of "Rare-Seed Generation for Fuzzing". Each of the rarest
+ * paths is followed by negating the branches on which a run differs from it. */
 #pragma once
 
 #include "base/json.h"
@@ -13,11 +13,12 @@ typedef enum {
 
 typedef struct Guided Guided;
 
-/* Ranks `count` paths. The model must outlive the result, and that the search. */
+/* Ranks `count` paths; a depth of 0 is the default. The model must outlive the result, and that the
+ * search. */
 Guided *guided_new(const Model *model, GuidedKind kind, PathOptions options, size_t count);
 void guided_free(Guided *guided);
 
-/* Takes on paths until none is left or the search halts. */
+/* Takes on paths until none gets further or the search halts. */
 void guided_work(Guided *guided, Stage *stage);
 
 /* Each path's fate, in the order of `byway paths`. Not while the search is at work. */

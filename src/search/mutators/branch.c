@@ -92,10 +92,22 @@ static void offer_answer(Mutation *mutation, const Event *event, const Node *con
     mutation_offer(mutation, origin);
 }
 
+static Advice advise(const Mutation *mutation, const Event *event, uint32_t outcome) {
+  const Frontier *frontier = mutation->means.frontier;
+  if (mutation->sink.advise)
+    return mutation->sink.advise(mutation->sink.context, event, outcome);
+  bool is_asked_for = mutation->entry->pressed == outcome + 1 ||
+                      reaching_distance(frontier->reaching, outcome) == 0;
+  return is_asked_for && !frontier_is_covered(frontier, outcome) ? ADVICE_PRESS : ADVICE_NONE;
+}
+
 static void try_side(Mutation *mutation, const Event *event, uint32_t side, uint32_t taken) {
   const Sites *sites = mutation->means.setting->sites;
   Frontier *frontier = mutation->means.frontier;
   uint32_t first = sites->sites.items[event->site].first_outcome, outcome = first + side, tries;
+  Advice advice = advise(mutation, event, outcome);
+  if (advice == ADVICE_LEAVE)
+    return;
   const Node *constant = event_missed_constant(mutation->trace, sites, event);
   uint64_t key = hash_mix(outcome, event->context);
   Origin origin = {0};
@@ -106,9 +118,7 @@ static void try_side(Mutation *mutation, const Event *event, uint32_t side, uint
   bool is_uncovered = !frontier_is_covered(frontier, outcome);
   Urgency urgency = frontier_urgency(frontier, outcome, first + taken, mutation->is_clean);
   double keenness = 1 + frontier_score(frontier, outcome) / DOUBLING_FRONTIER_BITS;
-  bool is_pressed = is_uncovered && (mutation->entry->pressed == outcome + 1 ||
-                                     reaching_distance(frontier->reaching, outcome) == 0);
-  if (!mutation_may_try(mutation, key, urgency, keenness, &tries) && !is_pressed)
+  if (!mutation_may_try(mutation, key, urgency, keenness, &tries) && advice != ADVICE_PRESS)
     return;
   Change change;
   if (mutation_solve(mutation, goal_of_branch(sites, event, side), is_uncovered, &change) &&

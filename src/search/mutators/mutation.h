@@ -16,10 +16,15 @@
 #include "search/mutators/fragments.h"
 #include "solver/candidate.h"
 
+/* Whether to solve for a side of a branch: as often as usual, in any case, or not at all. */
+typedef enum { ADVICE_NONE, ADVICE_PRESS, ADVICE_LEAVE } Advice;
+
 /* Takes candidates. */
 typedef struct {
   void (*take)(void *context, const Bytes *candidate, Origin origin);
   void *context;
+  /* For a sink that wants certain sides; otherwise NULL. */
+  Advice (*advise)(void *context, const Event *branch, uint32_t outcome);
 } Sink;
 
 typedef enum {

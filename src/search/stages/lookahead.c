@@ -28,7 +28,7 @@ static void draw_and_offer(void *context, const Bytes *candidate, Origin origin)
 
 static void run(Stage *stage, Entry *entry) {
   Lookahead lookahead = {.stage = stage};
-  Sink sink = {draw_and_offer, &lookahead};
+  Sink sink = {.take = draw_and_offer, .context = &lookahead};
   Entry step = {0};
   expand_entry(stage, entry, PASS_AGAIN, sink, true);
   for (int i = 0;

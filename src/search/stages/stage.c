@@ -77,5 +77,5 @@ static void offer(void *runner, const Bytes *candidate, Origin origin) {
 }
 
 Sink stage_sink(Stage *stage) {
-  return (Sink){offer, stage->runner};
+  return (Sink){.take = offer, .context = stage->runner};
 }
