@@ -117,9 +117,21 @@ static void ask_oracle(void *context, Shortened *candidates, size_t count) {
   }
 }
 
+/* Finds by bisection how much of the end can go, so that even an oracle that allows few trials
+ * gets the exact length where only the length matters. */
+static void cut_tail(Minimiser *minimiser, const Asking *asking) {
+  for (uint32_t needed = 0; needed < minimiser->input->count && !asking->has_halted;) {
+    uint32_t size = (uint32_t)minimiser->input->count, middle = needed + (size - needed) / 2;
+    Cut cut = {.offset = middle, .size = size - middle};
+    if (!minimise_by_one(minimiser, &(Cuts){&cut, 1, 1}))
+      needed = middle + 1;
+  }
+}
+
 void minimise(Bytes *input, Oracle *oracle, void *context) {
   Asking asking = {oracle, context, false};
   Minimiser minimiser = {.input = input, .context = &asking, .judge = ask_oracle};
+  cut_tail(&minimiser, &asking);
   for (size_t before = SIZE_MAX; input->count < before;) {
     before = input->count;
     for (uint32_t block = (uint32_t)(before + 1) / 2; block; block /= 2) {
