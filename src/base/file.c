@@ -33,12 +33,10 @@ bool file_read(const char *path, Bytes *content, Error *error) {
   return ok;
 }
 
-bool file_read_lines(const char *path, Strings *lines, Error *error) {
-  Bytes content = {0};
-  bool ok = file_read(path, &content, error);
-  if (ok && memchr(content.items, '\0', content.count))
-    ok = error_set(error, "'%s' is not plain text\nIf it is UTF-16, save it as UTF-8.", path);
-  const char *line = ok ? (const char *)content.items : "";
+bool file_split_lines(const char *path, const Bytes *content, Strings *lines, Error *error) {
+  if (memchr(content->items, '\0', content->count))
+    return error_set(error, "'%s' is not plain text\nIf it is UTF-16, save it as UTF-8.", path);
+  const char *line = (const char *)content->items;
   if (text_starts_with(line, "\xef\xbb\xbf"))
     line += 3;
   while (*line) {
@@ -48,6 +46,12 @@ bool file_read_lines(const char *path, Strings *lines, Error *error) {
     line += *line == '\r';
     line += *line == '\n';
   }
+  return true;
+}
+
+bool file_read_lines(const char *path, Strings *lines, Error *error) {
+  Bytes content = {0};
+  bool ok = file_read(path, &content, error) && file_split_lines(path, &content, lines, error);
   vec_free(&content);
   return ok;
 }

@@ -9,6 +9,9 @@ bool file_read(const char *path, Bytes *content, Error *error);
 /* Reads a file that a person typed as lines, without a byte-order mark or line endings. */
 bool file_read_lines(const char *path, Strings *lines, Error *error);
 
+/* Likewise for the content that file_read gave. A pipe cannot be read a second time. */
+bool file_split_lines(const char *path, const Bytes *content, Strings *lines, Error *error);
+
 /* Writes a file whole or not at all, and opens it to no one who could not read the one before. A
  * device, a pipe and this process's own output are written to in place. */
 bool file_write(const char *path, const void *data, size_t size, Error *error);

@@ -31,13 +31,26 @@ static const Option options[] = {
     {0},
 };
 
-/* From here on a crash's report is today's, if it has one at all; `was` has the old cause. */
-static bool renew_report(Crash *crash, Replayer *replayer, Error *error) {
-  if (crash->verdict == VERDICT_UNCHECKED && crash->report.cause) {
-    crash->was = text_copy(crash->report.cause);
+/* Without the sanitizers that found a fault, nothing can be said of that one. But an input that
+ * crashes all the same must not pass. */
+static bool judge_unchecked(Crash *crash, Replayer *replayer, Error *error) {
+  Crash bare = {.path = text_copy(crash->path)};
+  bool ok = recheck_crashes(&(Crashes){&bare, 1, 1}, replayer, error);
+  crash->was = text_copy(crash->report.cause);
+  if (bare.symptom.is_fatal)
+    crash->symptom = symptom_copy(&bare.symptom);
+  else if (ok && crash->report.sanitizers)
     notify_format(subject_notify, "'%s' passes, but it took --sanitize %s to see its fault",
                   crash->path, crash->report.sanitizers);
-  }
+  crash_free(&bare);
+  return ok;
+}
+
+/* From here on a crash's report is today's, if it has one at all; `was` has the old cause. */
+static bool renew_report(Crash *crash, Replayer *replayer, Error *error) {
+  if (crash->verdict == VERDICT_UNCHECKED && crash->report.cause &&
+      !judge_unchecked(crash, replayer, error))
+    return false;
   Bytes input = {0};
   bool ok = !crash->symptom.kind || file_read(crash->path, &input, error);
   if (ok && crash->symptom.kind)

@@ -87,9 +87,9 @@ static void read_line(Known *known, char *line) {
     strings_add(&known->causes, line);
 }
 
-static bool read_list(Known *known, const char *path, Error *error) {
+static bool read_list(Known *known, const char *path, const Bytes *content, Error *error) {
   Strings lines = {0};
-  bool ok = file_read_lines(path, &lines, error);
+  bool ok = file_split_lines(path, content, &lines, error);
   vec_each (line, &lines)
     read_line(known, *line);
   strings_free(&lines);
@@ -112,7 +112,7 @@ bool known_read(Known *known, const char *path, Replayer *replayer, Error *error
   else if (crash_report_is_one((const char *)content.items))
     read_report(known, (const char *)content.items);
   else
-    ok = read_list(known, path, error);
+    ok = read_list(known, path, &content, error);
   json_decref(document);
   vec_free(&content);
   return ok;

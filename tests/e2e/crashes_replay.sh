@@ -32,8 +32,10 @@ test_replay_says_fixed_still_there_or_changed() {
     ["changed", "crashes", "SIGABRT in main at program.c:9", ":7", false],
     ["fixed", "passes", null, ":5", false]]'
   sha1sum --quiet -c before
+  expect_status 3 byway replay -i out/crashes --sanitize none --json -- ./program
+  expect_json stdout '[.inputs[] | [.verdict, .status]] ==
+    [["unchecked", "crashes"], ["unchecked", "passes"], ["unchecked", "passes"]]'
   expect_status 0 byway replay -i out/crashes --sanitize none --known <(echo SIGABRT) -- ./program
-  expect_text stdout unchecked
 
   byway seeds --runs 1 -o out -- ./program >stdout
   expect_json out/run.json '.counts | .crashes == 2 and .fixed == 1'
