@@ -177,6 +177,13 @@ static bool announce(Instance *instance, const Bytes *input, Error *error) {
   return true;
 }
 
+static void share_masks(Instance *instance, Search *search) {
+  Bridge *bridge = instance->bridge;
+  while (bridge->masked_written - bridge->masked_read < BRIDGE_MASKED_COUNT &&
+         search_take_masked(search, &bridge->masked[bridge->masked_written % BRIDGE_MASKED_COUNT]))
+    bridge->masked_written++;
+}
+
 static void collect_sample(Bridge *bridge, InputList *sample) {
   for (size_t i = 0; bridge && i < BRIDGE_SAMPLE_COUNT; i++) {
     uint32_t size = bridge->samples[i].size;
@@ -235,6 +242,7 @@ const Driver driver_afl = {.name = "AFL++",
                            .prepare = prepare,
                            .release = release,
                            .announce = announce,
+                           .share_masks = share_masks,
                            .collect = collect,
                            .count_runs = count_runs,
                            .has_begun = has_begun};

@@ -30,6 +30,9 @@ typedef struct {
   void (*release)(Instance *instance);
   /* Tells a running instance of an input that was added to the corpus. May be NULL. */
   bool (*announce)(Instance *instance, const Bytes *input, Error *error);
+  /* Gives a running instance as many of the search's masked inputs as it has room for. May be NULL.
+   */
+  void (*share_masks)(Instance *instance, Search *search);
   void (*collect)(Engine *engine, Harvest *harvest);
   uint64_t (*count_runs)(const Instance *instance); /* since its start */
   bool (*has_begun)(const Instance *instance);      /* to mutate, and not just to try its corpus */

@@ -168,6 +168,12 @@ bool engine_give(Engine *engine, const Bytes *input, Error *error) {
   return ok;
 }
 
+void engine_share_masks(Engine *engine, Search *search) {
+  vec_each (instance, &engine->instances)
+    if (instance->keeper.process && engine->driver->share_masks)
+      engine->driver->share_masks(instance, search);
+}
+
 Harvest engine_collect(Engine *engine) {
   Harvest harvest = {0};
   engine->driver->collect(engine, &harvest);

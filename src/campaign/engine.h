@@ -54,6 +54,9 @@ bool engine_has_died(const Engine *engine);
 /* The fuzzer gets the input when it next runs. */
 bool engine_give(Engine *engine, const Bytes *input, Error *error);
 
+/* Has a running fuzzer mutate the search's rarest inputs in their free bytes, if it can. */
+void engine_share_masks(Engine *engine, Search *search);
+
 typedef struct {
   InputList inputs;  /* that it kept */
   InputList hangs;   /* and those that ran out of memory */

@@ -64,8 +64,10 @@ static bool run_fuzzer(Campaign *campaign, double seconds, Error *error) {
       return false;
     for (unsigned naps = 1; clock_seconds() < end && !engine_has_died(campaign->engine) &&
                             (naps % NAPS_PER_TICK || rounds_tick(campaign));
-         naps++)
+         naps++) {
+      engine_share_masks(campaign->engine, campaign->own.search);
       usleep(NAP_MICROSECONDS);
+    }
     engine_pause(campaign->engine);
     if (!gather_fuzzer(campaign, error))
       return false;

@@ -113,6 +113,10 @@ bool search_read_seed(const Search *search, size_t number, Bytes *input, Error *
   return seeds_read(search->shared.seeds, number, input, error);
 }
 
+bool search_take_masked(Search *search, MaskedInput *input) {
+  return shelf_take(search->shared.shelf, input);
+}
+
 InputList search_take_leads(Search *search, size_t limit) {
   return schedule_take_leads(search->shared.schedule, limit);
 }

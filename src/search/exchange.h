@@ -2,6 +2,7 @@
  * called while search_run is at work. */
 #pragma once
 
+#include "abi/masked.h"
 #include "corpus/input_list.h"
 #include "search/search.h"
 
@@ -29,6 +30,9 @@ bool search_read_seed(const Search *search, size_t number, Bytes *input, Error *
 /* With SearchOptions.keeps_leads: the oldest of the *leads* that are not taken yet. Those are all
  * the inputs that showed anything new, if only a count or a context. */
 InputList search_take_leads(Search *search, size_t limit);
+
+/* The rarest input whose mask was measured and is not taken yet. False if there is none. */
+bool search_take_masked(Search *search, MaskedInput *input);
 
 /* Without SearchOptions.crashes: the inputs that crashed or ran long in a new way since the last
  * call. */

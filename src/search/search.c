@@ -29,6 +29,7 @@ static bool open_shared(Shared *shared, const SearchOptions *options, Error *err
   shared->checksums = checksums_new(setting->sites, instrument_can_bypass);
   shared->suspects = suspects_new(setting);
   shared->words = words_new(options->words, program_module(options->program));
+  shared->shelf = shelf_new();
   shared->tried = sieve_new();
   return (shared->reaching = reaching_new(setting, error)) &&
          (shared->feedback = feedback_new(setting, shared->seeds, shared->reaching, error));
@@ -38,6 +39,7 @@ static void close_shared(Shared *shared) {
   feedback_free(shared->feedback);
   reaching_free(shared->reaching);
   sieve_free(&shared->tried);
+  shelf_free(shared->shelf);
   words_free(shared->words);
   suspects_free(shared->suspects);
   checksums_free(shared->checksums);
@@ -235,10 +237,14 @@ bool search_run(Search *search, Budget budget, Error *error) {
   return control_check(control, error);
 }
 
-/* Where every run takes the whole time limit, the budget can end before check_health is due. */
+/* Where every run takes the whole time limit, the budget can end before check_health is due. A
+ * guided search has no queue to drain, so there it is due only now. */
 static bool check_harvest(Search *search, Error *error) {
   const Setting *setting = &search->shared.setting;
   SearchStatus status = search_status(search);
+  if (setting->options.guided && search->shared.control.is_exhausted && status.runs &&
+      !check_health(&search->shared, (ScheduleState){.has_visited = true}, error))
+    return false;
   return seeds_count(search->shared.seeds).seeds || status.crashes || !status.seconds ||
          setting_is_interrupted(setting) ||
          !limit_trials_blame_time(setting->options.launch,

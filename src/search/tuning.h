@@ -174,6 +174,7 @@ enum {
 
   RARE_MUTANTS_PER_FIXED_BYTE = 8, /* one for each bit of rarity */
   RARE_MUTANT_LIMIT = 512,         /* in a visit, so that a checksum does not take all the time */
+  RARE_SHELF_SIZE = 64,            /* that wait for the fuzzer: about what it takes in a turn */
 
   LOOKAHEAD_STEPS = 4,          /* about the tokens of a phrase that shows nothing until its end */
   LOOKAHEAD_FORWARD_WEIGHT = 8, /* of a step that goes on where the last one ended */
@@ -203,6 +204,6 @@ static const double COST_OF_ACCESS = 10e-9;                  /* in the checker *
 enum {
   GUIDED_START_SIZE = 64,   /* of the random input that each path starts from */
   GUIDED_START_LIMIT = 12,  /* earlier seeds that it may start from instead; each costs a run */
-  GUIDED_PATIENCE = 12,     /* inputs traced without getting further: a phrase of a few tokens */
+  GUIDED_PATIENCE = 24,     /* inputs traced without getting further: a phrase of a few tokens */
   WARM_START_LABELS = 1000, /* with so many, the plain program runs several times faster */
 };

@@ -1,7 +1,9 @@
-/* A custom mutator for afl-fuzz that mutates nothing. It offers the campaign's inputs as its
- * mutations, which takes moments where AFL++'s own syncing takes up to half an hour, and it hands
- * back a sample of what the fuzzer runs. */
+/* A custom mutator for afl-fuzz. It offers the campaign's inputs as its mutations, which takes
+ * moments where AFL++'s own syncing takes up to half an hour. Then, with each entry of the fuzzer's
+ * queue, it mutates one rare input in its free bytes. It also hands back a sample of what the
+ * fuzzer runs. */
 #include "abi/bridge.h"
+#include "campaign/bridge/mutate.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -17,10 +19,14 @@ typedef struct {
   int descriptor;
   uint64_t cursor; /* in the inbox */
   uint8_t *input;
+  Random random;
+  MaskedInput rare; /* that is being mutated */
+  uint8_t mutant[MUTANT_SIZE_LIMIT];
+  bool gave_mutant; /* last, rather than an input of the inbox */
 } State;
 
 void *afl_custom_init(void *fuzzer, unsigned seed) {
-  (void)fuzzer, (void)seed;
+  (void)fuzzer;
   State *state = calloc(1, sizeof *state);
   int descriptor = open(getenv(BRIDGE_VARIABLE) ?: "", O_RDWR | O_CLOEXEC);
   void *shared = mmap(NULL, sizeof(Bridge), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
@@ -28,7 +34,8 @@ void *afl_custom_init(void *fuzzer, unsigned seed) {
     perror("byway's bridge cannot reach its campaign");
     exit(EXIT_FAILURE);
   }
-  *state = (State){.bridge = shared, .descriptor = descriptor, .cursor = sizeof(Bridge)};
+  *state = (State){
+      .bridge = shared, .descriptor = descriptor, .cursor = sizeof(Bridge), .random = {seed}};
   return state;
 }
 
@@ -49,10 +56,20 @@ static uint32_t step(const State *state, uint64_t *cursor) {
   return size;
 }
 
-unsigned afl_custom_fuzz_count(const State *state, const uint8_t *entry, size_t entry_size) {
+static void take_rare_input(State *state) {
+  Bridge *bridge = state->bridge;
+  state->rare.mutants = 0;
+  if (bridge->masked_read < bridge->masked_written) {
+    state->rare = bridge->masked[bridge->masked_read % BRIDGE_MASKED_COUNT];
+    bridge->masked_read++;
+  }
+}
+
+unsigned afl_custom_fuzz_count(State *state, const uint8_t *entry, size_t entry_size) {
   (void)entry, (void)entry_size;
   state->bridge->entries++;
-  unsigned count = 0;
+  take_rare_input(state);
+  unsigned count = state->rare.mutants;
   for (uint64_t cursor = state->cursor; step(state, &cursor);)
     count++;
   return count;
@@ -60,8 +77,13 @@ unsigned afl_custom_fuzz_count(const State *state, const uint8_t *entry, size_t 
 
 size_t afl_custom_fuzz(State *state, uint8_t *entry, size_t entry_size, uint8_t **result,
                        const uint8_t *other, size_t other_size, size_t size_limit) {
-  (void)other, (void)other_size;
   uint32_t size = step(state, &state->cursor);
+  state->gave_mutant = !size && state->rare.mutants;
+  if (state->gave_mutant) {
+    size_t made = mutate_masked(&state->rare, other, other_size, &state->random, state->mutant);
+    *result = state->mutant;
+    return made < size_limit ? made : size_limit;
+  }
   free(state->input);
   state->input = size && size <= size_limit ? malloc(size) : NULL;
   if (state->input &&
@@ -87,6 +109,6 @@ size_t afl_custom_post_process(const State *state, uint8_t *input, size_t size, 
 
 /* In the names of the queue's files. */
 const char *afl_custom_describe(const State *state, size_t size_limit) {
-  (void)state, (void)size_limit;
-  return "op:byway";
+  (void)size_limit;
+  return state->gave_mutant ? "op:masked" : "op:byway";
 }

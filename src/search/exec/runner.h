@@ -4,6 +4,7 @@
 #pragma once
 
 #include "search/core/pace.h"
+#include "search/core/shelf.h"
 #include "search/core/tally.h"
 #include "search/core/words.h"
 #include "search/exec/checksums.h"
@@ -21,6 +22,7 @@ typedef struct {
   Checksums *checksums;
   struct Suspects *suspects;
   Words *words;
+  Shelf *shelf;
   Sieve tried; /* the inputs that have run */
 
   atomic_bool input_was_read;

@@ -44,6 +44,17 @@ static void offer_mutant(Stage *stage, const Bytes *input, Stretch stretch, Byte
   batch_offer(stage->runner, candidate, (Origin){.maker = PART_RARE, .focus = focus});
 }
 
+/* In a campaign the fuzzer mutates it too, with material from its own queue. */
+static void shelve(Shelf *shelf, const Bytes *input, const Mask *mask, uint32_t mutants) {
+  if (!mask->fixed || input->count > MASKED_SIZE_LIMIT)
+    return;
+  MaskedInput masked = {.size = (uint32_t)input->count, .mutants = mutants};
+  memcpy(masked.bytes, input->items, input->count);
+  vec_each (stretch, &mask->free)
+    memset(masked.is_free + stretch->start, true, stretch->end - stretch->start);
+  shelf_put(shelf, &masked);
+}
+
 static void run(Stage *stage, Entry *entry) {
   Runner *runner = stage->runner;
   uint32_t size = (uint32_t)entry->input.count;
@@ -53,6 +64,7 @@ static void run(Stage *stage, Entry *entry) {
   else if (size)
     mask_add(&mask, (Stretch){0, size}, true);
   uint32_t count = MIN((1 + mask.fixed) * RARE_MUTANTS_PER_FIXED_BYTE, RARE_MUTANT_LIMIT);
+  shelve(runner->shared->shelf, &entry->input, &mask, count);
   Bytes part = {0};
   for (uint32_t i = 0; i < count && !pace_should_stop(&runner->pace); i++)
     offer_mutant(stage, &entry->input, mask_pick(&mask, size, &runner->random), &part);
