@@ -52,7 +52,8 @@ void cov_rarity_close(CovRarity *rarity) {
 bool cov_rarity_measure(CovRarity *rarity, Replay *replay, size_t witness_count, Error *error) {
   if (!rarity->corpus.count)
     return true;
-  RarityOptions options = {replay->program, &replay->launch, rarity->arguments->seconds};
+  RarityOptions options = {
+      .program = replay->program, .launch = &replay->launch, .seconds = rarity->arguments->seconds};
   if (!reference_price(&rarity->reference, options, &rarity->corpus, witness_count, error))
     return false;
   if (rarity->reference.was_hurried)

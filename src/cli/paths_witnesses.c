@@ -25,7 +25,8 @@ typedef struct {
 
 static bool find_witnesses(Finds *finds, Error *error) {
   const PathsArguments *arguments = finds->listing->arguments;
-  RarityOptions options = {finds->listing->program, &finds->launch, arguments->seconds};
+  RarityOptions options = {
+      .program = finds->listing->program, .launch = &finds->launch, .seconds = arguments->seconds};
   Rarity *rarity = rarity_new(options, &finds->corpus, error);
   bool ok = rarity && rarity_rarest(rarity, arguments->count, &finds->witnesses, error);
   if (ok && rarity_was_hurried(rarity))

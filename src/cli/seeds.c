@@ -5,6 +5,7 @@
 #include "cli/progress.h"
 #include "cli/session.h"
 #include "program/fuzzer.h"
+#include "rarity/summary.h"
 #include "report/words.h"
 #include "search/exchange.h"
 
@@ -122,6 +123,36 @@ static void print_next(const Session *session) {
   free(binary);
 }
 
+/* The part of a search's time that goes to showing its rarest finds. Labels would count as
+ * branches there, and after Ctrl-C nobody wants to wait. */
+static double closing_seconds(const Session *session, double seconds) {
+  const double share = 0.05, most = 4;
+  bool is_shown =
+      !session->invocation->json && !session->arguments->labels && !*session->interrupted;
+  return is_shown ? MIN(share * seconds, most) : 0;
+}
+
+static void print_rarest(const Session *session, double searched_seconds) {
+  enum { COUNT = 3 };
+  const double least_seconds = 0.3;
+  double seconds = closing_seconds(session, searched_seconds);
+  if (!seconds)
+    return;
+  fflush(stdout);
+  Error error;
+  char *folder = output_path(session->output, OUTPUT_SEEDS);
+  char *finds = rarity_summary(session->program, &session->launch, folder, COUNT,
+                               MAX(seconds, least_seconds), &error);
+  if (!finds)
+    subject_notify(error.message);
+  else if (*finds)
+    printf("\nRare finds, with ^ under the bytes that must be so ('byway paths -i' looks "
+           "further):\n%s",
+           finds);
+  free(finds);
+  free(folder);
+}
+
 static void print_summary(const Session *session, const json_t *record) {
   SearchStatus status = search_status(session->search);
   print_counts(session, &status);
@@ -130,8 +161,10 @@ static void print_summary(const Session *session, const json_t *record) {
   crash_summary_print(session->crashes, session->output);
   session_print_targets(session);
   print_unmodelled(session);
-  if (status.seeds)
+  if (status.seeds) {
+    print_rarest(session, status.seconds);
     print_next(session);
+  }
 }
 
 static bool search_with_progress(Search *search, Peers *peers, Budget budget, Error *error) {
@@ -170,6 +203,7 @@ static bool warm_up(Session *session, Budget *budget, Error *error) {
 
 static bool search_and_report(Session *session, Peers *peers, Error *error) {
   Budget budget = session_budget(session);
+  budget.seconds -= closing_seconds(session, budget.seconds);
   bool ok =
       (peers || !search_wants_warm_start(session->search) || warm_up(session, &budget, error)) &&
       search_with_progress(session->search, peers, budget, error);

@@ -33,7 +33,8 @@ static void run_corpus(Rarity *rarity, const InputFiles *corpus) {
   enum { TRACED_INPUTS = 8 };
   Bytes input = {0}, deepest = {0};
   size_t most = 0, stretch = corpus->count / TRACED_INPUTS + 1;
-  for (size_t i = 0; i < corpus->count; i++) {
+  double end = clock_seconds() + (rarity->options.corpus_seconds ?: INFINITY);
+  for (size_t i = 0; i < corpus->count && clock_seconds() < end; i++) {
     if (read_input(rarity, &corpus->items[i], &input)) {
       ledger_add_start(rarity, &input);
       if (rarity->runner.taken.count > most) {

@@ -35,6 +35,7 @@ typedef struct {
   const Launch *launch;
   /* For all the work once the corpus has run. Short of that limit, results are repeatable. */
   double seconds;
+  double corpus_seconds; /* after which the rest of the corpus is left out; 0 for no limit */
 } RarityOptions;
 
 typedef struct Rarity Rarity;

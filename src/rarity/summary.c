@@ -20,8 +20,9 @@ char *rarity_summary(Program *program, const Launch *launch, const char *folder,
   InputFiles files = {0};
   Witnesses witnesses = {0};
   Rarity *rarity = NULL;
+  RarityOptions options = {program, launch, seconds / 2, .corpus_seconds = seconds / 2};
   bool ok = inputs_find(folder, launch->limits.max_size, NULL, &files, error) &&
-            (rarity = rarity_new((RarityOptions){program, launch, seconds}, &files, error)) &&
+            (rarity = rarity_new(options, &files, error)) &&
             rarity_rarest(rarity, count, &witnesses, error);
   Text text = {0};
   text_add(&text, "%s", "");

@@ -109,6 +109,12 @@ test_the_model_changes_the_order_of_work() {
   [[ $(ls plain/seeds) != "$(ls out/seeds)" ]]
 }
 
+test_a_search_closes_with_rare_finds() {
+  expect_status 0 byway seeds --runs 500 -o out -- "$root/tests/cases/paper/keywords.c" @arg
+  expect_equal "$(grep -c ' bits at .*keywords.c:[0-9]* in ' stdout)" 3
+  expect_text stdout '    DOC'
+}
+
 test_cores_share_one_search() {
   byway seeds --runs 20000 -j 3 -o out --json -- "$work/jobfile" @@ >record
   expect_json record '.branches.covered > 0.8 * .branches.total and .counts.seeds < 60'
