@@ -100,32 +100,6 @@ static void assert_same_set(const PathList *list, const PathList *all) {
   map_free(&keys);
 }
 
-static bool shows_more(const Path *path, const Map *shown) {
-  vec_each (branch, &path->branches) {
-    if (!map_find(shown, branch->outcome))
-      return true;
-  }
-  return false;
-}
-
-static void check_varied(const Paths *paths, const PathList *all) {
-  PathList varied = paths_varied(paths, SIZE_MAX);
-  assert_same_set(&varied, all);
-  Map shown = {0};
-  for (size_t i = 0, next = 0; i < varied.count; i++) {
-    while (next < all->count && !shows_more(&all->items[next], &shown))
-      next++;
-    if (next == all->count)
-      break;
-    assert_true(shows_more(&varied.items[i], &shown));
-    assert_close(varied.items[i].log2_probability, all->items[next].log2_probability);
-    vec_each (branch, &varied.items[i].branches)
-      map_add(&shown, branch->outcome);
-  }
-  map_free(&shown);
-  path_list_free(&varied);
-}
-
 /* `all` is what `paths` should hold, rarest first. */
 static void check_figures(const Paths *paths, const PathList *all) {
   char *count = paths_count(paths);
@@ -140,7 +114,6 @@ static void check_figures(const Paths *paths, const PathList *all) {
   }
   assert_close(paths_log2_weight(paths), log2(weight));
   path_list_free(&rarest);
-  check_varied(paths, all);
 }
 
 static size_t paths_seen, paths_refuted;

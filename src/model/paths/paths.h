@@ -63,9 +63,5 @@ double paths_log2_weight(const Paths *paths);
 /* The `count` rarest paths, rarest first. */
 PathList paths_rarest(const Paths *paths, size_t count);
 
-/* As paths_rarest, but each path is the rarest that shows an outcome which none before it did. Once
- * every outcome is shown, the rarest of the other paths fill the list. */
-PathList paths_varied(const Paths *paths, size_t count);
-
 /* Whether the path is one of them. */
 bool paths_contain(const Paths *paths, const Path *path);

@@ -1,11 +1,28 @@
-/* An item's next rarest stretch is one of its rules on its sides' rarest stretches, or differs from
+/* Lists the paths of a grammar, rarest first, and only as far as it is asked to.
+ *
+ * An item's next rarest stretch is one of its rules on its sides' rarest stretches, or differs from
  * a stretch already listed by one rank on one side. So each further path costs a walk down one
  * derivation. */
-#include "model/paths/ranking.h"
-
+#include "base/map.h"
+#include "model/paths/grammar.h"
 #include "model/paths/heap.h"
 
 #include <math.h>
+
+/* One stretch of an item: a rule, the length of its left side, and the rank of each side. */
+typedef struct {
+  double bits;
+  uint32_t rule, left_length, left_rank, right_rank;
+} Choice;
+
+typedef struct {
+  const Grammar *grammar;
+  double *most_bits; /* by item */
+  Vec(struct Agenda *) agendas;
+  Map agenda_of_item;   /* counted from 1 */
+  uint32_t *next_ranks; /* by length: how many of the paths ranking_next has given */
+  Indices calls;        /* that the stretch being spelt out is inside */
+} Ranking;
 
 typedef Vec(Choice) Choices;
 
@@ -16,12 +33,12 @@ typedef struct Agenda {
   size_t followed; /* of the listed ones, those whose successors are in the heap */
 } Agenda;
 
-Ranking ranking_new(const Grammar *grammar) {
+static Ranking ranking_new(const Grammar *grammar) {
   return (Ranking){grammar, grammar_most_bits(grammar),
                    .next_ranks = memory_new(grammar->depth + 1, sizeof(uint32_t))};
 }
 
-void ranking_free(Ranking *ranking) {
+static void ranking_free(Ranking *ranking) {
   vec_each (agenda, &ranking->agendas) {
     vec_free(&(*agenda)->listed);
     vec_free(&(*agenda)->waiting);
@@ -117,7 +134,9 @@ static const Choice *choice_at(Ranking *ranking, Symbol symbol, uint32_t length,
   return &agenda->listed.items[rank];
 }
 
-void ranking_spell(Ranking *ranking, Symbol symbol, uint32_t length, uint32_t rank, Path *path) {
+/* Adds the outcomes of an item's stretch to `path`, inside the ranking's `calls`. */
+static void ranking_spell(Ranking *ranking, Symbol symbol, uint32_t length, uint32_t rank,
+                          Path *path) {
   if (length == 0)
     return;
   Choice choice = *choice_at(ranking, symbol, length, rank);
@@ -132,7 +151,8 @@ void ranking_spell(Ranking *ranking, Symbol symbol, uint32_t length, uint32_t ra
   }
 }
 
-bool ranking_next(Ranking *ranking, Path *path) {
+/* Gives the next rarest path; false once there is none. */
+static bool ranking_next(Ranking *ranking, Path *path) {
   const Grammar *grammar = ranking->grammar;
   uint32_t best = 0;
   double most = -INFINITY;
