@@ -133,10 +133,35 @@ test_each_strategy_finds_the_papers_input() {
     expect_status 0 byway seeds --strategy $strategy --runs 5000 -o $strategy -- "$keywords" @arg
     expect_json $strategy/run.json 'any(.seeds[].first_to_reach[]; . == "exit 42")'
   done
-  expect_json ip/run.json '[.paths[].fate] == [range(15) | "reached"]'
+  # A way to each of the 18 outcomes, and the 12 of the paper's 15 paths that go on beyond one.
+  expect_json ip/run.json '[.paths[].fate] == [range(30) | "reached"]'
   expect_json iip/run.json 'any(.paths[]; .fate == "partial" and .overlap == .outcomes - 1)'
   expect_status 0 byway seeds --strategy ip --keep-infeasible -j 2 -o kept -- "$keywords" @arg
   expect_text stdout "27 ranked: 15 reached, 12 infeasible"
+}
+
+test_the_strategies_find_a_functions_name() {
+  local strategy
+  for strategy in ip iip; do
+    byway seeds --strategy $strategy --runs 20000 --json -o $strategy -- "$root/examples/calculator.c" >record
+    grep -q arcsin $strategy/seeds/*
+  done
+}
+
+test_the_strategies_find_if_and_else() {
+  local strategy line
+  line=$(grep -n 'if (symbol == ELSE)' "$root/examples/statements.c" | cut -d : -f 1)
+  byway-cc "$root/examples/statements.c" -o statements
+  for strategy in ip iip; do
+    byway seeds --strategy $strategy --runs 30000 --json -o $strategy -- ./statements >record
+    byway cov --outcomes --json -i $strategy/seeds -- ./statements >covered
+    expect_json covered "any(.outcomes[]; .line == $line and .side == \"true\" and .covered)"
+  done
+}
+
+test_a_strategy_says_when_the_input_is_never_read() {
+  expect_status 1 byway seeds --strategy ip -o out -- "$root/examples/statements.c" @@
+  expect_text stderr 'never reads its input'
 }
 
 test_a_blocked_path_names_its_branch() {
