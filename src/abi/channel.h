@@ -76,6 +76,12 @@ typedef struct {
   char what[256];
 } Refusal;
 
+/* What the program was not allowed to do, since the tool last looked. */
+typedef struct {
+  uint32_t socket;       /* to open one */
+  char path[PATH_LIMIT]; /* to write there; the first such, or empty */
+} Denial;
+
 typedef struct {
   Setup setup; /* read once, at the start */
 
@@ -87,6 +93,7 @@ typedef struct {
   volatile uint32_t running; /* a number that differs from job to job; 0 between jobs */
   volatile uint64_t started; /* when that job began, in nanoseconds of CLOCK_MONOTONIC */
   Refusal refusal;
+  Denial denial;
   Job jobs[BATCH_LIMIT];
 
   union {

@@ -4,11 +4,13 @@
 
 /* clang-format off */
 
-/* In every variant: they make runs repeatable, and let the scratch directory pass for home. */
+/* In every variant: they make runs repeatable, let the scratch directory pass for home, and note
+ * what confinement denies. */
 #define GUEST_FUNCTIONS(X) \
   X(time) X(gettimeofday) X(getrandom) X(getentropy) \
   X(fopen) X(fopen64) X(open) X(open64) X(opendir) X(dlopen) \
-  X(access) X(stat) X(stat64) X(lstat) X(lstat64)
+  X(access) X(stat) X(stat64) X(lstat) X(lstat64) \
+  X(creat) X(creat64) X(mkdir) X(socket)
 
 /* In the tracer: they follow the input through libc. */
 #define MODELLED_FUNCTIONS(X) \

@@ -5,7 +5,15 @@
 /* A string that a link may define: what the build is to take for its argv[0]. */
 #define SHIM_NAME_SYMBOL "__byway_program_name"
 
+/* Is set in the environment of a program that is confined. */
+#define SHIM_CONFINED_VARIABLE "BYWAY_CONFINED"
+
 /* clang-format off */
+
+/* The functions that make a temporary file. */
+#define SHIM_TEMPORARY_MAKERS(X) \
+  X(mkstemp) X(mkstemp64) X(mkostemp) X(mkostemp64) X(mkstemps) X(mkstemps64) \
+  X(mkostemps) X(mkostemps64) X(mkdtemp) X(tmpfile) X(tmpfile64)
 
 /* The functions that can meet the end of standard input. */
 #define SHIM_READERS(X) \

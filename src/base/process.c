@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/confine.h"
 #include "base/file.h"
 
 #include <errno.h>
@@ -52,6 +53,8 @@ static void become(const Command *command, char *const *environment, pid_t paren
              : !redirect(STDERR_FILENO, command->errors, writing))
     return;
   if (command->directory && chdir(command->directory) != 0)
+    return;
+  if (command->confinement && !confine_enter(command->confinement))
     return;
   if (command->prepare)
     command->prepare(command->context);

@@ -13,6 +13,7 @@ typedef struct {
   const char *input;          /* a file for standard input; NULL to inherit it */
   const char *output;         /* a file for standard output; NULL to inherit it */
   const char *errors;         /* likewise for standard error; may be the same as `output` */
+  int confinement;            /* rules from confine_make_rules; 0 for none */
   /* Called in the child just before exec, where only async-signal-safe calls are allowed. */
   void (*prepare)(void *context);
   void *context;

@@ -79,8 +79,13 @@ static bool start(Engine *engine, Instance *instance, Error *error) {
   instance->seconds = 0;
   instance->may_have_crashed = false;
   instance->obstacle = NULL;
-  KeeperOptions options = {&command, &environment, engine->folder, instance->log,
-                           engine->driver->scratch_variable};
+  const Limits *limits = &engine->options.launch->limits;
+  KeeperOptions options = {&command,
+                           &environment,
+                           engine->folder,
+                           instance->log,
+                           engine->driver->scratch_variable,
+                           limits->is_confined ? &limits->writable : NULL};
   bool ok = engine->driver->prepare(engine, instance, &command, &environment, error) &&
             keeper_start(&instance->keeper, options, error);
   strings_free(&environment);

@@ -1,6 +1,8 @@
 #include "campaign/keeper.h"
 
+#include "abi/shims.h"
 #include "base/clock.h"
+#include "base/confine.h"
 #include "base/file.h"
 #include "base/process.h"
 
@@ -12,9 +14,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+typedef struct {
+  int orders;
+  int rules; /* 0 for none */
+} Descriptors;
+
 /* Out of the campaign's process group, and free to outlive it. */
-static void prepare_keeper(void *orders) {
-  dup2(*(int *)orders, STDIN_FILENO);
+static void prepare_keeper(void *context) {
+  const Descriptors *given = context;
+  dup2(given->orders, STDIN_FILENO);
+  if (given->rules)
+    fcntl(given->rules, F_SETFD, 0);
   setsid();
   prctl(PR_SET_PDEATHSIG, 0);
 }
@@ -24,7 +34,22 @@ static const char *chosen_parent(KeeperOptions options) {
   return parent && *parent ? parent : NULL;
 }
 
+/* 0 if the fuzzer is not confined, and -1 on failure. */
+static int make_rules(KeeperOptions options, const char *scratch, Error *error) {
+  if (!options.writable)
+    return 0;
+  Strings writable = {0};
+  strings_add(&writable, options.folder);
+  strings_add_all(&writable, options.writable);
+  int rules = confine_make_rules(scratch, &writable, error);
+  strings_free(&writable);
+  return rules;
+}
+
 static pid_t spawn(KeeperOptions options, const char *scratch, int orders, Error *error) {
+  Descriptors given = {orders, make_rules(options, scratch, error)};
+  if (given.rules < 0)
+    return -1;
   char *executable = file_in_installation("lib/byway/keeper");
   Strings arguments = {0}, environment = {0};
   strings_add(&arguments, executable);
@@ -33,6 +58,9 @@ static pid_t spawn(KeeperOptions options, const char *scratch, int orders, Error
   strings_add_all(&environment, options.environment);
   strings_add_format(&environment, KEEPER_SCRATCH "=%s", scratch);
   strings_add_format(&environment, "TMPDIR=%s", scratch);
+  strings_add_format(&environment, KEEPER_RULES "=%d", given.rules);
+  if (given.rules)
+    strings_add(&environment, SHIM_CONFINED_VARIABLE "=1");
   if (chosen_parent(options))
     strings_add_format(&environment, "%s=%s", options.scratch_variable, scratch);
   pid_t process = process_start(&(Command){.arguments = &arguments,
@@ -41,8 +69,10 @@ static pid_t spawn(KeeperOptions options, const char *scratch, int orders, Error
                                            .output = options.log,
                                            .errors = options.log,
                                            .prepare = prepare_keeper,
-                                           .context = &orders},
+                                           .context = &given},
                                 error);
+  if (given.rules)
+    close(given.rules);
   strings_free(&environment);
   strings_free(&arguments);
   free(executable);

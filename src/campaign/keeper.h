@@ -14,6 +14,9 @@ enum { KEEPER_PAUSE = 'p', KEEPER_RESUME = 'r' };
 /* The variable that names the fuzzer's scratch directory. */
 #define KEEPER_SCRATCH "BYWAY_SCRATCH"
 
+/* The variable that holds the descriptor of the rules that confine it, if any do. */
+#define KEEPER_RULES "BYWAY_RULES"
+
 typedef struct {
   pid_t process;
   int orders;
@@ -27,6 +30,9 @@ typedef struct {
   /* The fuzzer's variable for where it puts temporary files; may be NULL. If the user has set it,
    * the scratch directory is made there and takes its place, so that no two fuzzers share one. */
   const char *scratch_variable;
+  /* Unless this is NULL, the fuzzer is confined together with the program. They may write in its
+   * two folders and in these. */
+  const Strings *writable;
 } KeeperOptions;
 
 /* The fuzzer runs in a new scratch directory, which is also its TMPDIR. */

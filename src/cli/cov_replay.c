@@ -94,6 +94,8 @@ Strings replay_limit_flags(const Limits *limits) {
   Strings flags = {0};
   for (const Option *option = limits_options; option->name; option++) {
     const void *field = (const char *)limits + option->field;
+    if (option->kind != OPTION_NUMBER && option->kind != OPTION_TEXT)
+      continue;
     char *value = option->kind == OPTION_NUMBER ? text_format("%" PRIu64, *(const uint64_t *)field)
                                                 : text_copy(*(const char *const *)field ?: "");
     if (strcmp(value, option->fallback ?: "") != 0) {
@@ -101,6 +103,12 @@ Strings replay_limit_flags(const Limits *limits) {
       strings_add(&flags, value);
     }
     free(value);
+  }
+  if (limits->is_confined)
+    strings_add(&flags, "--confine");
+  vec_each (path, &limits->writable) {
+    strings_add(&flags, "--allow-write");
+    strings_add(&flags, *path);
   }
   return flags;
 }

@@ -1,6 +1,7 @@
 /* byway doctor: tries each tool that byway drives, and says what to install for those that fail. */
 #include "cli/command.h"
 
+#include "base/confine.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/process.h"
@@ -10,6 +11,7 @@
 #include "run/variants.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 typedef struct Check {
   const char *name;
@@ -110,6 +112,21 @@ static bool check_variants(const Check *check, const char *scratch, Text *found,
   return ok;
 }
 
+/* A container may have the calls that ask, and yet refuse those that confine. */
+static bool check_confinement(const Check *check, const char *scratch, Text *found, Error *error) {
+  (void)check;
+  text_add(found, "Landlock and seccomp");
+  int rules = confine_check(error) ? confine_make_rules(scratch, &(Strings){0}, error) : -1;
+  if (rules < 0)
+    return false;
+  Strings command = {0};
+  strings_add_split(&command, "/bin/sh -c :", " ");
+  bool ok = process_run(&(Command){.arguments = &command, .confinement = rules}, error) >= 0;
+  strings_free(&command);
+  close(rules);
+  return ok;
+}
+
 #define LLVM_PACKAGE(name) name "-" BYWAY_LLVM_MAJOR
 
 static const Check checks[] = {
@@ -118,6 +135,7 @@ static const Check checks[] = {
     {"ld", check_program, "ld", "binutils", NULL},
     {"variants", check_variants, "-shared -fPIC", NULL, NULL},
     {"cache", check_cache, NULL, NULL, "starting quickly the second time"},
+    {"confine", check_confinement, NULL, NULL, "--confine and @options"},
     {"llvm-as", check_llvm_tool, BYWAY_LLVM_BIN "/llvm-as", LLVM_PACKAGE("llvm"),
      "recording objects under -flto"},
     {"symbolizer", check_llvm_tool, BYWAY_LLVM_BIN "/llvm-symbolizer", LLVM_PACKAGE("llvm"),

@@ -34,5 +34,13 @@ const Option limits_options[] = {
      .min = 1,
      .max = 1 << 30,
      .help = "the largest input to make or to read"},
+    {.name = "confine",
+     FIELD(is_confined),
+     .help = "let the program write only in its scratch directory, and reach no network"},
+    {.name = "allow-write",
+     .kind = OPTION_LIST,
+     FIELD(writable),
+     .value = "DIR",
+     .help = "confine the program, but let it write here too; may be repeated"},
     {0},
 };

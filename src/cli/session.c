@@ -1,5 +1,6 @@
 #include "cli/session.h"
 
+#include "base/confine.h"
 #include "base/file.h"
 #include "base/notify.h"
 #include "campaign/conventions.h"
@@ -7,6 +8,8 @@
 #include "cli/limits.h"
 #include "labels/score.h"
 #include "program/labelled.h"
+
+#include <unistd.h>
 
 #define FIELD(name) .field = offsetof(SearchArguments, name)
 
@@ -195,6 +198,12 @@ static bool start_search(Session *session, Error *error) {
          search_import(session->search, &session->inputs, SOURCE_GIVEN, error);
 }
 
+static void advise_root(const Launch *launch) {
+  if (geteuid() == 0 && !launch->limits.is_confined && confine_check(&(Error){0}))
+    error_print_message("byway",
+                        "the program will run as root; --confine keeps it from doing harm");
+}
+
 Status session_open(Session *session, const SearchArguments *arguments,
                     const Invocation *invocation, Error *error) {
   *session = (Session){.arguments = arguments, .invocation = invocation};
@@ -222,6 +231,7 @@ Status session_open(Session *session, const SearchArguments *arguments,
   if (!launch_init(&session->launch, session->program, &invocation->operands, arguments->limits,
                    error))
     return STATUS_USAGE;
+  advise_root(&session->launch);
   ModelArguments modelling = {.domain_bits = arguments->strategy.domain_bits,
                               .is_rough = arguments->strategy.strategy == STRATEGY_AUTO &&
                                           !arguments->reports_rarity};

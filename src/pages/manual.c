@@ -137,9 +137,10 @@ void manual_command(Text *page, const CliCommand *command) {
 void manual_overview(Text *page) {
   add_head(page, "byway", "take a fuzzer down the paths that random input never finds", "byway",
            "COMMAND [OPTION]... -- PROGRAM [ARG]...");
-  add_prose(page,
-            "PROGRAM was built with CC=byway-cc, or is a .c file. byway builds it again from\n"
-            "the records in it, and runs those builds with your rights and no sandbox.\n");
+  add_prose(
+      page,
+      "PROGRAM was built with CC=byway-cc, or is a .c file. byway builds it again from\n"
+      "the records in it, and runs those builds with your rights, unless --confine is given.\n");
   text_add(page, ".SH COMMANDS\n");
   for (const CliCommand *const *command = cli_commands; *command; command++) {
     text_add(page, ".TP\n.BR byway\\-%s (1)\n", (*command)->name);

@@ -19,7 +19,7 @@ byway_fingerprint(ANALYSIS_FINGERPRINT model expr solver coverage rarity corpus 
 target_include_directories(byway_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Linked into users' programs, as the runtime is. The sanitizers walk the stack by frame pointers.
-add_library(byway-shims STATIC shims/end_of_input.c shims/name.c)
+add_library(byway-shims STATIC shims/end_of_input.c shims/name.c shims/temporary.c)
 target_compile_options(byway-shims PRIVATE -fno-pie -fno-omit-frame-pointer -g0)
 set_target_properties(byway-shims PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/byway)
 add_dependencies(byway_program byway-shims)

@@ -143,6 +143,10 @@ void program_close(Program *program) {
   free(program);
 }
 
+Notifier *program_notifier(const Program *program) {
+  return program->notify;
+}
+
 bool program_is_harness(const Program *program) {
   return defines(program, HARNESS_ENTRY) && !defines(program, "main");
 }

@@ -20,6 +20,10 @@ typedef struct Program Program;
 Program *program_open(const char *path, const ProgramOptions *options, Error *error);
 void program_close(Program *program);
 
+/* The `notify` that it was opened with. */
+typedef void Notifier(const char *message);
+Notifier *program_notifier(const Program *program);
+
 /* Whether the input goes to LLVMFuzzerTestOneInput: the records hold that, and no main. */
 bool program_is_harness(const Program *program);
 

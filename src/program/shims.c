@@ -22,6 +22,7 @@ static bool is_left_to_libc(const Program *program, const char *name) {
 void shims_add_to_link(const Program *program, Strings *command) {
 #define NAME(name) #name,
   static const char *const readers[] = {SHIM_READERS(NAME)};
+  static const char *const makers[] = {SHIM_TEMPORARY_MAKERS(NAME)};
   char *archive = file_in_installation("lib/byway/libbyway-shims.a");
   /* Taken whole, as a wrapper of a weak symbol would not bring its member in. */
   strings_add(command, "-Wl,--whole-archive");
@@ -31,6 +32,9 @@ void shims_add_to_link(const Program *program, Strings *command) {
   for (size_t i = 0; i < COUNT_OF(readers) && !program_is_harness(program); i++)
     if (is_left_to_libc(program, readers[i]))
       strings_add_format(command, "-Wl,--wrap=%s", readers[i]);
+  for (size_t i = 0; i < COUNT_OF(makers); i++)
+    if (is_left_to_libc(program, makers[i]))
+      strings_add_format(command, "-Wl,--wrap=%s", makers[i]);
 }
 
 bool shims_add_name(const char *name, MemoryFile *file, Strings *command, Error *error) {

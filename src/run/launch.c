@@ -1,5 +1,6 @@
 #include "run/launch.h"
 
+#include "base/confine.h"
 #include "base/file.h"
 
 static bool mentions(const Strings *command, const char *placeholder) {
@@ -24,6 +25,16 @@ void launch_add_argument(Strings *arguments, const char *argument) {
   free(path);
 }
 
+static bool confine(Launch *launch, const Program *program, Error *error) {
+  vec_each (path, &launch->limits.writable)
+    if (!file_exists(*path))
+      return error_set(error, "--allow-write names '%s', which is not there\nMake it first.",
+                       *path);
+  launch->limits.is_confined = true;
+  launch->denials = denials_new(launch->arguments.items[0], program_notifier(program));
+  return confine_check(error);
+}
+
 bool launch_init(Launch *launch, const Program *program, const Strings *command, Limits limits,
                  Error *error) {
   bool by_file = mentions(command, PLACEHOLDER_FILE);
@@ -42,11 +53,12 @@ bool launch_init(Launch *launch, const Program *program, const Strings *command,
   strings_add(&launch->arguments, command->items[0]);
   for (size_t i = 1; i < command->count; i++)
     launch_add_argument(&launch->arguments, command->items[i]);
-  return true;
+  return !(limits.is_confined || limits.writable.count) || confine(launch, program, error);
 }
 
 void launch_free(Launch *launch) {
   strings_free(&launch->arguments);
+  denials_free(launch->denials);
 }
 
 Strings launch_arguments(const Launch *launch, const char *input_path) {

@@ -3,18 +3,22 @@
 
 #include "abi/channel.h"
 #include "program/program.h"
+#include "run/denials.h"
 
 typedef struct {
   uint64_t timeout_ms;
   uint64_t memory_mb;    /* 0 for no limit */
   uint64_t max_size;     /* of an input, in bytes */
   const char *extension; /* of the input's file; may be NULL */
+  bool is_confined;      /* see base/confine.h */
+  Strings writable;      /* besides the scratch directory; the command line owns them */
 } Limits;
 
 typedef struct {
   Strings arguments; /* the program's name first; placeholders are still in place */
   Delivery delivery;
   Limits limits;
+  Denials *denials; /* NULL unless it is confined */
 } Launch;
 
 /* `command` is PROGRAM and its arguments as the user gave them. Those that name a file by a

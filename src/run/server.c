@@ -1,5 +1,7 @@
 #include "run/server.h"
 
+#include "abi/shims.h"
+#include "base/confine.h"
 #include "base/file.h"
 #include "base/memory_file.h"
 #include "base/process.h"
@@ -61,10 +63,13 @@ static void write_setup(const Server *server, Setup *setup) {
 
 typedef struct {
   int channel, socket, seen;
+  bool are_all; /* it inherits no others, which could lead out of its confinement */
 } Descriptors;
 
 static void prepare_child(void *context) {
   const Descriptors *given = context;
+  if (given->are_all)
+    close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
   /* By way of higher numbers, as one of ours may have the number that another is to get. */
   int channel = fcntl(given->channel, F_DUPFD_CLOEXEC, DESCRIPTOR_CHANNEL + 1);
   int socket = fcntl(given->socket, F_DUPFD_CLOEXEC, DESCRIPTOR_CHANNEL + 1);
@@ -77,6 +82,11 @@ static void prepare_child(void *context) {
 }
 
 static pid_t spawn(Server *server, int socket, const char *log, Error *error) {
+  const Limits *limits = &server->launch->limits;
+  int rules =
+      limits->is_confined ? confine_make_rules(server->scratch, &limits->writable, error) : 0;
+  if (rules < 0)
+    return -1;
   Setup setup;
   write_setup(server, &setup);
   server->channel->setup = setup;
@@ -87,9 +97,11 @@ static pid_t spawn(Server *server, int socket, const char *log, Error *error) {
    * process that runs only one input would lose more by clearing a huge page than it saves. */
   if (!server->fresh && !getenv("GLIBC_TUNABLES"))
     strings_add(&environment, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1");
+  if (rules)
+    strings_add(&environment, SHIM_CONFINED_VARIABLE "=1");
   if (server->environment)
     strings_add_all(&environment, server->environment);
-  Descriptors descriptors = {server->channel_descriptor, socket, server->seen};
+  Descriptors descriptors = {server->channel_descriptor, socket, server->seen, limits->is_confined};
   pid_t process = process_start(&(Command){.arguments = &arguments,
                                            .executable = server->executable,
                                            .directory = server->scratch,
@@ -97,9 +109,12 @@ static pid_t spawn(Server *server, int socket, const char *log, Error *error) {
                                            .input = "/dev/null",
                                            .output = log,
                                            .errors = log,
+                                           .confinement = rules,
                                            .prepare = prepare_child,
                                            .context = &descriptors},
                                 error);
+  if (rules)
+    close(rules);
   strings_free(&arguments);
   strings_free(&environment);
   return process;
@@ -115,6 +130,8 @@ static bool explain_failure(const Server *server, ServerState state, const char 
   if (said.count)
     error_hint(error, "It said: %s", said.items + (said.count > SHOWN ? said.count - SHOWN : 0));
   vec_free(&said);
+  if (server->launch->denials)
+    denials_add_hint(server->launch->denials, error);
   return error_hint(error, "Check that it starts by itself: its libraries, its constructors and "
                            "LLVMFuzzerInitialize run at this point.");
 }
@@ -169,6 +186,8 @@ ServerState server_await(Server *server, int milliseconds) {
   if (TEMP_FAILURE_RETRY(poll(&waited, 1, milliseconds)) == 0)
     return SERVER_BUSY;
   char bytes[64]; /* more than one only if the program wrote to the socket */
+  if (server->launch->denials)
+    denials_collect(server->launch->denials, &server->channel->denial);
   return TEMP_FAILURE_RETRY(read(server->socket, bytes, sizeof bytes)) > 0 ? SERVER_READY
                                                                            : SERVER_GONE;
 }

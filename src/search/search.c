@@ -117,6 +117,8 @@ static bool explain_unread_input(const Launch *launch, Error *error) {
             : delivery == DELIVERY_FILE     ? "as the file in place of @@"
             : delivery == DELIVERY_ARGUMENT ? "as the text in place of @arg"
                                             : "through LLVMFuzzerTestOneInput");
+  if (launch->denials)
+    denials_add_hint(launch->denials, error);
   return error_hint(error,
                     "Among its arguments, @@ stands for a file that holds the input, and @arg "
                     "for the input itself.\nWith neither, the input is standard input. A "

@@ -113,9 +113,14 @@ static int keep(char **command) {
   for (; *command; command++)
     strings_add(&arguments, *command);
   Error error;
-  int signals = listen_for_signals();
-  pid_t fuzzer = process_start(
-      &(Command){.arguments = &arguments, .input = "/dev/null", .prepare = prepare_fuzzer}, &error);
+  int signals = listen_for_signals(), rules = atoi(getenv(KEEPER_RULES) ?: "0");
+  if (rules)
+    fcntl(rules, F_SETFD, FD_CLOEXEC);
+  pid_t fuzzer = process_start(&(Command){.arguments = &arguments,
+                                          .input = "/dev/null",
+                                          .confinement = rules,
+                                          .prepare = prepare_fuzzer},
+                               &error);
   strings_free(&arguments);
   if (fuzzer < 0) {
     error_print(&error, "byway");

@@ -79,6 +79,9 @@ void __byway_file_opened(int descriptor) __attribute__((weak));
 /* Likewise of every `result` of stat, which it returns. */
 int __byway_file_described(int result, struct stat *status) __attribute__((weak));
 
+/* denials.c. After a failure to write: notes that, if it was for want of permission. */
+void __byway_write_denied(const char *path);
+
 /* Ends the variant with a reason that the tool will show. */
 _Noreturn void __byway_give_up(const char *what);
 

@@ -24,6 +24,8 @@ FILE *__byway_fopen(const char *path, const char *mode) {
   FILE *stream = fopen(path, mode);
   if (!stream && *mode == 'r' && !strchr(mode, '+') && locate_at_home(path, located))
     stream = fopen(located, mode);
+  if (!stream && strpbrk(mode, "wa+"))
+    __byway_write_denied(path);
   if (stream && __byway_file_opened)
     __byway_file_opened(fileno(stream));
   return stream;
@@ -39,6 +41,8 @@ int __byway_open(const char *path, int flags, ...) {
   if (descriptor < 0 && !(flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC | O_DIRECTORY)) &&
       locate_at_home(path, located))
     descriptor = open(located, flags, mode);
+  if (descriptor < 0 && flags & (O_WRONLY | O_RDWR | O_CREAT))
+    __byway_write_denied(path);
   if (descriptor >= 0 && __byway_file_opened)
     __byway_file_opened(descriptor);
   return descriptor;
