@@ -3,10 +3,15 @@
 # shellcheck source=../campaign.sh
 source "$(dirname "$0")/../campaign.sh"
 
+# report_of INPUT: the path of that crash's report.
+report_of() {
+  echo "out/reports/$(printf %s "$1" | sha1sum | cut -c 1-40).txt"
+}
+
 # expect_fault WORD CAUSE: the crash is just WORD, and its report's command repeats it.
 expect_fault() {
   local report
-  report=out/reports/$(printf %s "$1" | sha1sum | cut -c 1-40).txt
+  report=$(report_of "$1")
   # shellcheck disable=SC2053 # a pattern
   [[ $(head -n 1 "$report") == $2 ]] || fail "no report of $2: $(head -qn 1 out/reports/*)"
   bash -c "$(tail -n 1 "$report")" >repeated 2>&1 || true
@@ -17,7 +22,10 @@ expect_fault() {
 test_crashes_are_found_grouped_and_shortened() {
   byway-cc -O1 -fsanitize=fuzzer "$programs/faults.c" -o faults
   start byway fuzz -o out --fail-on-crash --time 1h -- ./faults
-  await has_files 4 'out/crashes/*'
+  local word
+  for word in ABRT HEAP READ WRAP; do # a crash is stored first, and shortened later
+    await test -f "$(report_of $word)"
+  done
   await grep -q execs_done out/fuzzer/afl/1/fuzzer_stats
   finish 3
   expect_equal "$(find out/crashes -type f | wc -l)" 4
