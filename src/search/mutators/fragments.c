@@ -5,11 +5,19 @@
 #include "search/core/tally.h"
 #include "search/tuning.h"
 
+#include <assert.h>
 #include <pthread.h>
 
+/* A copy of part of an input. One input gives thousands of fragments, which share it. */
 typedef struct {
-  uint8_t *bytes;
-  size_t size;
+  uint32_t holders;
+  uint32_t start, end; /* where it was in the input */
+  uint8_t bytes[];
+} Excerpt;
+
+typedef struct {
+  Excerpt *excerpt;
+  uint32_t offset, size; /* within that */
 } Fragment;
 
 typedef Vec(Fragment) Shelf; /* of one state and kind */
@@ -19,7 +27,29 @@ struct Fragments {
   pthread_mutex_t lock; /* over what follows */
   Vec(Shelf) shelves;
   Map shelf_numbers; /* counting from 1 */
+  Excerpt *latest;   /* may be NULL */
 };
+
+static void release(Excerpt *excerpt) {
+  if (excerpt && !--excerpt->holders)
+    free(excerpt);
+}
+
+/* Under the lock. Copies the stretch with what lies around it, unless the latest copy has it. */
+static Fragment hold(Fragments *fragments, const Bytes *input, uint32_t start, uint32_t end) {
+  Excerpt *excerpt = fragments->latest;
+  if (!excerpt || start < excerpt->start || end > excerpt->end ||
+      memcmp(excerpt->bytes + (start - excerpt->start), input->items + start, end - start) != 0) {
+    release(excerpt);
+    uint32_t from = start - MIN(start, FRAGMENT_SIZE_LIMIT);
+    uint32_t to = (uint32_t)MIN(input->count, end + FRAGMENT_SIZE_LIMIT);
+    excerpt = fragments->latest = memory_new(1, sizeof *excerpt + to - from);
+    *excerpt = (Excerpt){1, from, to};
+    memcpy(excerpt->bytes, input->items + from, to - from);
+  }
+  excerpt->holders++;
+  return (Fragment){excerpt, start - excerpt->start, end - start};
+}
 
 Fragments *fragments_new(void) {
   Fragments *fragments = memory_new(1, sizeof *fragments);
@@ -33,9 +63,10 @@ void fragments_free(Fragments *fragments) {
     return;
   vec_each (shelf, &fragments->shelves) {
     vec_each (fragment, shelf)
-      free(fragment->bytes);
+      release(fragment->excerpt);
     vec_free(shelf);
   }
+  release(fragments->latest);
   vec_free(&fragments->shelves);
   map_free(&fragments->shelf_numbers);
   sieve_free(&fragments->filed);
@@ -43,13 +74,15 @@ void fragments_free(Fragments *fragments) {
   free(fragments);
 }
 
-void fragments_add(Fragments *fragments, uint64_t state, FragmentKind kind, const uint8_t *bytes,
-                   size_t size, Random *random) {
-  if (size > FRAGMENT_SIZE_LIMIT ||
-      !sieve_add(&fragments->filed, hash_mix(state + kind, hash_bytes(bytes, size))))
+void fragments_add(Fragments *fragments, uint64_t state, FragmentKind kind, const Bytes *input,
+                   size_t start, size_t end, Random *random) {
+  assert(start <= end && end <= input->count);
+  if (end - start > FRAGMENT_SIZE_LIMIT ||
+      !sieve_add(&fragments->filed,
+                 hash_mix(state + kind, hash_bytes(input->items + start, end - start))))
     return;
-  Fragment fragment = {memory_copy(bytes, size), size};
   pthread_mutex_lock(&fragments->lock);
+  Fragment fragment = hold(fragments, input, (uint32_t)start, (uint32_t)end);
   uint32_t *number = map_at(&fragments->shelf_numbers, state + kind);
   if (!*number) {
     vec_push(&fragments->shelves, (Shelf){0});
@@ -60,7 +93,7 @@ void fragments_add(Fragments *fragments, uint64_t state, FragmentKind kind, cons
     vec_push(shelf, fragment);
   } else {
     Fragment *replaced = &shelf->items[random_below(random, shelf->count)];
-    free(replaced->bytes);
+    release(replaced->excerpt);
     *replaced = fragment;
   }
   pthread_mutex_unlock(&fragments->lock);
@@ -74,7 +107,7 @@ bool fragments_pick(Fragments *fragments, uint64_t state, FragmentKind kind, Ran
     const Shelf *shelf = &fragments->shelves.items[number - 1];
     const Fragment *picked = &shelf->items[random_below(random, shelf->count)];
     fragment->count = 0;
-    vec_append(fragment, picked->bytes, picked->size);
+    vec_append(fragment, picked->excerpt->bytes + picked->offset, picked->size);
   }
   pthread_mutex_unlock(&fragments->lock);
   return number;

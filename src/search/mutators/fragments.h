@@ -18,9 +18,10 @@ typedef struct Fragments Fragments;
 Fragments *fragments_new(void);
 void fragments_free(Fragments *fragments);
 
-/* Files a copy, unless it was filed lately or is too long. Of many, a random sample is kept. */
-void fragments_add(Fragments *fragments, uint64_t state, FragmentKind kind, const uint8_t *bytes,
-                   size_t size, Random *random);
+/* Files a copy of the input's bytes from `start` to `end`, unless they were filed lately or are too
+ * many. Of many fragments, a random sample is kept. */
+void fragments_add(Fragments *fragments, uint64_t state, FragmentKind kind, const Bytes *input,
+                   size_t start, size_t end, Random *random);
 
 /* Copies one at random. Returns false if there is none. */
 bool fragments_pick(Fragments *fragments, uint64_t state, FragmentKind kind, Random *random,

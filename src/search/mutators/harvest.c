@@ -3,12 +3,8 @@
 #include "concolic/names.h"
 #include "search/tuning.h"
 
-#include <assert.h>
-
 static void file(Mutation *mutation, uint64_t state, FragmentKind kind, size_t start, size_t end) {
-  const Bytes *input = &mutation->entry->input;
-  assert(start <= end && end <= input->count);
-  fragments_add(mutation->means.fragments, state, kind, input->items + start, end - start,
+  fragments_add(mutation->means.fragments, state, kind, &mutation->entry->input, start, end,
                 mutation->means.random);
 }
 
