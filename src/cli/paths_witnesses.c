@@ -103,18 +103,37 @@ static void add_decision(Text *text, const PathListing *listing, const Witness *
   vec_free(&bytes);
 }
 
+/* The line of source, with a pointer to the condition. One that the line does not show, because it
+ * lies in a macro, is spelt out. */
+static void add_outcome(Text *text, const PathListing *listing, uint32_t outcome) {
+  uint32_t number = listing->sites->site_of_outcome.items[outcome];
+  Site site = listing->sites->sites.items[number];
+  Condition condition = wording_locate(listing->wording, number);
+  Citation rule = {0};
+  char *side = wording_side_as_written(listing->wording, outcome, &rule);
+  char *note = condition.macro
+                   ? text_format("%s is %s, in macro %s", condition.text, side, condition.macro)
+                   : text_format("%s", side);
+  if (condition.column) {
+    site.line = condition.line;
+    site.column = condition.column;
+  }
+  display_add_source(text, listing->program, &site, note, 4);
+  free(note);
+  free(side);
+  free(rule.source);
+  condition_free(&condition);
+}
+
 static void print_find(const Finds *finds, size_t index) {
   const PathListing *listing = finds->listing;
   const Witness *witness = &finds->witnesses.items[index];
-  const Sites *sites = listing->sites;
   char *place = paths_place(listing, witness->outcome);
-  char *side = wording_side(listing->model, witness->outcome);
   Text text = {0};
   text_add(&text, "\npath %zu: ", index + 1);
   display_add_price(&text, witness->price);
   text_add(&text, ", to %s\n", place);
-  display_add_source(&text, listing->program,
-                     &sites->sites.items[sites->site_of_outcome.items[witness->outcome]], side, 4);
+  add_outcome(&text, listing, witness->outcome);
   display_add_witness(&text, witness, 4);
   vec_each (decision, &finds->explanations.items[index].decisions)
     add_decision(&text, listing, witness, decision);
@@ -125,7 +144,6 @@ static void print_find(const Finds *finds, size_t index) {
     fputc('\n', stdout);
   }
   vec_free(&text);
-  free(side);
   free(place);
 }
 

@@ -174,4 +174,12 @@ test_wrong_requests() {
   expect_text stderr "no inputs in the reference"
 }
 
+test_a_rare_condition_in_a_macro_is_spelt_out() {
+  printf '%s\n' '#define EXPECT(text) if ((text)[0] == 113 && (text)[1] == 122) return 3' \
+    'int main(int argc, char **argv) {' '  EXPECT(argv[1]);' '}' >macro.c
+  inputs corpus qz q
+  expect_status 0 byway paths -i corpus -k 1 -- macro.c @arg
+  expect_text stdout '== 122 is true, in macro EXPECT'
+}
+
 run_tests
