@@ -30,9 +30,11 @@ test_each_blocker_has_its_reason() {
   done
   expect_json report '[.blockers[] | .external // empty] | unique == ["fnmatch"]'
   expect_json report '[.blockers[] | select(.reason == "length").solution.size] | sort == [null, 501]'
+  # shellcheck disable=SC2016 # backquotes of the text
   expect_json report 'any(.blockers[]; .condition == "reader->is_verbose" and .set_at.line == 17 and
     .needs == "VERBOSE" and (.remedy | test("^Set `VERBOSE` at .*reasons.c:[0-9]+")) and .command == null)'
   expect_json report '[.blockers[].waits_on // empty] | length > 1'
+  # shellcheck disable=SC2016 # variables of jq
   expect_json report '.blockers as $all | all(range($all | length); . as $i | $all[$i].waits_on == null or
     any($all[:$i][]; .outcome == $all[$i].waits_on))'
 

@@ -109,7 +109,7 @@ test_a_report_is_fit_to_send() {
 test_sarif_and_junit_keep_text_as_text() {
   local name='a <b>&"c'"'"' {0}.c'
   mkdir -p repository/{.git,src}
-  cd repository/src
+  cd repository/src || return
   printf '#include <stdio.h>\nint main(void) {\n  if (getchar() == 60)\n%s\n}\n' \
     $'    *(volatile int *)0 = 1; /* </failure> ]]> &amp; \001 \377 */' >"$name"
   printf '<' >'<in>'

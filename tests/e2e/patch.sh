@@ -59,7 +59,7 @@ test_patches_of_two_trees_and_in_colour() {
 }
 
 test_a_patch_that_matches_nothing_is_an_error() {
-  printf -- '--- a/other.c\n+++ b/other.c\n@@ -1 +1 @@\n-old\n+new\n' >patch
+  printf -- '--- a/other.c\n+++ b/other.c\n@@ -1 +1 @@\n-old\n+new\n' >./patch
   for command in 'cov -i patch' 'cov -i patch --labels dc' 'seeds --labels dc' 'fuzz --sanitize none'; do
     # shellcheck disable=SC2086 # several words
     expect_status 1 byway $command --diff patch -- "$wrong/diff-matches-nothing.c"

@@ -11,7 +11,8 @@ inputs() {
   shift
   mkdir -p "$folder"
   for text; do
-    printf %s "$text" >"$folder/$((number += 1))"
+    number=$((number + 1))
+    printf %s "$text" >"$folder/$number"
   done
 }
 
@@ -122,6 +123,7 @@ test_rp_coverage_by_function() {
   byway cov --json --blockers 0 -i corpus -- "$keywords" @arg >report
   # In skip_bracket, '<' weighs 256, '>' 257 and neither 1.008.
   expect_json report '.by_function[] | select(.function == "skip_bracket").rare_path.percent - 49.804 | fabs < 0.001'
+  # shellcheck disable=SC2016 # a variable of jq
   expect_json report '.rare_path_by_function as $mean | $mean.total == 3 and
     (([.by_function[].rare_path.percent] | add / 3) - $mean.percent | fabs) < 1e-6'
 }
