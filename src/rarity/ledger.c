@@ -41,6 +41,16 @@ static bool is_shorter(const Bytes *input, const Candidate *candidate) {
   return !candidate || input->count < candidate->input.count;
 }
 
+static void add_in_order(Account *account, Candidate *start) {
+  size_t place = START_LIMIT - 1;
+  if (!is_shorter(&start->input, account->starts[place]))
+    return;
+  hold(&account->starts[place], start);
+  for (; place && is_shorter(&start->input, account->starts[place - 1]); place--)
+    account->starts[place] = account->starts[place - 1];
+  account->starts[place] = start;
+}
+
 void ledger_add_start(Rarity *rarity, const Bytes *input) {
   const Job *job = runner_run_one(&rarity->runner, (RunMode){.fresh = true}, input);
   Candidate *start = NULL;
@@ -49,11 +59,7 @@ void ledger_add_start(Rarity *rarity, const Bytes *input) {
     Account *account = &rarity->accounts[*outcome];
     if (!account->shortest)
       vec_push(&rarity->outcomes, *outcome);
-    for (size_t i = START_LIMIT; i-- && is_shorter(input, account->starts[i]);) {
-      if (i + 1 < START_LIMIT)
-        hold(&account->starts[i + 1], account->starts[i]);
-      hold(&account->starts[i], start);
-    }
+    add_in_order(account, start);
     hold(&account->shortest, account->starts[0]);
     hold(&account->confirmed, account->starts[0]);
   }

@@ -77,12 +77,13 @@ test_a_witness_that_needs_an_earlier_run_is_not_believed() {
 static int has_seen;
 int LLVMFuzzerTestOneInput(const char *data, unsigned long size) {
   has_seen |= size >= 4 && memcmp(data, "open", 4) == 0;
-  if (has_seen) return size && data[size - 1] == '!' ? 0 : 0;
+  static volatile int count;
+  if (has_seen && size && data[size - 1] == '!') count++;
   return 0;
 }
 END
   inputs corpus 'open the door!'
-  byway paths --json -k 1 --time 1h -i corpus -- leaky.c >listed
+  byway paths --json -k 2 --time 1h -i corpus -- leaky.c >listed
   expect_json listed '.paths[0] | .witness.preview == "open!" and .bits == 40'
 }
 
@@ -107,7 +108,8 @@ test_witnessed_coverage_rises_with_the_corpus() {
     byway cov --json --blockers 0 --outcomes -i corpus --reference reference -- "$keywords" @arg >"$count.json"
   done
   jq -s . {1,2,3}.json >all
-  expect_json all 'map(.witnessed.percent) | .[0] == 0 and .[1] > 10 and .[1] < 40 and .[2] == 100'
+  # DOC takes outcomes of 8, 16 and 24 bits, and four more of 24 where no keyword follows.
+  expect_json all 'map(.witnessed | [.covered, .total]) == [[0, 344], [144, 344], [344, 344]]'
   expect_json all 'map(.rare_path_by_function.percent) | .[0] < .[1] and .[1] < .[2]'
   expect_json all 'map(.outcomes | map(del(.covered, .input))) | unique | length == 1'
   expect_json all 'map(.witnesses[0] | [.bits, .covered]) == [[48, false], [48, false], [48, true]]'

@@ -49,9 +49,9 @@ static Verdict judge(Finder *finder, const Test *test, Root root) {
   return cone_value(&finder->cone, test->condition) ? TAKES_SURELY : TAKES_NOT;
 }
 
-static bool any_takes_surely(Finder *finder, const Test *test) {
+static bool any_takes(Finder *finder, const Test *test, Verdict least) {
   vec_each (root, &finder->roots) {
-    if (judge(finder, test, *root) == TAKES_SURELY)
+    if (judge(finder, test, *root) >= least)
       return true;
   }
   return false;
@@ -66,13 +66,14 @@ static Verdict least_verdict(Finder *finder, const Test *test) {
   const Holding *holding = holding_of(&finder->holdings, test->subject);
   if (holding->kind != HOLDS_CONSTANTS && !test->outcome->is_unusual)
     return TAKES_PERHAPS;
-  if (holding->kind == HOLDS_CONSTANTS && holding->is_open && !any_takes_surely(finder, test))
+  if (holding->kind == HOLDS_CONSTANTS && holding->is_open &&
+      !any_takes(finder, test, TAKES_SURELY))
     vec_each (root, &finder->loose) {
       if (LLVMTypeOf(root->value) == LLVMTypeOf(test->subject) &&
           judge(finder, test, *root) == TAKES_SURELY)
         vec_push(&finder->roots, *root);
     }
-  return any_takes_surely(finder, test) ? TAKES_SURELY : TAKES_PERHAPS;
+  return any_takes(finder, test, TAKES_SURELY) ? TAKES_SURELY : TAKES_PERHAPS;
 }
 
 static uint32_t step_of(const Finder *finder, LLVMValueRef instruction) {
@@ -84,7 +85,10 @@ static void find_givers(Finder *finder, const Test *test, Need *need) {
   if (!roots_find(&finder->index, test->subject, VALUE_WALK_LIMIT, &finder->roots))
     return;
   Verdict least = least_verdict(finder, test);
-  if (least != TAKES_SURELY && test->condition && !value_is_call(test->subject))
+  bool is_never_given = /* such as a flag that the harness leaves off */
+      !test->outcome->is_dependent && finder->roots.count &&
+      !any_takes(finder, test, TAKES_PERHAPS);
+  if (least != TAKES_SURELY && test->condition && !value_is_call(test->subject) && !is_never_given)
     return; /* it is a count, or input: where that was stored says little about its value */
   need->kind = NEED_GIVER;
   need->is_settled = least == TAKES_SURELY || !test->condition;
