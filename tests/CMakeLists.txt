@@ -9,6 +9,7 @@ foreach(source IN LISTS unit_tests)
   target_link_libraries(test_${name} PRIVATE byway_${module} dep::cmocka)
   add_test(NAME unit/${name} COMMAND test_${name})
 endforeach()
+target_compile_definitions(test_run_snapshots PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 
 file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/*.sh)
 foreach(script IN LISTS e2e_tests)

@@ -24,25 +24,30 @@ typedef enum {
   ENDING_REJECTED, /* the harness returned -1 */
   ENDING_CRASHED,  /* `code` is the signal */
   ENDING_TIMED_OUT,
+  ENDING_CUT_SHORT, /* at the end of its first pass, as Job.wants_one_pass allows */
 } Ending;
 
 /* What else is known of how a run ended, as bits. */
 enum {
   TRAIT_STACK_OVERFLOW = 1 << 0,
-  TRAIT_NULL = 1 << 1,       /* the faulting address is in the first pages */
-  TRAIT_WRITE = 1 << 2,      /* the faulting access was a write */
-  TRAIT_WILD_JUMP = 1 << 3,  /* it called or returned to an address that holds no code */
-  TRAIT_SMASHED = 1 << 4,    /* the stack could not be followed to its end */
-  TRAIT_NO_MEMORY = 1 << 5,  /* the last call to fail was refused memory */
-  TRAIT_IN_CHILD = 1 << 6,   /* what crashed was a process that the program had forked */
-  TRAIT_IN_LIBRARY = 1 << 7, /* it crashed in a shared library, which the first frame called */
-  TRAIT_LEFT = 1 << 8,       /* it ended its process, as a harness that calls exit does */
+  TRAIT_NULL = 1 << 1,          /* the faulting address is in the first pages */
+  TRAIT_WRITE = 1 << 2,         /* the faulting access was a write */
+  TRAIT_WILD_JUMP = 1 << 3,     /* it called or returned to an address that holds no code */
+  TRAIT_SMASHED = 1 << 4,       /* the stack could not be followed to its end */
+  TRAIT_NO_MEMORY = 1 << 5,     /* the last call to fail was refused memory */
+  TRAIT_IN_CHILD = 1 << 6,      /* what crashed was a process that the program had forked */
+  TRAIT_IN_LIBRARY = 1 << 7,    /* it crashed in a shared library, which the first frame called */
+  TRAIT_LEFT = 1 << 8,          /* it ended its process, as a harness that calls exit does */
+  TRAIT_FROM_SNAPSHOT = 1 << 9, /* it skipped what comes before its input is touched */
+  TRAIT_SECOND_PASS = 1 << 10,  /* it came to go over its input again; see guest/passes.c */
+  TRAIT_QUIET_FIRST_PASS = 1 << 11, /* and had shown nothing new by then */
 };
 
 enum { BATCH_LIMIT = 512, FRAME_LIMIT = 12, PATH_LIMIT = 4096 };
 
 typedef struct {
-  uint32_t offset, size; /* in Channel.inputs */
+  uint32_t offset, size;  /* in Channel.inputs */
+  uint8_t wants_one_pass; /* it may end where a second pass begins, unless the first showed news */
 
   uint8_t ending; /* an Ending */
   uint8_t code;
@@ -58,9 +63,17 @@ typedef struct {
   uint32_t frames[FRAME_LIMIT];
 } Job;
 
+/* Whether runs may start from a snapshot (see guest/snapshot.h), and how its gain is estimated. */
+typedef enum { SNAPSHOTS_NONE, SNAPSHOTS_BY_CLOCK, SNAPSHOTS_BY_COUNT } Snapshots;
+
+/* A fork would lose the threads that a program starts before its first input. With this in the
+ * environment, the server comes before the program's constructors, and each child runs those. */
+#define EARLY_SERVER_VARIABLE "BYWAY_EARLY_SERVER"
+
 typedef struct {
   uint32_t delivery;      /* a Delivery */
   uint32_t fresh;         /* fork for each job; otherwise a process runs many */
+  uint32_t snapshots;     /* a Snapshots */
   uint32_t memory_mb;     /* 0 for no limit */
   uint32_t studies_hangs; /* of a run that hangs, report only what it did after the time limit */
   char input_path[PATH_LIMIT];
@@ -88,10 +101,12 @@ typedef struct {
   uint32_t wall_limit_ms, cpu_limit_ms; /* of each job */
   uint32_t routine_messages; /* so many messages of failure come whatever the input; skip them */
   uint32_t job_count;
-  uint32_t finding_count;    /* of the whole batch, in ProbeArea.findings */
-  volatile uint32_t cursor;  /* the job that runs, or is next */
-  volatile uint32_t running; /* a number that differs from job to job; 0 between jobs */
-  volatile uint64_t started; /* when that job began, in nanoseconds of CLOCK_MONOTONIC */
+  uint32_t finding_count;      /* of the whole batch, in ProbeArea.findings */
+  volatile uint32_t cursor;    /* the job that runs, or is next */
+  volatile uint32_t running;   /* a number that differs from job to job; 0 between jobs */
+  volatile uint64_t started;   /* when that job began, in nanoseconds of CLOCK_MONOTONIC */
+  uint32_t needs_early_server; /* why it ended at the start; see EARLY_SERVER_VARIABLE */
+  uint32_t snapshot_failures;  /* snapshots that soon could not be gone back to */
   Refusal refusal;
   Denial denial;
   Job jobs[BATCH_LIMIT];

@@ -11,7 +11,11 @@ enum {
   CONTEXT_BITS_LIMIT = 10,
   FUNCTION_SIZE_LIMIT = 1 << 16, /* of all its regions */
   INDIRECT_CALLERS = 8,          /* a guess, for a function whose address is taken */
-  PAGE_ALIGNMENT = 1 << 16,      /* the largest page of any system */
+#ifdef __x86_64__
+  PAGE_ALIGNMENT = 1 << 12, /* no more, as each run from a snapshot copies the gap that it leaves */
+#else
+  PAGE_ALIGNMENT = 1 << 16, /* the largest page of any system */
+#endif
 };
 
 static bool is_call_of(LLVMValueRef user, LLVMValueRef function) {
@@ -231,6 +235,7 @@ bool instrument_probe(LLVMModuleRef module, const Sites *sites, Error *error) {
   for (uint32_t i = 0; i < sites->functions.count; i++)
     if (!editor_is_naked(sites->functions.items[i].value))
       instrument_function(&probe, i);
+  probing_delay_input(editor);
   free(probe.layout);
   free(probe.placements);
   map_free(&probe.table_offsets);

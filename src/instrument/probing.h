@@ -40,5 +40,8 @@ LLVMValueRef probing_enter_region(Probe *probe, uint32_t function, uint32_t firs
 void probing_lay_out_tables(Probe *probe);
 void probing_visit_load(Probe *probe, LLVMValueRef load);
 
+/* probe_harness.c */
+void probing_delay_input(Editor *editor);
+
 /* probe_bypasses.c */
 void probing_visit_site(Probe *probe, uint32_t site);

@@ -18,6 +18,7 @@ struct Executor {
   Job jobs[BATCH_LIMIT];
   uint32_t count;
   uint32_t cpu_limit_ms; /* of each job, as submitted */
+  bool wants_one_pass;
   Bytes inputs;
   Findings findings;
 };
@@ -30,6 +31,7 @@ Executor *executor_start(ExecutorOptions options, Error *error) {
       (Server){.launch = options.launch,
                .executable = options.executable,
                .environment = options.environment,
+               .snapshots = options.snapshots,
                .studies_hangs = options.studies_hangs,
                .fresh = options.fresh ||
                         (options.launch->delivery != DELIVERY_HARNESS && !options.reruns_main),
@@ -56,6 +58,16 @@ void executor_make_fresh(Executor *executor) {
   executor->server.fresh = true;
 }
 
+void executor_forgo_snapshots(Executor *executor) {
+  if (executor->server.snapshots != SNAPSHOTS_NONE)
+    server_stop(&executor->server);
+  executor->server.snapshots = SNAPSHOTS_NONE;
+}
+
+void executor_want_one_pass(Executor *executor, bool wants) {
+  executor->wants_one_pass = wants;
+}
+
 Channel *executor_channel(Executor *executor) {
   return executor->server.channel;
 }
@@ -69,8 +81,9 @@ bool executor_add(Executor *executor, const uint8_t *input, size_t size) {
   if (executor->count == BATCH_LIMIT ||
       executor->inputs.count + size > executor->server.input_capacity)
     return false;
-  executor->jobs[executor->count++] =
-      (Job){.offset = (uint32_t)executor->inputs.count, .size = (uint32_t)size};
+  executor->jobs[executor->count++] = (Job){.offset = (uint32_t)executor->inputs.count,
+                                            .size = (uint32_t)size,
+                                            .wants_one_pass = executor->wants_one_pass};
   vec_append(&executor->inputs, input, size);
   return true;
 }
@@ -103,7 +116,8 @@ static bool has_lost_its_orders(const Executor *executor) {
 /* Waits for the batch. SERVER_BUSY means that it was halted, or that the server has stalled. */
 static ServerState await_batch(Executor *executor) {
   Server *server = &executor->server;
-  uint64_t patience = server->launch->limits.timeout_ms + PATIENCE_MS, waited = 0;
+  uint64_t patience = server->launch->limits.timeout_ms + 2 * server->set_up_ms + PATIENCE_MS;
+  uint64_t waited = 0;
   uint32_t furthest = 0;
   ServerState state = server_send(server);
   while (state == SERVER_BUSY && (state = server_await(server, TICK_MS)) == SERVER_BUSY) {
@@ -122,10 +136,11 @@ static ServerState await_batch(Executor *executor) {
 static uint32_t collect(Executor *executor, uint32_t first) {
   for (; first < executor->count; first++) {
     Job *job = &executor->jobs[first], result = executor->server.channel->jobs[first];
-    if (result.ending == ENDING_NONE || result.ending > ENDING_TIMED_OUT)
+    if (result.ending == ENDING_NONE || result.ending > ENDING_CUT_SHORT)
       break;
     result.offset = job->offset;
     result.size = job->size;
+    result.wants_one_pass = job->wants_one_pass;
     if (result.first_finding > FINDING_LIMIT ||
         result.finding_count > FINDING_LIMIT - result.first_finding)
       result.finding_count = 0;

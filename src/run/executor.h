@@ -16,6 +16,7 @@ typedef struct {
   const char *executable;  /* from program_build */
   bool fresh;              /* fork for each input; a program with a `main` does anyway, */
   bool reruns_main;        /* unless this is set; see runtime/guest/rerun.c */
+  Snapshots snapshots;     /* as in Setup; not with `fresh` */
   bool studies_hangs;      /* as in Setup */
   int seen;                /* a memory file that probes share, to report news once; 0 for its own */
   const atomic_bool *halt; /* cuts a batch short, leaving ENDING_NONE; may be NULL */
@@ -27,6 +28,12 @@ void executor_stop(Executor *executor);
 
 /* From now on, forks for each input. */
 void executor_make_fresh(Executor *executor);
+
+/* From now on, each run starts at the program's entry. */
+void executor_forgo_snapshots(Executor *executor);
+
+/* Sets Job.wants_one_pass of the inputs that are added from now on. */
+void executor_want_one_pass(Executor *executor, bool wants);
 
 /* For the settings in it, which are read anew for each batch, and for the trace of the last run. */
 Channel *executor_channel(Executor *executor);

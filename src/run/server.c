@@ -1,6 +1,7 @@
 #include "run/server.h"
 
 #include "abi/shims.h"
+#include "base/clock.h"
 #include "base/confine.h"
 #include "base/file.h"
 #include "base/memory_file.h"
@@ -53,6 +54,7 @@ static void write_setup(const Server *server, Setup *setup) {
   const char *extension = launch->limits.extension ?: "";
   *setup = (Setup){.delivery = launch->delivery,
                    .fresh = server->fresh,
+                   .snapshots = server->snapshots,
                    .studies_hangs = server->studies_hangs,
                    .memory_mb = (uint32_t)launch->limits.memory_mb};
   snprintf(setup->input_path, sizeof setup->input_path, "%s/input%s%s", server->scratch,
@@ -99,6 +101,8 @@ static pid_t spawn(Server *server, int socket, const char *log, Error *error) {
     strings_add(&environment, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1");
   if (rules)
     strings_add(&environment, SHIM_CONFINED_VARIABLE "=1");
+  if (server->is_early)
+    strings_add(&environment, EARLY_SERVER_VARIABLE "=1");
   if (server->environment)
     strings_add_all(&environment, server->environment);
   Descriptors descriptors = {server->channel_descriptor, socket, server->seen, limits->is_confined};
@@ -136,7 +140,7 @@ static bool explain_failure(const Server *server, ServerState state, const char 
                            "LLVMFuzzerInitialize run at this point.");
 }
 
-bool server_start(Server *server, Error *error) {
+static bool start(Server *server, Error *error) {
   MemoryFile log = {0};
   int sockets[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
@@ -155,6 +159,16 @@ bool server_start(Server *server, Error *error) {
   if (state != SERVER_READY)
     server_stop(server);
   return state == SERVER_READY;
+}
+
+bool server_start(Server *server, Error *error) {
+  double began = clock_seconds();
+  bool is_ready = start(server, error);
+  if (is_ready || server->is_early || !server->channel->needs_early_server)
+    return is_ready;
+  server->is_early = true;
+  server->set_up_ms = (uint64_t)(1000 * (clock_seconds() - began));
+  return start(server, error);
 }
 
 void server_stop(Server *server) {

@@ -10,11 +10,15 @@ typedef struct {
   const char *executable;
   const Strings *environment;
   bool fresh, studies_hangs;
+  Snapshots snapshots;
   int seen; /* becomes DESCRIPTOR_SEEN */
 
   Channel *channel;
   size_t input_capacity; /* of Channel.inputs */
   int channel_descriptor;
+
+  bool is_early;      /* see EARLY_SERVER_VARIABLE */
+  uint64_t set_up_ms; /* what each child of such a server takes before its first job */
 
   pid_t process; /* 0 while it is stopped */
   int socket;

@@ -158,7 +158,8 @@ static void review(Search *search, Worker *worker) {
   if (options->output && !check_health(shared, state, &error)) {
     limit_trials_blame_memory(options->launch, options->executables->items[VARIANT_PROBE], &error);
     control_fail(control, &error);
-  } else if (!state.has_work || (search->ends_when_idle && state.is_hopeless)) {
+  } else if (!state.has_work || (search->ends_when_idle && state.is_hopeless) ||
+             (control->run_limit && worker->barren_visits > BARREN_VISIT_LIMIT)) {
     control->halt = control->is_exhausted = true;
   }
 }

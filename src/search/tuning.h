@@ -26,6 +26,12 @@ static const double VISIT_RUNS = 2000;             /* likewise for a slow progra
 static const double HANG_SHARE = 0.05; /* of the time, for confirming hangs: each takes all of -t */
 static const double FINISH_SECONDS = 0.08, FINISH_SECONDS_PER_SEED = 6e-5; /* as measured */
 
+/* A program of several passes: visits keep to the first while it shows so much of what is found. */
+static const double PASSES_LEAST_SHARE = 0.5, PASSES_SHARE_STEP = 1.0 / 16;
+enum {
+  PASSES_WHOLE_ODDS = 8
+}; /* of a whole visit all the same, which takes several times as long */
+
 /* A repeatable search reckons time from work, at prices that are typical of parsers. */
 static const double COST_OF_RUN = 40e-6, COST_OF_BYTE = 50e-9, COST_OF_FORK = 1e-3;
 static const double COST_OF_TRACE = 100e-6, COST_OF_NODE = 30e-9, COST_OF_SOLVER_STEP = 10e-9;
@@ -50,8 +56,9 @@ static const double REWARD_SEED = 1, REWARD_POINT = 0.5, REWARD_PROGRESS = 0.1;
 /* ---- Scheduling ---- */
 
 enum {
-  REVISIT_CONTESTANTS = 3, /* the least worked of so many gets the visit: a mild preference */
-  WIDEST_CHOICES = 4,      /* the widest input may be a dead end, so the last few take turns */
+  REVISIT_CONTESTANTS = 3,   /* the least worked of so many gets the visit: a mild preference */
+  BARREN_VISIT_LIMIT = 4096, /* in a row without one new input: all inputs have been tried */
+  WIDEST_CHOICES = 4,        /* the widest input may be a dead end, so the last few take turns */
 };
 static const double PRIORITY_FREE_SIZE = 16;    /* below about this, shorter is no better */
 static const double PRIORITY_FREE_SLOWNESS = 2; /* times the typical run: timing is that noisy */

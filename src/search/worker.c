@@ -2,6 +2,7 @@
 
 #include "search/exec/confirm.h"
 #include "search/exec/crashes.h"
+#include "search/exec/passes.h"
 #include "search/tuning.h"
 
 Worker *worker_new(Shared *shared, Knowledge *knowledge, unsigned number, Error *error) {
@@ -72,12 +73,16 @@ bool worker_visit(Worker *worker) {
     return false;
   pace_begin_visit(&runner->pace);
   runner->reward = 0;
+  uint64_t runs = runner->shared->control.runs;
   runner_catch_up(runner);
+  passes_begin_visit(runner);
   if (visit.stage == PART_NONE)
     stage_run_first(&worker->stage, visit.entry);
   else
     stage_run(&worker->stage, visit.stage, visit.entry);
   worker_settle(worker);
+  passes_end_visit(runner);
+  worker->barren_visits = runner->shared->control.runs == runs ? worker->barren_visits + 1 : 0;
   schedule_done(runner->shared->schedule, visit, runner->reward, pace_end_visit(&runner->pace));
   return true;
 }

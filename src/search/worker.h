@@ -7,6 +7,7 @@
 typedef struct {
   Runner runner;
   Stage stage;
+  unsigned barren_visits; /* the last ones, in which no new input ran */
 } Worker;
 
 Worker *worker_new(Shared *shared, Knowledge *knowledge, unsigned number, Error *error);

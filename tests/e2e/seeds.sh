@@ -244,6 +244,37 @@ test_a_small_program_ends_early() {
   expect_text stdout 'nothing was left to try'
 }
 
+test_runs_are_all_made_unless_time_or_inputs_run_out() {
+  echo 'int LLVMFuzzerTestOneInput(const char *data, long size) { return size && *data ? 0 : 1; }' >plain.c
+  expect_status 0 byway seeds --runs 150000 --time 1h -o a -- plain.c
+  expect_json a/run.json '.counts.runs >= 150000'
+  expect_status 0 byway seeds --runs 4000000000 --time 0.3 -o b -- plain.c
+  expect_status 0 byway seeds --runs 100000 --max-size 1 -o c -- plain.c
+  expect_text stdout 'nothing was left to try'
+}
+
+test_a_set_up_that_starts_a_thread() {
+  local program=$root/tests/cases/wrong/thread-in-initialize.c
+  expect_status 0 byway seeds --runs 400 -o out -- "$program"
+  expect_json out/run.json '.counts.hangs == 0 and (.crashes[0].cause | startswith("SIGSEGV in work"))'
+  expect_text out/crashes/* BUG1
+  sed 's/^int LLVMFuzzerInitialize(.*)/__attribute__((constructor)) static int start(void)/' "$program" >early.c
+  expect_status 0 byway seeds --runs 400 -o early -- early.c
+  expect_text early/crashes/* BUG1
+}
+
+test_a_set_up_that_changes_directory_loses_no_file_there() {
+  mkdir data
+  touch data/kept
+  cat >moves.c <<END
+#include <unistd.h>
+int LLVMFuzzerInitialize(int *count, char ***arguments) { return chdir("$PWD/data"); }
+int LLVMFuzzerTestOneInput(const char *data, long size) { return size && *data ? 0 : 1; }
+END
+  expect_status 0 byway seeds --runs 50 -o out -- moves.c
+  [[ -e data/kept ]] || fail "the program's own folder was emptied"
+}
+
 test_programs_that_cannot_be_searched() {
   expect_status 1 byway seeds -- ./absent
   expect_text stderr absent
@@ -258,7 +289,6 @@ test_programs_that_cannot_be_searched() {
   expect_status 1 byway seeds --time 50 -o c -- "$work/jobfile"
   expect_text stderr 'never reads its input, which it gets on standard input'
   expect_text stderr '@@ stands for a file'
-  expect_status 2 byway seeds --time 1 --runs 1 -- "$work/jobfile" @@
 }
 
 descendants() {

@@ -11,6 +11,8 @@ int __byway_main(int argc, char **argv, char **environment) __attribute__((weak)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) __attribute__((weak));
 int LLVMFuzzerInitialize(int *argc, char ***argv) __attribute__((weak));
 
+extern const char __byway_asks_for_input __attribute__((weak));
+
 static int argument_count;
 static char **arguments;
 
@@ -35,12 +37,35 @@ static void *allocate_padded(size_t size) {
   return block;
 }
 
+static uint8_t *harness_copy; /* NULL until the harness has its input */
+
+bool __byway_harness_asks(void) {
+  return &__byway_asks_for_input;
+}
+
+const uint8_t *__byway_harness_data(void) {
+  __byway_snapshot_touch();
+  if (!harness_copy) {
+    const Job *job = guest_current_job();
+    harness_copy =
+        memcpy(allocate_padded(job->size), __byway_channel->inputs + job->offset, job->size);
+    __byway_observer_delivered(harness_copy, job->size);
+  }
+  return harness_copy;
+}
+
+size_t __byway_harness_size(size_t threshold) {
+  __byway_snapshot_note_size_test(threshold);
+  return guest_current_job()->size;
+}
+
+/* One that asks for its input only tests whether the pointer that it got is NULL. */
 static int call_harness(const uint8_t *input, size_t size) {
-  uint8_t *copy = memcpy(allocate_padded(size), input, size);
-  __byway_observer_delivered(copy, size);
+  const uint8_t *data = __byway_harness_asks() ? input : __byway_harness_data();
   errno = 0;
-  int result = LLVMFuzzerTestOneInput(copy, size);
-  free(copy);
+  int result = LLVMFuzzerTestOneInput(data, size);
+  free(harness_copy);
+  harness_copy = NULL;
   return result;
 }
 

@@ -12,12 +12,21 @@
 
 extern Channel *__byway_channel;
 extern Setup __byway_setup;
+extern bool __byway_is_early; /* the server comes before the set-up; see EARLY_SERVER_VARIABLE */
 
 /* The call sites that led to the function being entered; see instrument/context.h. */
 extern _Thread_local uint64_t __byway_context;
 
 /* The runtime's own descriptors, below those in abi/channel.h. */
-enum { DESCRIPTOR_NULL = 194, DESCRIPTOR_INPUT, DESCRIPTOR_SCRATCH };
+enum {
+  DESCRIPTOR_FIRST_OWN = 193,
+  DESCRIPTOR_EXTENT = DESCRIPTOR_FIRST_OWN,
+  DESCRIPTOR_NULL,
+  DESCRIPTOR_INPUT,
+  DESCRIPTOR_SCRATCH
+};
+
+enum { GUEST_MMAP_THRESHOLD = 1 << 20 }; /* malloc takes smaller blocks from its heap */
 
 /* What a variant adds: an observer of runs. */
 
@@ -37,10 +46,47 @@ bool __byway_observer_is_worn(void);
 /* Variables of its own in the instrumented program; may be absent. */
 char *__byway_observer_memory(size_t *size) __attribute__((weak));
 
+/* Its part in a snapshot; each may be absent. It keeps what it has seen of the run so far, and
+ * later takes that as seen again. It counts the branches in that. And it names private memory that
+ * is no part of a snapshot. */
+bool __byway_observer_save(void) __attribute__((weak));
+void __byway_observer_restore(void) __attribute__((weak));
+uint64_t __byway_observer_count(void) __attribute__((weak));
+char *__byway_observer_unsaved(size_t *size) __attribute__((weak));
+
+/* Whether the run has so far shown anything to report; may be absent. */
+bool __byway_observer_has_news(const Job *job) __attribute__((weak));
+
 /* delivery.c */
 void __byway_delivery_start(int argc, char **argv);
 /* Gives the program its input, and runs it. Only a harness returns. */
 int __byway_deliver(const uint8_t *input, size_t size);
+
+/* Whether the harness asks for its input with these two; see instrument/probe_harness.c. */
+bool __byway_harness_asks(void);
+const uint8_t *__byway_harness_data(void);
+/* `threshold` is what the size is about to be compared with, or 0. */
+size_t __byway_harness_size(size_t threshold);
+
+/* snapshot.c */
+typedef int Entry(const uint8_t *input, size_t size);
+enum { RESULT_CUT_SHORT = INT32_MIN };
+/* In the process that runs jobs, before the first. */
+void __byway_snapshot_adopt(void);
+bool __byway_snapshot_is_taken(void);
+/* Goes back to the snapshot, if there is one that fits such an input. */
+bool __byway_snapshot_restore(size_t input_size);
+/* Calls `entry`, or goes on from within it if the snapshot was restored. */
+int __byway_snapshot_run(Entry *entry, const uint8_t *input, size_t size, bool is_restored);
+/* From here on the run depends on its input. This returns once more for each later run. */
+void __byway_snapshot_touch(void);
+/* The run tests whether the input's size is below `threshold`. */
+void __byway_snapshot_note_size_test(size_t threshold);
+/* Ends the run with RESULT_CUT_SHORT, if there is a snapshot to start the next from. */
+void __byway_snapshot_cut_short(void);
+
+/* passes.c: `caller` is about to open a file. */
+void __byway_passes_note_open(const char *path, const void *caller);
 
 /* scratch.c */
 void __byway_scratch_start(void);
@@ -71,7 +117,8 @@ struct sigaction *__byway_faults_action(int signal);
 /* glibc's sigaction, which the probe hides behind one of its own. */
 int __sigaction(int signal, const struct sigaction *action, struct sigaction *old);
 
-/* message.c and pinned.c: forget the last run. */
+/* message.c, passes.c and pinned.c: forget the last run. */
+void __byway_passes_reset(void);
 void __byway_messages_reset(void);
 void __byway_pinned_reset(void);
 /* Is told of every file that the program opens; may be absent. */

@@ -21,6 +21,7 @@ static bool locate_at_home(const char *path, char *located) {
 
 FILE *__byway_fopen(const char *path, const char *mode) {
   char located[PATH_LIMIT];
+  __byway_passes_note_open(path, __builtin_return_address(0));
   FILE *stream = fopen(path, mode);
   if (!stream && *mode == 'r' && !strchr(mode, '+') && locate_at_home(path, located))
     stream = fopen(located, mode);
@@ -37,6 +38,7 @@ int __byway_open(const char *path, int flags, ...) {
   mode_t mode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
   va_end(rest);
   char located[PATH_LIMIT];
+  __byway_passes_note_open(path, __builtin_return_address(0));
   int descriptor = open(path, flags, mode);
   if (descriptor < 0 && !(flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC | O_DIRECTORY)) &&
       locate_at_home(path, located))

@@ -8,7 +8,7 @@
 enum { START_SECONDS = 1700000000, MICROSECONDS_PER_LOOK = 1000 };
 
 /* The clock moves when looked at, so that a program which waits for it does not wait for ever. */
-static uint64_t microseconds, random_state;
+static GUEST_RUN_STATE uint64_t microseconds, random_state;
 
 void __byway_pinned_reset(void) {
   microseconds = random_state = 0;

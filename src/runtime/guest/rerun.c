@@ -2,7 +2,8 @@
  *
  * After a run the executable's variables, its arguments, streams and descriptors are put back. What
  * it allocated is left to leak, until the server replaces the process. State inside shared
- * libraries stays, so the tool compares these runs with fresh ones, and forks if they differ. */
+ * libraries stays, so the tool compares these runs with fresh ones, and forks if they differ.
+ * Once there is a snapshot (see snapshot.h), that takes over the putting back. */
 #include "runtime/guest/guest.h"
 
 #include <fcntl.h>
@@ -12,19 +13,17 @@
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
 enum {
-  SNAPSHOT_LIMIT = 4 << 20, /* copying more than this costs as much as a fork */
+  VARIABLES_LIMIT = 4 << 20, /* copying more than this costs as much as a fork */
   STRETCH_LIMIT = 8,
   LEAK_LIMIT = 64 << 20,
 };
 
 extern char __data_start[], _end[];
-extern char __start_byway_own_zeros[], __stop_byway_own_zeros[];
-extern char __start_byway_own_data[] __attribute__((weak)),
-    __stop_byway_own_data[] __attribute__((weak));
 
 typedef struct {
   char *start, *end;
@@ -32,7 +31,7 @@ typedef struct {
 
 static Stretch stretches[STRETCH_LIMIT];
 static int stretch_count;
-static char *snapshot;
+static char *saved;
 static int first_free_descriptor;
 static FILE *marker; /* streams that were opened after it are the run's */
 static FILE *standard[3];
@@ -50,13 +49,13 @@ static void leave_out(char *start, char *end) {
   }
 }
 
-/* To the snapshot or from it. Returns its size. */
+/* To their copy or from it. Returns its size. */
 static size_t copy_variables(bool restore) {
   size_t size = 0;
   for (const Stretch *stretch = stretches; stretch < stretches + stretch_count; stretch++) {
     size_t length = (size_t)(stretch->end - stretch->start);
-    if (snapshot)
-      memcpy(restore ? stretch->start : snapshot + size, restore ? snapshot + size : stretch->start,
+    if (saved)
+      memcpy(restore ? stretch->start : saved + size, restore ? saved + size : stretch->start,
              length);
     size += length;
   }
@@ -73,7 +72,11 @@ bool __byway_rerun_start(char *observed, size_t observed_size) {
   leave_out(__start_byway_own_zeros, __stop_byway_own_zeros);
   leave_out(__start_byway_own_data, __stop_byway_own_data);
   size_t size = copy_variables(false);
-  if (size > SNAPSHOT_LIMIT || !(snapshot = malloc(size)) || !(marker = open_marker()))
+  if (!size || size > VARIABLES_LIMIT)
+    return false;
+  /* Shared, which keeps it out of the image that image.c may take. */
+  saved = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (saved == MAP_FAILED || !(marker = open_marker()))
     return false;
   copy_variables(false);
   standard[STDIN_FILENO] = stdin;
@@ -121,9 +124,20 @@ static bool has_leaked_much(void) {
   return heap.arena + heap.hblkhd > at_first + LEAK_LIMIT;
 }
 
+/* A snapshot puts back all that is in memory, streams included. */
+static bool reset_around_snapshot(void) {
+  __byway_scratch_return();
+  for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+    if (dup2(DESCRIPTOR_NULL, descriptor) < 0)
+      return false;
+  return true;
+}
+
 bool __byway_rerun_reset(void) {
+  if (__byway_snapshot_is_taken())
+    return reset_around_snapshot();
   close_streams();
-  close_range((unsigned)first_free_descriptor, DESCRIPTOR_NULL - 1, 0);
+  close_range((unsigned)first_free_descriptor, DESCRIPTOR_FIRST_OWN - 1, 0);
   copy_variables(true);
   __byway_scratch_return();
   return reset_standard_stream(STDIN_FILENO) && reset_standard_stream(STDOUT_FILENO) &&

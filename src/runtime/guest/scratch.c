@@ -22,8 +22,12 @@ static bool is_same_file(const struct stat *a, const struct stat *b) {
   return a->st_ino == b->st_ino && a->st_dev == b->st_dev;
 }
 
+/* By its name: the program's set-up may have moved to a directory of the user's. */
 void __byway_scratch_start(void) {
-  open_as(DESCRIPTOR_SCRATCH, ".", O_RDONLY | O_DIRECTORY);
+  char path[PATH_LIMIT] = "";
+  const char *slash = strrchr(__byway_setup.input_path, '/');
+  memcpy(path, __byway_setup.input_path, slash ? (size_t)(slash - __byway_setup.input_path) : 0);
+  open_as(DESCRIPTOR_SCRATCH, path, O_RDONLY | O_DIRECTORY);
   fstat(DESCRIPTOR_SCRATCH, &scratch_status);
 }
 

@@ -15,6 +15,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/single_threaded.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -30,6 +31,7 @@ enum {
 
 Channel *__byway_channel;
 Setup __byway_setup;
+bool __byway_is_early;
 _Thread_local uint64_t __byway_context;
 
 static sigset_t awaited_signals, program_signals;
@@ -85,37 +87,50 @@ static void write_input(const Job *job) {
     __byway_scratch_write_input(__byway_channel->inputs + job->offset, job->size);
 }
 
-static _Noreturn void run_jobs(pid_t server) {
+static void run_job(Job *job, uint32_t serial, pid_t self) {
+  const uint8_t *input = __byway_channel->inputs + job->offset;
+  __byway_channel->started = guest_nanoseconds(CLOCK_MONOTONIC);
+  if (serial > 1)
+    write_input(job);
+  __byway_context = 0;
+  __byway_messages_reset();
+  __byway_passes_reset();
+  __byway_pinned_reset();
+  bool is_restored = __byway_snapshot_restore(job->size);
+  job->traits |= is_restored ? TRAIT_FROM_SNAPSHOT : 0;
+  __byway_channel->running = serial;
+  __byway_observer_begin(job, input);
+  int result = __byway_snapshot_run(reruns_main ? __byway_rerun : __byway_deliver, input, job->size,
+                                    is_restored);
+  if (getpid() != self)
+    _exit(EXIT_SUCCESS); /* the harness forked, and both returned */
+  __byway_faults_recover();
+  if (!reruns_main)
+    close_job(job, result == -1 ? ENDING_REJECTED : ENDING_EXITED, 0);
+  else if (result == RESULT_CUT_SHORT && job->wants_one_pass)
+    close_job(job, ENDING_CUT_SHORT, 0);
+  else
+    close_job(job, ENDING_EXITED, result);
+}
+
+static void become_child(pid_t server) {
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != server)
     _exit(EXIT_FAILURE);
   setpgid(0, 0); /* so that what the program starts can be ended with it */
   sigaction(SIGCHLD, &program_on_child, NULL);
   sigprocmask(SIG_SETMASK, &program_signals, NULL);
   __byway_faults_adopt();
+}
+
+static _Noreturn void run_jobs(void) {
+  __byway_snapshot_adopt();
   pid_t self = getpid();
   long memory_at_start = __byway_setup.fresh ? 0 : peak_memory_kb();
 
   for (uint32_t serial = 1;; serial++) {
     await_job();
     Job *job = guest_current_job();
-    const uint8_t *input = __byway_channel->inputs + job->offset;
-    __byway_channel->started = guest_nanoseconds(CLOCK_MONOTONIC);
-    if (serial > 1)
-      write_input(job);
-    __byway_channel->running = serial;
-    __byway_context = 0;
-    __byway_messages_reset();
-    __byway_pinned_reset();
-    __byway_observer_begin(job, input);
-    int result = (reruns_main ? __byway_rerun : __byway_deliver)(input, job->size);
-    if (getpid() != self)
-      _exit(EXIT_SUCCESS); /* the harness forked, and both returned */
-    __byway_faults_recover();
-    if (reruns_main)
-      close_job(job, ENDING_EXITED, result);
-    else
-      close_job(job, result == -1 ? ENDING_REJECTED : ENDING_EXITED, 0);
-
+    run_job(job, serial, self);
     bool check = serial % JOBS_PER_LEAK_CHECK == 0 || job->nanoseconds > 1000000;
     if (__byway_setup.fresh || __byway_observer_is_worn() ||
         (reruns_main && !__byway_rerun_reset()) ||
@@ -155,7 +170,8 @@ static bool watch(pid_t child) {
   }
 }
 
-static void serve_one_child(void) {
+/* Returns false in the child. */
+static bool serve_one_child(void) {
   await_job();
   Job *job = guest_current_job();
   write_input(job);
@@ -163,8 +179,10 @@ static void serve_one_child(void) {
   pid_t server = getpid(), child = fork();
   if (child < 0)
     __byway_give_up("fork");
-  if (child == 0)
-    run_jobs(server);
+  if (child == 0) {
+    become_child(server);
+    return false;
+  }
 
   bool died = watch(child);
   if (!died && __byway_setup.fresh)
@@ -185,6 +203,7 @@ static void serve_one_child(void) {
       close_job(job, ENDING_EXITED, WEXITSTATUS(status));
   }
   __byway_scratch_clean();
+  return true;
 }
 
 static void connect_to_tool(void) {
@@ -212,7 +231,7 @@ static void limit_resources(size_t uncounted_memory) {
   signal(SIGXFSZ, SIG_IGN);
   /* Giving memory back after each run would only have the next fault it in again. */
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_MMAP_THRESHOLD, GUEST_MMAP_THRESHOLD);
 }
 
 /* Until now, what goes to standard error may explain a failure to start. */
@@ -233,9 +252,8 @@ static void prepare_to_rerun(void) {
   __byway_setup.fresh = !reruns_main;
 }
 
-int main(int argc, char **argv) {
-  connect_to_tool();
-  __byway_delivery_start(argc, argv);
+/* Returns only in a child, which is to run jobs. */
+static void serve(void) {
   __byway_scratch_start();
   __byway_faults_start();
   limit_resources(__byway_observer_start());
@@ -249,6 +267,47 @@ int main(int argc, char **argv) {
   sigaddset(&awaited_signals, SIGTERM);
   sigprocmask(SIG_BLOCK, &awaited_signals, &program_signals);
   prctl(PR_SET_PDEATHSIG, SIGTERM); /* leaves time to end the child's process group */
-  for (;;)
-    serve_one_child();
+  while (serve_one_child()) {
+  }
+}
+
+/* A `main` cannot be run again beside threads. */
+__attribute__((constructor(101))) static void serve_early(void) {
+  if (!getenv(EARLY_SERVER_VARIABLE))
+    return;
+  unsetenv(EARLY_SERVER_VARIABLE);
+  __byway_is_early = true;
+  connect_to_tool();
+  __byway_setup.fresh |= __byway_setup.delivery != DELIVERY_HARNESS;
+  serve();
+}
+
+static bool has_threads(void) {
+  enum { LINKS_OF_ONE = 3 }; /* the directory has one for each thread, and the usual two */
+  struct stat tasks;
+  return !__libc_single_threaded && stat("/proc/self/task", &tasks) == 0 &&
+         tasks.st_nlink > LINKS_OF_ONE;
+}
+
+/* A server that comes after the set-up drops what that counted, and so must an early one. */
+static void forget_set_up(void) {
+  size_t size = 0;
+  char *observed = __byway_observer_memory ? __byway_observer_memory(&size) : NULL;
+  if (observed && madvise(observed, size, MADV_REMOVE) != 0)
+    memset(observed, 0, size);
+}
+
+int main(int argc, char **argv) {
+  if (!__byway_is_early)
+    connect_to_tool();
+  __byway_delivery_start(argc, argv);
+  if (__byway_is_early) {
+    forget_set_up();
+  } else if (has_threads()) {
+    __byway_channel->needs_early_server = true;
+    _exit(EXIT_SUCCESS);
+  } else {
+    serve();
+  }
+  run_jobs();
 }

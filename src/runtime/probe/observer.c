@@ -73,18 +73,27 @@ static inline uint64_t hash_block(Block block, uint32_t offset) {
   return (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
 }
 
+/* The counters of an entry in the list, which the program may have written over; 0 if it has. */
+static inline uint32_t size_of(ProbeRegion region) {
+  if (region.function > __byway_layout.function_count)
+    return 0;
+  uint32_t size = __byway_layout.functions[region.function].outcome_count + 1;
+  return region.offset % REGION_ALIGNMENT || region.offset > __byway_layout.counters_size - size
+             ? 0
+             : size;
+}
+
+static inline uint64_t count_regions(void) {
+  return list->count < __byway_layout.list_capacity ? list->count : 0;
+}
+
 /* Notes every feature that is news on the map `strictest`, where all news on `maps` shows. */
 static inline void scan(Job *job, CoverageMap strictest, unsigned maps, bool reset) {
   bool list_all = __byway_channel->probe.list_all;
-  uint64_t count = list->count < __byway_layout.list_capacity ? list->count : 0, edge_set = 0;
+  uint64_t count = count_regions(), edge_set = 0;
   for (uint64_t i = 0; i < count; i++) {
     ProbeRegion region = list->regions[i];
-    if (region.function > __byway_layout.function_count)
-      continue;
-    uint32_t size = __byway_layout.functions[region.function].outcome_count + 1;
-    if (region.offset % REGION_ALIGNMENT || region.offset > __byway_layout.counters_size - size)
-      continue;
-    for (uint32_t start = 0; start < size; start += REGION_ALIGNMENT) {
+    for (uint32_t start = 0, size = size_of(region); start < size; start += REGION_ALIGNMENT) {
       Block *block = (Block *)(counters + region.offset + start);
       const Block *highest = (Block *)(seen + probe_seen_index(region.offset + start, strictest));
       Halves news = (Halves)(*block > *highest);
@@ -159,12 +168,71 @@ void __byway_observer_message(void) {
     scan(job, SEEN_CLEAN, 1 << SEEN_CLEAN, false);
 }
 
+/* The counters of a snapshot: each block that is not empty, and the list. */
+static struct {
+  uint64_t region_count, block_count;
+  ProbeRegion *regions;
+  uint32_t *offsets;
+  Block *blocks;
+} saved;
+
+bool __byway_observer_save(void) {
+  uint64_t count = count_regions(), room = 1;
+  for (uint64_t i = 0; i < count; i++)
+    room += size_of(list->regions[i]) / REGION_ALIGNMENT + 1;
+  saved.blocks = mmap(NULL, room * (sizeof(Block) + sizeof(ProbeRegion) + sizeof(uint32_t)),
+                      PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (saved.blocks == MAP_FAILED)
+    return false;
+  saved.regions = memcpy(saved.blocks + room, list->regions, count * sizeof(ProbeRegion));
+  saved.offsets = (uint32_t *)(saved.regions + room);
+  saved.region_count = count;
+  for (const ProbeRegion *region = saved.regions; region < saved.regions + count; region++) {
+    for (uint32_t start = 0; start < size_of(*region); start += REGION_ALIGNMENT) {
+      Block block = saved.blocks[saved.block_count] = *(Block *)(counters + region->offset + start);
+      saved.offsets[saved.block_count] = region->offset + start;
+      saved.block_count += (((Halves)block)[0] | ((Halves)block)[1]) != 0;
+    }
+  }
+  return true;
+}
+
+void __byway_observer_restore(void) {
+  list->count = saved.region_count;
+  memcpy(list->regions, saved.regions, saved.region_count * sizeof(ProbeRegion));
+  for (uint64_t i = 0; i < saved.block_count; i++)
+    *(Block *)(counters + saved.offsets[i]) = saved.blocks[i];
+}
+
+uint64_t __byway_observer_count(void) {
+  uint64_t sum = 0;
+  for (uint64_t i = 0; i < count_regions(); i++)
+    for (uint32_t at = 0; at < size_of(list->regions[i]); at++)
+      sum += counters[list->regions[i].offset + at];
+  return sum;
+}
+
+/* Counts are left out of this, as later passes raise them. */
+bool __byway_observer_has_news(const Job *job) {
+  CoverageMap map = job->complained ? SEEN_ANY : SEEN_CLEAN;
+  Block news = {0};
+  for (uint64_t i = 0, count = count_regions(); i < count; i++) {
+    ProbeRegion region = list->regions[i];
+    for (uint32_t at = region.offset, end = at + size_of(region); at < end; at += REGION_ALIGNMENT)
+      news |= (Block)((*(Block *)(counters + at) != 0) &
+                      (*(Block *)(seen + probe_seen_index(at, map)) == 0));
+  }
+  return job->finding_count || ((Halves)news)[0] | ((Halves)news)[1];
+}
+
 void __byway_observer_end(Job *job) {
   bool faulted = job->ending == ENDING_CRASHED || job->ending == ENDING_TIMED_OUT;
   unsigned maps = 1 << SEEN_ANY, possible = 1 << SEEN_ANY | 1 << SEEN_CLEAN;
   CoverageMap strictest = SEEN_ANY;
   if (faulted || job->ending == ENDING_REJECTED) {
     maps = possible = 1 << (strictest = SEEN_FAULT);
+  } else if (job->ending == ENDING_CUT_SHORT) {
+    maps = possible = 0;
   } else if (!job->complained) {
     strictest = job->code ? SEEN_CLEAN : SEEN_VALID;
     maps = possible |= 1 << strictest;

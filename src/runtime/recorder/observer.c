@@ -73,7 +73,7 @@ size_t __byway_observer_start(void) {
   if (area == MAP_FAILED)
     __byway_give_up("mapping the record");
   close(DESCRIPTOR_SEEN);
-  ran_early = memchr(__byway_early_marks, MARK_REACHED, __byway_point_count);
+  ran_early = memchr(__byway_early_marks, MARK_REACHED, __byway_point_count) || __byway_is_early;
   pthread_atfork(NULL, NULL, stop_walking);
   return 0;
 }

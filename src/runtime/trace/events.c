@@ -35,6 +35,11 @@ size_t __byway_observer_start(void) {
   return __byway_shadow_size() + (RUNTIME_CHECKS ? __byway_checks_start() : 0);
 }
 
+char *__byway_observer_unsaved(size_t *size) {
+  *size = __byway_shadow_size();
+  return (char *)__byway_shadow;
+}
+
 void __byway_observer_begin(Job *job, const uint8_t *input) {
   TraceArea *area = __byway_tracer.area = &__byway_channel->trace;
   __byway_tracer.input = input;

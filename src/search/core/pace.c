@@ -15,7 +15,7 @@ void pace_count_run(Pace *pace, const Job *job) {
   double seconds = job->nanoseconds / 1e9;
   pace->reckoned += COST_OF_RUN + COST_OF_BYTE * job->size;
   pace->has_seen_hang |= job->ending == ENDING_TIMED_OUT;
-  if (job->ending == ENDING_NONE || job_faulted(job))
+  if (job->ending == ENDING_NONE || job->ending == ENDING_CUT_SHORT || job_faulted(job))
     return;
   /* Not the mean: a few slow inputs must not raise the limit that would cut them short. */
   if (pace->typical_run)

@@ -58,6 +58,8 @@
   ROW(PART_LIFETIMES, lifetimes, NULL, "releases a block before its use")                          \
   ROW(PART_HEADROOM, headroom, NULL, "goes on from inputs that come closer to a fault")            \
   ROW(PART_SAMPLES, samples, NULL, "gives the sanitizers inputs whose set of edges is new")        \
+  ROW(PART_SNAPSHOT, snapshot, NULL, "starts each run where it first touches the input")           \
+  ROW(PART_PASSES, passes, NULL, "ends a run whose first pass over the input shows nothing new")   \
   ROW(PART_RESTART, restart, NULL, "forgets what was seen after a long time without a find")
 
 #define PART_ID(id, ...) id,

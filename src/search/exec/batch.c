@@ -1,6 +1,7 @@
 #include "search/exec/batch.h"
 
 #include "search/exec/crashes.h"
+#include "search/exec/passes.h"
 #include "search/tuning.h"
 
 #include <assert.h>
@@ -27,10 +28,12 @@ void batch_offer(Runner *runner, const Bytes *candidate, Origin origin) {
   if (candidate->count > setting_max_size(runner->setting) || control->halt ||
       !is_untried(runner, candidate))
     return;
+  executor_want_one_pass(runner->probe, runner->wants_one_pass && !origin.is_step);
   if (!add(runner, candidate, origin, true)) {
     batch_flush(runner);
     add(runner, candidate, origin, true); /* an empty batch has room for any input */
   }
+  executor_want_one_pass(runner->probe, false);
   if (executor_count(runner->probe) >= BATCH_SIZE || control_is_out_of_runs(control))
     batch_flush(runner);
 }
@@ -93,6 +96,8 @@ static void keep_if_new(Runner *runner, const Job *job, Origin origin) {
   if (job_faulted(job))
     suspects_note(runner, job, input, feedback_is_new_fault(feedback, findings));
   feedback_judge(feedback, findings, &entry);
+  if (entry.is_seed)
+    passes_note_find(runner, job);
   if (entry.rank == RANK_NONE || job->ending == ENDING_TIMED_OUT)
     vec_free(&entry.new_features);
   else
@@ -121,6 +126,10 @@ void batch_run(Runner *runner) {
     const Job *job = executor_job(runner->probe, i);
     pace_count_run(&runner->pace, job);
     if (job->ending == ENDING_NONE)
+      continue;
+    runner->counts[PART_SNAPSHOT].uses += (job->traits & TRAIT_FROM_SNAPSHOT) != 0;
+    runner->counts[PART_PASSES].uses += job->ending == ENDING_CUT_SHORT;
+    if (job->ending == ENDING_CUT_SHORT)
       continue;
     keep_if_record(runner, job, runner->origins[i]);
     keep_if_new(runner, job, runner->origins[i]);

@@ -60,6 +60,7 @@ static void check_reruns(Runner *runner, const Bytes *input) {
     return;
   const Job *fresh = executor_job(runner->fresh, 0);
   ProbeArea *area = &executor_channel(runner->probe)->probe;
+  bool is_from_snapshot = false;
   Error ignored;
   assert(!executor_count(runner->probe));
   executor_add(runner->probe, input->items, input->count);
@@ -68,14 +69,24 @@ static void check_reruns(Runner *runner, const Bytes *input) {
     executor_run(runner->probe, 0, &ignored);
     area->list_all = false;
     const Job *again = executor_job(runner->probe, 1);
+    is_from_snapshot = again->traits & TRAIT_FROM_SNAPSHOT;
     shared->reruns_checked++;
     shared->reruns_differing += again->ending != ENDING_NONE &&
                                 (again->ending != fresh->ending || again->code != fresh->code ||
                                  again->finding_count != fresh->finding_count);
   }
   executor_clear(runner->probe);
-  if (shared->reruns_differing * RERUN_TOLERANCE > shared->reruns_checked)
+  if (shared->reruns_differing * RERUN_TOLERANCE <= shared->reruns_checked)
+    return;
+  if (is_from_snapshot) {
+    shared->doubts_snapshots = true;
+    shared->reruns_checked = shared->reruns_differing = 0;
+  } else {
     shared->must_fork = true;
+  }
+  runner_follow_reruns(runner);
+  if (is_from_snapshot)
+    check_reruns(runner, input);
 }
 
 /* A repaired input is no longer the one that the user gave. */

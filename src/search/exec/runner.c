@@ -6,10 +6,14 @@
 
 static Executor *start(Shared *shared, size_t variant, bool fresh, Error *error) {
   const SearchOptions *options = &shared->setting.options;
+  Snapshots snapshots = !setting_uses(&shared->setting, PART_SNAPSHOT) ? SNAPSHOTS_NONE
+                        : options->repeatable                          ? SNAPSHOTS_BY_COUNT
+                                                                       : SNAPSHOTS_BY_CLOCK;
   return executor_start((ExecutorOptions){.launch = options->launch,
                                           .executable = options->executables->items[variant],
                                           .fresh = fresh,
                                           .reruns_main = true,
+                                          .snapshots = snapshots,
                                           .seen = fresh ? 0 : feedback_seen_file(shared->feedback),
                                           .halt = fresh ? NULL : &shared->control.halt},
                         error);
@@ -61,6 +65,14 @@ void runner_catch_up(Runner *runner) {
   for (size_t i = 0; i < runner->bypasses.count; i++)
     area->bypasses[i] = runner->bypasses.items[i];
   area->bypass_count = (uint32_t)runner->bypasses.count;
+  runner_follow_reruns(runner);
+}
+
+void runner_follow_reruns(Runner *runner) {
+  if (runner->shared->doubts_snapshots) {
+    executor_forgo_snapshots(runner->probe);
+    executor_forgo_snapshots(runner->tracer);
+  }
   if (runner->shared->must_fork) {
     executor_make_fresh(runner->probe);
     executor_make_fresh(runner->tracer);

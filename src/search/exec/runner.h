@@ -26,7 +26,8 @@ typedef struct {
   Sieve tried; /* the inputs that have run */
 
   atomic_bool input_was_read;
-  atomic_bool must_fork; /* runs of `main` in one process differ from fresh ones */
+  atomic_bool doubts_snapshots; /* runs of `main` from a snapshot differ from fresh ones */
+  atomic_bool must_fork;        /* and so do others in one process */
   _Atomic uint32_t reruns_checked, reruns_differing;
 } Shared;
 
@@ -67,6 +68,9 @@ typedef struct {
   Vec(Suspect) suspects;
   double hang_work; /* seconds spent on confirming hangs */
 
+  bool wants_one_pass;     /* in this visit; see passes.h */
+  double first_pass_share; /* of the recent finds of whole visits: those that it already showed */
+
   Trace trace;       /* the last one */
   Bypasses bypasses; /* as the probe has them */
   Vec(OpenLabel) open_labels;
@@ -79,6 +83,9 @@ void runner_close(Runner *runner);
 
 /* Takes up what other runners have learnt of the program since the last call. */
 void runner_catch_up(Runner *runner);
+
+/* The part of that which says how a `main` may be run again. */
+void runner_follow_reruns(Runner *runner);
 
 /* Hands an entry to the schedule. */
 void runner_schedule(Runner *runner, Entry *entry);
