@@ -207,10 +207,6 @@ static void advise_root(const Launch *launch) {
 Status session_open(Session *session, const SearchArguments *arguments,
                     const Invocation *invocation, Error *error) {
   *session = (Session){.arguments = arguments, .invocation = invocation};
-  if (arguments->seconds && arguments->runs) {
-    error_set(error, "--time and --runs exclude each other\nKeep one of them.");
-    return STATUS_USAGE;
-  }
   if (!strategy_check(&arguments->strategy, error))
     return STATUS_USAGE;
   vec_each (list, &arguments->disabled)
@@ -275,7 +271,7 @@ Budget session_budget(const Session *session) {
   return (Budget){.seconds =
                       arguments->seconds || arguments->runs ? arguments->seconds : DEFAULT_SECONDS,
                   .runs = arguments->runs,
-                  .ends_when_idle = !arguments->seconds};
+                  .ends_when_idle = !arguments->seconds && !arguments->runs};
 }
 
 static json_t *describe_targets(const Session *session) {
