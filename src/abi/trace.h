@@ -16,6 +16,8 @@ typedef enum {
   EVENT_OPERANDS, /* the watched `site` compared `a` and `b`, of `size` bytes, neither one traced */
   EVENT_MESSAGE,  /* the program issued a message of failure */
   EVENT_LOST,     /* input went into the function that the text names, which has no model */
+  EVENT_LOOKUP,   /* a hash of the `size` input bytes at `offset` indexed a table. Its keys are the
+                     text, each ended by a NUL; or it holds numbers, and `site` is its address. */
   EVENT_KIND_COUNT
 } EventKind;
 
@@ -39,7 +41,8 @@ enum {
   TABLE_LIMIT = 512,
   TEXT_LIMIT = 1 << 18,
   WATCH_LIMIT = 1 << 20,
-  TOKEN_LIMIT = 128, /* bytes in one text */
+  TOKEN_LIMIT = 128,    /* bytes in one text */
+  KEYS_LIMIT = 1 << 15, /* but for the keys of a table */
 };
 
 enum { DIGEST_LIMIT = 64 }; /* bytes in the longest checksum that is repaired */

@@ -83,8 +83,8 @@ static bool event_is_sound(const Trace *trace, const Sites *sites, const Event *
   size_t size = trace->input.count;
   bool has_node = event->node && event->node < trace->nodes.count &&
                   trace_node(trace, event->node)->op != NODE_CONSTANT;
-  bool has_text = event->b <= TOKEN_LIMIT && event->b <= trace->texts.count &&
-                  event->a <= trace->texts.count - event->b;
+  bool has_text = event->b <= (event->kind == EVENT_LOOKUP ? KEYS_LIMIT : TOKEN_LIMIT) &&
+                  event->b <= trace->texts.count && event->a <= trace->texts.count - event->b;
   switch (event->kind) {
   case EVENT_BRANCH:
     return has_node && event->site < sites->sites.count &&
@@ -100,6 +100,9 @@ static bool event_is_sound(const Trace *trace, const Sites *sites, const Event *
     return has_node;
   case EVENT_OPERANDS:
     return event->site < sites->sites.count && event->size >= 1 && event->size <= 8;
+  case EVENT_LOOKUP:
+    return has_text && event->offset < size && event->size <= size - event->offset &&
+           (event->b ? !trace_text(trace, event)[event->b - 1] : event->site);
   case EVENT_LOST:
     return has_text;
   default:

@@ -123,11 +123,15 @@ char *MODEL(strpbrk)(const char *text, const char *wanted) {
   return *text ? (char *)text : NULL;
 }
 
-/* Passes on a token that was split off, after noting that a separator could have ended it sooner.
- */
+/* Passes on a token that was split off, after noting that a separator could have ended it sooner,
+ * and that another token could follow the input's last. */
 static char *split_off(char *token, const char *separators) {
-  if (token)
-    __byway_searched(token, strlen(token), SIZE_MAX, separators, strlen(separators));
+  size_t size = token ? strlen(token) : 0;
+  __byway_searched(token, size, SIZE_MAX, separators, strlen(separators));
+  uint32_t last = size ? __byway_origin(token + size - 1) : TRACE_NOWHERE;
+  if (last + 1ULL == __byway_tracer.input_size && *separators)
+    __byway_record_text((Event){.kind = EVENT_TOKEN, .offset = last + 1, .is_whole = true},
+                        (char[]){*separators, 'a'}, 2, __byway_context + 1);
   return token;
 }
 

@@ -104,6 +104,8 @@ NodeId __byway_index(uint64_t indexing, NodeId base, NodeId index, uint64_t inde
   if (offset != TRACE_NOWHERE || !(indexing & 1))
     __byway_record((Event){.kind = EVENT_POSITION, .node = index, .offset = offset, .a = scale},
                    context ^ indexing >> 32);
+  if (scale > 1 && offset == TRACE_NOWHERE)
+    __byway_slot_indexed(index, address, scale, indexing & 1, context);
   NodeId distance = __byway_apply_number(NODE_MUL, __byway_resize(index, 64, true), scale);
   return __byway_displace(base ? __byway_apply(NODE_ADD, 64, 0, base, distance) : distance,
                           address);

@@ -188,7 +188,7 @@ NodeId __byway_look_up(NodeId place, const void *address, unsigned size) {
   if (number == TRACE_NOWHERE)
     return NODE_NONE;
   NodeId entry = __byway_apply(NODE_TABLE, 8 * size, 0, byte, number);
-  if (entry && size <= 2 && tracer_node(place)->first < program.byte)
+  if (entry && size <= 2 && tracer_node(place)->first < program.byte && !__byway_is_hashed(address))
     __byway_record((Event){.kind = EVENT_STATE, .node = entry, .a = program.shape}, 0);
   return entry;
 }

@@ -69,6 +69,28 @@ typedef struct {
 /* Notes that two texts were compared, and found to differ at index `mismatch`. */
 void __byway_texts_differ(Comparison comparison, size_t mismatch, uint64_t context);
 
+/* keys.c */
+typedef struct {
+  const char *first;
+  size_t size, count; /* of one slot, and of slots */
+} Slots;
+
+/* Writes the keys of a hash table to `keys`, each ended by a NUL. Returns their size in all. */
+size_t __byway_keys_read(Slots slots, char *keys, size_t room);
+
+/* Finds the entry behind a slot that has stored the value of `hash`, and gives that its shadow. */
+void __byway_keys_mark_hash(const char *slot, size_t size, NodeId hash);
+
+/* lookups.c */
+/* Notes that the `size` bytes of the input at `offset` were looked up in a hash table, and
+ * returns whether they are one of its keys. */
+bool __byway_name_looked_up(uint32_t offset, uint32_t size, Slots slots, uint64_t context);
+/* Does so if the index `id`, which led to the `size` bytes at `address`, is a hash of a text. */
+void __byway_slot_indexed(NodeId id, const void *address, uint32_t size, bool holds_numbers,
+                          uint64_t context);
+/* Whether that was the last call's address, in a table that is too large for a machine's. */
+bool __byway_is_hashed(const void *address);
+
 /* models/input.c */
 void __byway_files_reset(void);
 

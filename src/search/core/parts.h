@@ -23,6 +23,7 @@
 #define MUTATORS(ROW)                                                                              \
   ROW(PART_BRANCH, branch, "branch", "solves for the other sides of a branch")                     \
   ROW(PART_TOKEN, token, "token", "puts in the text that the input was compared with")             \
+  ROW(PART_LOOKUP, lookup, "token", "puts in the keys of a table that a name was looked up in")    \
   ROW(PART_COMPARE, compare, "value", "solves a comparison inside a library function")             \
   ROW(PART_EXTREME, extreme, "value", "gives sizes and offsets extreme values")                    \
   ROW(PART_RELOCATE, relocate, "value", "moves data to where an offset can reach it")              \

@@ -11,6 +11,7 @@ typedef enum {
   FRAGMENT_TAIL = 1,   /* all that followed in a valid input: a way to finish */
   FRAGMENT_DETOUR = 2, /* all that followed in an input that reached a new point, which may go
                           differently after another beginning */
+  FRAGMENT_PATH = 3,   /* a name that leads to a table, a NUL, and a key of that table */
 } FragmentKind;
 
 typedef struct Fragments Fragments;

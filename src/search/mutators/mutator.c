@@ -36,6 +36,8 @@ static uint64_t question_of(const Trace *trace, const Sites *sites, const Event 
     return hash_mix(mutator_key(event), hash_bytes(trace_text(trace, event), event->b));
   case EVENT_OPERANDS:
     return hash_mix(hash_mix(event->site, event->a), event->b);
+  case EVENT_LOOKUP:
+    return hash_mix(hash_mix(event->context, event->site + event->a), event->offset % KEY_NAMES);
   case EVENT_POSITION:
     return hash_mix(mutator_key(event), event->offset == TRACE_NOWHERE);
   default:
@@ -77,6 +79,8 @@ static void draw_events(Mutation *mutation, size_t first) {
 
 static bool is_at_front(const Mutation *mutation, const Event *event) {
   uint32_t focus = mutation->entry->origin.focus, reach = event_reach(mutation->trace, event);
+  if (event->kind == EVENT_LOOKUP)
+    return event->offset <= focus && reach >= focus;
   if (event->kind != EVENT_TOKEN)
     return reach == focus + 1;
   return event->offset <= focus && (event->is_whole ? reach : event->offset + 1) >= focus;
