@@ -27,9 +27,9 @@ static bool claim(const char *claims, uint32_t index, uint32_t id) {
   return is_own;
 }
 
-static uint32_t claim_from(const char *folder, uint32_t first, uint32_t id) {
+static uint32_t claim_from(const char *folder, uint32_t first, uint32_t count, uint32_t id) {
   char *claims = text_format("%s/.array-%u", folder, number_of("SLURM_ARRAY_JOB_ID"));
-  uint32_t count = slurm_task_count(), tried = 0;
+  uint32_t tried = 0;
   mkdir(claims, 0777);
   while (tried < count && !claim(claims, (first + tried) % count, id))
     tried++;
@@ -39,11 +39,12 @@ static uint32_t claim_from(const char *folder, uint32_t first, uint32_t id) {
 
 uint32_t slurm_task_index(const char *folder) {
   uint32_t id = number_of("SLURM_ARRAY_TASK_ID"), least = number_of("SLURM_ARRAY_TASK_MIN");
-  uint32_t greatest = number_of("SLURM_ARRAY_TASK_MAX"), count = slurm_task_count();
+  uint32_t greatest = number_of("SLURM_ARRAY_TASK_MAX"), count = MAX(slurm_task_count(), 1);
   uint32_t step = MAX(number_of("SLURM_ARRAY_TASK_STEP"), 1);
   if (greatest <= least || greatest - least == (uint64_t)(count - 1) * step)
     return (id - least) / step % count;
   /* Evenly spaced ids each get their first choice. */
-  return claim_from(
-      folder, (uint32_t)((uint64_t)(id - least) * (count - 1) / (greatest - least)) % count, id);
+  return claim_from(folder,
+                    (uint32_t)((uint64_t)(id - least) * (count - 1) / (greatest - least)) % count,
+                    count, id);
 }

@@ -13,7 +13,8 @@ void words_read_source(const char *file, char *text, Words *code, Words *directi
   for (Token token = token_begin(text, strlen(text)); token_next(&token);) {
     bool follows_space = seen < token.start;
     for (bool is_continued = false, in_comment = false; seen < token.start; seen++) {
-      in_comment = seen[0] == '/' && seen[1] == '*' ? true : in_comment && strncmp(seen, "*/", 2);
+      in_comment =
+          seen[0] == '/' && seen[1] == '*' ? true : in_comment && strncmp(seen, "*/", 2) != 0;
       if (*seen == '\n') {
         line++;
         line_start = seen + 1;

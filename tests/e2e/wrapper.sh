@@ -178,7 +178,8 @@ test_sanitizers_and_coverage_do_not_carry_over() {
     main.c check.c -o tool
   expect_tool ./tool
   nm "$(jq -r '.variants[0]' stdout)" >symbols
-  expect_status 1 grep -E 'san_|gcov|_chk' symbols
+  # The weak ones are byway's own, and watch for the end of the input in libraries that it links.
+  expect_status 1 grep -E ' [^wW ] .*(san_|gcov|_chk)' symbols
 }
 
 test_flags_that_change_meaning_do() {

@@ -193,8 +193,8 @@ TEST(the_rarer_and_the_cheaper_input_have_their_turns_first) {
                               {GAIN_SLIGHT, 2, 100},
                               {GAIN_SLIGHT, 2, 10000}};
   Bytes input = {0};
-  for (uint8_t i = 0; i < COUNT_OF(promises); i++)
-    journal_queue(journal, &(Bytes){&i, 1, 1}, promises[i]);
+  for (size_t i = 0; i < COUNT_OF(promises); i++)
+    journal_queue(journal, &(Bytes){&(uint8_t){(uint8_t)i}, 1, 1}, promises[i]);
   for (size_t i = 0; i < 3; i++) {
     assert_true(journal_next(journal, &(Random){i}, &input));
     assert_int_equal(input.items[0], i);

@@ -193,7 +193,7 @@ static bool force_roots(Flood *flood, RootKind kind) {
     answer.may = is_root && (kind != ROOT_PASSED_BY_HARNESS || answer.is_from_harness);
     vec_push(&answers, answer);
   }
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < answers.count; i++) {
     Shut shut = flood->shut.items[i];
     if (answers.items[i].may) {
       open_outcome(flood, shut.outcome, &answers.items[i], true);

@@ -13,7 +13,7 @@ static Values *list_at(Dataflow *flow, Map *map, LLVMValueRef owner) {
 
 static Values list_of(const Dataflow *flow, const Map *map, LLVMValueRef owner) {
   uint32_t number = map_get(map, map_pointer_key(owner));
-  return number ? flow->lists.items[number - 1] : (Values){0};
+  return number && flow->lists.items ? flow->lists.items[number - 1] : (Values){0};
 }
 
 Values dataflow_callers(const Dataflow *flow, LLVMValueRef function) {

@@ -4,6 +4,8 @@
 #include "base/hash.h"
 #include "base/map.h"
 
+#include <assert.h>
+
 static const Want anything = {.mask = UINT64_MAX, .span = UINT64_MAX, .width = 64};
 
 /* 0 for a type that is not followed. */
@@ -130,8 +132,9 @@ Demand demand_peel(Demand demand) {
 }
 
 static uint64_t case_value(const Site *site, uint32_t index) {
-  return (uint64_t)node_signed(site->cases[index - 1],
-                               width_of(LLVMGetOperand(site->terminator, 0)));
+  unsigned width = width_of(LLVMGetOperand(site->terminator, 0));
+  assert(width);
+  return (uint64_t)node_signed(site->cases[index - 1], width);
 }
 
 Demand demand_of_outcome(const Site *site, uint32_t index) {

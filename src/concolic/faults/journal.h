@@ -44,7 +44,7 @@ void journal_queue(Journal *journal, const Bytes *input, Promise promise);
 bool journal_next(Journal *journal, Random *random, Bytes *input);
 
 /* Keeps the shortest stretch of input that leads to each release. */
-void journal_add_release(Journal *journal, const CheckRecord *release, const uint8_t *bytes,
+void journal_add_release(Journal *journal, const CheckRecord *check, const uint8_t *bytes,
                          size_t size);
 
 /* Gives one for blocks of that origin, and returns its key; 0 if there is none. */

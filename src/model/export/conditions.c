@@ -136,8 +136,8 @@ static Citation cite(const Reading *reading, const Word *word) {
   return (Citation){word->file, word->line, speller_line(reading->speller, word->file, word->line)};
 }
 
-Condition wording_locate(Wording *wording, uint32_t number) {
-  const Site *site = &wording->model->sites->sites.items[number];
+Condition wording_locate(Wording *wording, uint32_t site_number) {
+  const Site *site = &wording->model->sites->sites.items[site_number];
   const Reading *reading = reading_of(wording, site->file);
   Stretch atom = reading ? find_atom(reading, site) : (Stretch){0};
   if (!atom.begin)

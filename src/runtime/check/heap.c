@@ -5,7 +5,6 @@
  * an allocator of its own keeps that. */
 #include "runtime/check/checks.h"
 
-#include <malloc.h>
 #include <string.h>
 
 enum { FILL_BYTE = 0xbe, FILL_LIMIT = 4096, QUARANTINE_LIMIT = 32 << 20 };
@@ -34,9 +33,8 @@ void __byway_heap_call(uint64_t operation, uint64_t count, uint64_t size, NodeId
                        NodeId size_node) {
   Checks *checks = &__byway_checks;
   checks->operation = operation;
-  count_node = checks_node(count_node, count);
   size_node = checks_node(size_node, size);
-  if (RUNTIME_TRACES && count_node && size_node)
+  if (RUNTIME_TRACES && (count_node = checks_node(count_node, count)) && size_node)
     size_node = __byway_apply(NODE_MUL, 64, 0, count_node, size_node);
   else if (RUNTIME_TRACES)
     size_node = __byway_apply_number(NODE_MUL, count_node | size_node, count_node ? size : count);

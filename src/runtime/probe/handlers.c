@@ -3,29 +3,28 @@
  * functions hold. */
 #include "runtime/guest/guest.h"
 
-__attribute__((weak)) int sigaction(int number, const struct sigaction *action,
-                                    struct sigaction *old) {
-  struct sigaction *kept = __byway_faults_action(number);
+__attribute__((weak)) int sigaction(int sig, const struct sigaction *act, struct sigaction *oact) {
+  struct sigaction *kept = __byway_faults_action(sig);
   if (!kept)
-    return __sigaction(number, action, old);
+    return __sigaction(sig, act, oact);
   struct sigaction before = *kept;
-  if (action)
-    *kept = *action;
-  if (old)
-    *old = before;
+  if (act)
+    *kept = *act;
+  if (oact)
+    *oact = before;
   return 0;
 }
 
-static sighandler_t install(int number, sighandler_t handler, unsigned flags) {
-  struct sigaction old, action = {.sa_handler = handler, .sa_flags = (int)flags};
-  return sigaction(number, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
+static sighandler_t install(int sig, sighandler_t handler, unsigned flags) {
+  struct sigaction oact, act = {.sa_handler = handler, .sa_flags = (int)flags};
+  return sigaction(sig, &act, &oact) == 0 ? oact.sa_handler : SIG_ERR;
 }
 
-__attribute__((weak)) sighandler_t signal(int number, sighandler_t handler) {
-  return install(number, handler, SA_RESTART);
+__attribute__((weak)) sighandler_t signal(int sig, sighandler_t handler) {
+  return install(sig, handler, SA_RESTART);
 }
 
 /* What `signal` stands for under -std=c11 and its like. */
-__attribute__((weak)) sighandler_t __sysv_signal(int number, sighandler_t handler) {
-  return install(number, handler, SA_RESETHAND | SA_NODEFER);
+__attribute__((weak)) sighandler_t __sysv_signal(int sig, sighandler_t handler) {
+  return install(sig, handler, SA_RESETHAND | SA_NODEFER);
 }

@@ -18,7 +18,7 @@ void open_labels_wake(Runner *runner) {
   uint8_t *visits = executor_channel(runner->tracer)->trace.watched;
   if (!runner->open_labels.items && has_labels(runner->setting))
     list_all(runner);
-  for (size_t i = runner->open_labels.count; i--;) {
+  for (size_t i = runner->open_labels.count; runner->open_labels.items && i--;) {
     OpenLabel *label = &runner->open_labels.items[i];
     uint8_t *left = &visits[label->site % WATCH_LIMIT];
     if (frontier_is_covered(&runner->frontier, label->outcome)) {
