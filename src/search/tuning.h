@@ -16,6 +16,8 @@ enum {
   DOUBT_LIMIT = 3,                /* tries at a point that fresh processes do not confirm */
   RERUN_TOLERANCE = 4,   /* one rerun of `main` in so many may differ: lazy set-up is harmless */
   UNMODELLED_LIMIT = 32, /* names in a summary */
+  HANGS_PUT_OFF_LIMIT =
+      32, /* slow inputs that wait for their share of the time: ten minutes of it */
   CRASH_TRIES_PER_PLACE = 4,   /* a crash that needed earlier runs may later come by itself */
   LEAD_BYTES_LIMIT = 64 << 20, /* kept for an owner who has fallen behind in taking them */
 };
@@ -24,6 +26,7 @@ static const double REPEATABLE_LIMIT_SHARE = 0.05; /* of -t: few runs come near 
 static const double VISIT_LEAST_SECONDS = 0.25;    /* enough for all candidates of a usual trace */
 static const double VISIT_RUNS = 2000;             /* likewise for a slow program */
 static const double HANG_SHARE = 0.05; /* of the time, for confirming hangs: each takes all of -t */
+static const double HANG_SHARE_WHEN_DRAINED = 0.2; /* then the search has less to lose */
 static const double FINISH_SECONDS = 0.08, FINISH_SECONDS_PER_SEED = 6e-5; /* as measured */
 
 /* A program of several passes: visits keep to the first while it shows so much of what is found. */

@@ -59,7 +59,9 @@ test_helpers_smashed_stacks_and_null_calls() {
 
 test_loops_that_share_an_inlined_helper() {
   give '#rem' '"str'
-  byway seeds --runs 1 -t 100 -i in -o a -- "$wrong/hangs.c" @@
+  start byway seeds --time 1h -t 100 -o a -- "$wrong/hangs.c" @@ # finds both at once
+  await has_files 2 'a/hangs/*'
+  finish 0
   judge 0 -t 100 -i in -o b -- "$wrong/hangs.c" @@
   for out in a b; do
     expect_json $out/run.json '[.hangs[].cause] | sort == ["hang in skip_comment", "hang in skip_string"]'

@@ -13,6 +13,7 @@ struct Suspects {
   Map tries;                     /* by the key of a place where runs failed */
   Map crash_outcomes;            /* those that confirmed crashes take */
   InputList unstored;            /* for suspects_take */
+  InputList put_off;             /* slow ones that there was no time for yet, the oldest first */
 };
 
 Suspects *suspects_new(const Setting *setting) {
@@ -27,6 +28,7 @@ void suspects_free(Suspects *suspects) {
     return;
   map_free(&suspects->tries);
   input_list_free(&suspects->unstored);
+  input_list_free(&suspects->put_off);
   map_free(&suspects->crash_outcomes);
   pthread_mutex_destroy(&suspects->lock);
   free(suspects);
@@ -97,14 +99,36 @@ static bool has_time_for_hang(const Runner *runner) {
   const SearchOptions *options = &runner->setting->options;
   const Control *control = &runner->shared->control;
   double allowance = 1e-3 * (double)options->launch->limits.timeout_ms;
-  return !control->halt && (options->repeatable ||
-                            runner->hang_work <= allowance + HANG_SHARE * control_seconds(control));
+  double share = control->is_drained ? HANG_SHARE_WHEN_DRAINED : HANG_SHARE;
+  return !control->halt &&
+         (options->repeatable || runner->hang_work <= allowance + share * control_seconds(control));
+}
+
+/* What it reached is new only once, so a hang that was dropped now would never be looked at. */
+static void put_off(Suspects *suspects, const Bytes *input) {
+  pthread_mutex_lock(&suspects->lock);
+  if (suspects->put_off.count < HANGS_PUT_OFF_LIMIT)
+    input_list_add(&suspects->put_off, input->items, input->count);
+  pthread_mutex_unlock(&suspects->lock);
+}
+
+static void take_up_put_off(Runner *runner) {
+  Suspects *suspects = runner->shared->suspects;
+  InputList *waiting = &suspects->put_off;
+  pthread_mutex_lock(&suspects->lock);
+  if (waiting->count && has_time_for_hang(runner)) {
+    vec_push(&runner->suspects, (Suspect){.input = waiting->items[0], .is_slow = true});
+    memmove(waiting->items, waiting->items + 1, --waiting->count * sizeof *waiting->items);
+  }
+  pthread_mutex_unlock(&suspects->lock);
 }
 
 /* Returns whether the suspect was only slow. */
 static bool examine(Runner *runner, Suspect *suspect) {
-  if (suspect->is_slow && !has_time_for_hang(runner))
+  if (suspect->is_slow && !has_time_for_hang(runner)) {
+    put_off(runner->shared->suspects, &suspect->input);
     return false;
+  }
   CrashStore *store = runner->setting->options.crashes;
   Control *control = &runner->shared->control;
   tracing_repair(runner, &suspect->input);
@@ -120,6 +144,7 @@ static bool examine(Runner *runner, Suspect *suspect) {
 }
 
 bool suspects_settle(Runner *runner, Bytes *slow) {
+  take_up_put_off(runner);
   while (runner->suspects.count) {
     Suspect suspect = vec_pop(&runner->suspects);
     if (examine(runner, &suspect)) {
