@@ -207,9 +207,23 @@ static bool link_trial(const FuzzerTools *tools, Error *error) {
   return ok;
 }
 
+/* A trial takes a fifth of a second, which every campaign would spend before it starts. */
+static bool link_trial_once(const FuzzerTools *tools, Error *error) {
+  Cache *cache = tools->is_tuned ? NULL : cache_open(NULL, &(Error){0});
+  uint64_t key = hash_add_text(hash_mix(tools->key, tools->runtime_key), "trial");
+  bool is_tried = cache && cache_find(cache, key, CACHE_DATA, NULL);
+  bool ok = is_tried || link_trial(tools, error);
+  Bytes nothing = {0};
+  if (cache && ok && !is_tried)
+    cache_store(cache, key, CACHE_DATA, &nothing, &(Error){0});
+  vec_free(&nothing);
+  cache_close(cache);
+  return ok;
+}
+
 bool fuzzer_check_tools(const FuzzerBuild *build, Error *error) {
   FuzzerTools tools;
-  bool ok = fuzzer_tools_find(&tools, build, true, error) && link_trial(&tools, error);
+  bool ok = fuzzer_tools_find(&tools, build, true, error) && link_trial_once(&tools, error);
   fuzzer_tools_free(&tools);
   return ok;
 }
