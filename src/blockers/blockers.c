@@ -27,18 +27,29 @@ static int compare_blockers(const void *first, const void *second) {
   return (a->side > b->side) - (a->side < b->side);
 }
 
-/* Equal for sides that want the same of the same field, as the uses of one macro do; or 0. */
+/* A hash of how a value is made from the nearest fields, whichever structs those are in. */
+static uint64_t hash_shape(LLVMValueRef value, unsigned depth, bool *has_field) {
+  enum { DEPTH_LIMIT = 6 };
+  if (address_is_field(value)) {
+    *has_field = true;
+    return hash_mix(map_pointer_key(LLVMGetGEPSourceElementType(value)),
+                    map_pointer_key(LLVMGetOperand(value, 2)));
+  }
+  if (!LLVMIsAInstruction(value) || LLVMIsAPHINode(value) || depth == DEPTH_LIMIT)
+    return LLVMIsConstant(value) ? map_pointer_key(value) : 0;
+  uint64_t hash = LLVMGetInstructionOpcode(value);
+  for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++)
+    hash = hash_mix(hash, hash_shape(LLVMGetOperand(value, i), depth + 1, has_field));
+  return hash;
+}
+
+/* Equal for sides that want the same of the same fields, as the uses of one macro do; or 0. */
 static uint64_t test_key(const Dataflow *flow, uint32_t side) {
   const Site *site = dataflow_site_of(flow, side);
   Demand demand = demand_of_outcome(site, side - site->first_outcome);
-  for (LLVMValueRef value = demand.value;
-       LLVMIsALoadInst(value) || LLVMIsAGetElementPtrInst(value) || LLVMIsAICmpInst(value);
-       value = LLVMGetOperand(value, 0)) {
-    const Cell *cell = LLVMIsALoadInst(value) ? cells_find_escaping(&flow->cells, value) : NULL;
-    if (cell)
-      return hash_mix(map_pointer_key(cell), want_hash(demand.want));
-  }
-  return 0;
+  bool has_field = false;
+  uint64_t shape = hash_shape(demand.value, 0, &has_field);
+  return has_field ? hash_mix(shape, want_hash(demand.want)) : 0;
 }
 
 /* Blockers with as much behind them are mostly ways into the same code if they are in one function,
@@ -92,12 +103,13 @@ static void put_awaited_first(Blockers *blockers) {
 }
 
 /* The count of what is behind a blocker stops at what is covered. For one that the input decides,
- * it also stops at what the input cannot open. */
+ * it also stops at what the input cannot open, and at what a pointer leads to without it. */
 static uint8_t *covered_or_shut(const Openings *openings) {
   uint8_t *outcomes = coverage_covered_outcomes(openings->coverage);
   vec_each (site, &openings->coverage->sites->sites) {
     Opening opening = openings_of_code(openings, site->terminator);
-    if (!opening.order || opening.control != CONTROL_INPUT)
+    if (!opening.order || opening.control != CONTROL_INPUT ||
+        (opening.order != ORDER_RAN && opening.gate == SITES_NONE))
       memset(outcomes + site->first_outcome, true, site->outcome_count);
   }
   return outcomes;

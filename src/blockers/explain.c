@@ -1,11 +1,16 @@
 /* Attacks the first blockers, and gives each the reason that the attack and the code show. */
 #include "blockers/blockers.h"
 
+#include "blockers/diagnosis/diagnosis.h"
+
 static bool attack_first(const Coverage *coverage, Blockers *blockers, size_t count, Error *error) {
   Aimed *aims = memory_new(count, sizeof *aims);
   for (size_t i = 0; i < count; i++) {
     Blocker *blocker = &blockers->items[i];
+    diagnosis_seek_state(blockers->diagnosis, blocker->side);
+    LLVMValueRef source = blockers->diagnosis->grounds[blocker->side].sources.items[0];
     aims[i] = (Aimed){blocker->side, blocker->waits_on,
+                      source ? points_line_of(&coverage->points, source) : POINTS_NONE,
                       blocker->suspected && blocker->suspected->is_beyond_input, &blocker->attack};
   }
   bool ok = attack_all(coverage, aims, count, error);

@@ -152,6 +152,14 @@ static void print_covered(const json_t *lines, FILE *stream) {
     fputc('\n', stream);
 }
 
+static void print_remark(const char *text, FILE *stream) {
+  if (!*text)
+    return;
+  fprintf(stream, "%9s   ", "");
+  word_print(stream, text);
+  fputc('\n', stream);
+}
+
 static void print_blocker(const json_t *blocker, FILE *stream) {
   fprintf(stream, "%9s   ", "");
   if (json_is_null(blocker)) {
@@ -160,13 +168,13 @@ static void print_blocker(const json_t *blocker, FILE *stream) {
   }
   fputs("blocked at ", stream);
   word_print_place(stream, blocker);
-  fputs(", where this never holds: ", stream);
+  fputs(": `", stream);
+  word_print(stream, string_at(blocker, "condition"));
+  fputs("` is never ", stream);
   word_print(stream, string_at(blocker, "never"));
-  if (*string_at(blocker, "explanation")) {
-    fprintf(stream, "\n%9s   ", "");
-    word_print(stream, string_at(blocker, "explanation"));
-  }
   fputc('\n', stream);
+  print_remark(string_at(blocker, "explanation"), stream);
+  print_remark(string_at(blocker, "remedy"), stream);
 }
 
 /* Lines behind one blocker are listed together, and the blocker after them. */

@@ -64,7 +64,8 @@ static bool is_operand(const Range *range) {
   if (is_sign(range, before, "(") && is_sign(range, after, ")") && !is_keyword(range, before - 1))
     return is_operand(&(Range){range->all, range->first - 1, range->last + 1});
   bool follows_operator = is_sign(range, before, "<>+-*/%&|^~") && !ends_atom(range, before);
-  return follows_operator || is_pair(range, before - 1, "=!<>", "=") ||
+  bool follows_cast = is_pair(range, before - 1, "*", ")");
+  return follows_operator || follows_cast || is_pair(range, before - 1, "=!<>", "=") ||
          !(ends_atom(range, after) || is_sign(range, after, ")"));
 }
 

@@ -43,6 +43,19 @@ test_each_blocker_has_its_reason() {
     $solved - [.[1] | .blockers[], .other_blockers[] | .outcome] == $solved' report after
 }
 
+test_what_no_search_lifts() {
+  local source=$programs/states.c reason
+  explain ab "$source"
+  for reason in capacity unset state environment unknown; do
+    expect_at "$source" $reason ".reason == \"$reason\""
+  done
+  expect_at "$source" unset '.never == "null" and (.evidence[0].text | startswith("main() gives"))'
+  expect_at "$source" state '[.evidence[].text] == ["quote() makes such a value for every input"]'
+  expect_at "$source" 'contradicted by a test' \
+    '.reason == "contradicted" and .evidence[0].text == "by then `bytes[0] > bytes[1]` is false"'
+  expect_at "$source" 'contradicted by its range' '.reason == "contradicted" and .evidence == []'
+}
+
 test_what_only_the_outside_changes() {
   local source=$programs/outside.c
   explain a "$source" @@
@@ -53,6 +66,12 @@ test_what_only_the_outside_changes() {
   expect_at "$source" file '.reason == "environment" and .needs == "/nonexistent/toolrc"'
   expect_at "$source" 'failing call' '.reason == "environment" and .external == "fopen"'
   expect_at "$source" 'either way' '.reason == "solvable"'
+}
+
+test_an_option_whose_way_joins_another() {
+  explain a "$root/tests/cases/wrong/option-blocker.c" @@
+  expect_json report '[.blockers[] | select(.condition == "hex") | .needs, .set_at.line] == ["-x", 11]'
+  expect_json report 'all(.blockers[]; .command == null and (.reason | IN("option", "environment")))'
 }
 
 test_proofs_and_allocations_are_set_aside() {

@@ -117,6 +117,20 @@ static uint64_t affordable_runs(Attacker *attacker, const InputList *inputs) {
   return STEPS_PER_BLOCKER / (STEPS_PER_START + recording.step_count);
 }
 
+/* An input that sets the state, alone and just before one that tests it. */
+static void add_meetings(const Coverage *coverage, uint32_t setter, AimTask *task) {
+  Hits hits = hits_get(&coverage->point_hits, setter, CORPUS_ALL);
+  size_t count = task->starts.count;
+  if (hits.count)
+    add_input(coverage, hits.first, &task->starts);
+  for (size_t i = 0; i < count && task->starts.count > count; i++) {
+    Bytes both = {0};
+    vec_append(&both, vec_last(&task->starts).items, vec_last(&task->starts).count);
+    vec_append(&both, task->starts.items[i].items, task->starts.items[i].count);
+    vec_push(&task->guesses, both);
+  }
+}
+
 static AimTask plan_task(Attacker *attacker, const Aimed *aimed) {
   const Coverage *coverage = attacker->coverage;
   uint32_t numbers[CLOSEST_COUNT + SAMPLE_COUNT];
@@ -129,8 +143,9 @@ static AimTask plan_task(Attacker *attacker, const Aimed *aimed) {
       input_list_add(&task.starts, earlier->attack->solution.items,
                      earlier->attack->solution.count);
   const Attack *seen = aimed->attack;
-  bool is_doubtful = aimed->is_doubtful || (seen->visits && seen->barred_visits == seen->visits);
-  task.runs = affordable_runs(attacker, &task.starts) / (is_doubtful ? DOUBTFUL_SHARE : 1);
+  task.runs = affordable_runs(attacker, &task.starts) / (aimed->is_doubtful ? DOUBTFUL_SHARE : 1);
+  if (aimed->setter != POINTS_NONE && task.starts.count)
+    add_meetings(coverage, aimed->setter, &task);
   /* A test of bytes is for the solver. */
   for (size_t i = 0; (!seen->was_traced || seen->tests_length) && i < MIN(task.starts.count, 2U);
        i++)
@@ -191,8 +206,10 @@ static bool search_all(Attacker *attacker) {
   attacker->aim = aim_start(&options, &study, attacker->error);
   input_list_free(&study.starts);
   bool ok = attacker->aim;
-  if (ok)
+  if (ok) {
+    confirm(attacker, &(Bytes){0}); /* the search keeps no empty input */
     collect_solutions(attacker);
+  }
   for (const Aimed *aimed = attacker->aims; ok && aimed < attacker->aims + attacker->count; aimed++)
     ok = aimed->attack->is_solved || aim_at_side(attacker, aimed);
   aim_stop(attacker->aim);
@@ -209,9 +226,11 @@ static bool trace_all(const Coverage *coverage, const Aimed *aims, size_t count,
                     error))
     options.executable = paths.items[0];
   Executor *tracer = options.executable ? executor_start(options, error) : NULL;
+  Smt *smt = smt_new();
   bool ok = tracer;
   for (size_t i = 0; ok && i < count; i++)
-    ok = evidence_gather(coverage, tracer, aims[i].side, aims[i].attack, error);
+    ok = evidence_gather(coverage, tracer, smt, aims[i].side, aims[i].attack, error);
+  smt_free(smt);
   executor_stop(tracer);
   strings_free(&paths);
   return ok;

@@ -18,8 +18,8 @@ typedef struct {
   bool filled_trace;  /* a trace had no room left before the branch */
   Strings unmodelled; /* external functions that input went into, before the branch */
   uint32_t visits;    /* of the branch, that were looked at */
-  /* Of those, how many came after tests of the same byte that rule the side out; and one such
-   * outcome. */
+  /* If no bytes could have passed at any visit that tested bytes: how many those were, and the
+   * `test` that contradiction_find gave for the first. Otherwise 0. */
   uint32_t barred_visits, bar;
   /* If it wants a size to reach a limit that no input within --max-size can. Otherwise 0. */
   uint64_t size_limit, largest_size;
@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
   uint32_t side;
   uint32_t waits_on; /* a side whose solution is a good start; may be SITES_NONE */
+  uint32_t setter;   /* the point of a line that gives such a value; may be POINTS_NONE */
   bool is_doubtful;  /* the code says that no input can take it, so it gets a smaller share */
   Attack *attack;    /* zeroed; call attack_free after, whatever the result */
 } Aimed;

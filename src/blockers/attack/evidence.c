@@ -1,9 +1,9 @@
 #include "blockers/attack/evidence.h"
 
 #include "base/file.h"
+#include "blockers/attack/contradiction.h"
 #include "blockers/flow/want.h"
 #include "concolic/checksums.h"
-#include "expr/byte_set.h"
 #include "expr/cone.h"
 
 enum { CONE_LIMIT = 1 << 16, VISIT_LIMIT = 8 };
@@ -19,55 +19,22 @@ typedef struct {
   const Coverage *coverage;
   uint32_t side;
   Attack *attack;
+  Smt *smt;
   Trace trace;
   Cone cone;
   uint32_t size_visits; /* at which it compared something that may be a size */
+  bool has_free_visit;  /* at which nothing was found to rule the side out */
 } Examiner;
 
-/* The side that a site takes if its condition has that value. */
-static uint32_t side_at(const Coverage *coverage, const Site *site, uint64_t value) {
-  uint32_t index = !site->is_switch && !value;
-  for (uint32_t i = 1; site->is_switch && i < site->outcome_count; i++)
-    index = site->cases[i - 1] == value ? i : index;
-  return coverage->outcomes[site->first_outcome + index].side;
-}
-
-/* Keeps the values with which a branch on one byte goes to `side`. */
-static void keep_bytes(Examiner *examiner, const Event *event, uint32_t side, ByteSet *bytes) {
-  Cone *cone = &examiner->cone;
-  cone_clear(cone);
-  NodeId root = cone_add(cone, event->node, CONE_LIMIT);
-  for (unsigned byte = 0; root && cone->variables.count == 1 && byte <= UINT8_MAX; byte++) {
-    if (!byte_set_has(bytes, (uint8_t)byte))
-      continue;
-    cone_set(cone, cone->variables.items[0], byte);
-    if (side_at(examiner->coverage, coverage_site_of(examiner->coverage, side),
-                cone_value(cone, root)) != side)
-      byte_set_remove(bytes, (uint8_t)byte);
-  }
-}
-
-/* The last earlier outcome that, with those after it, leaves the visit's byte no value that takes
- * the side; or SITES_NONE. */
-static uint32_t find_bar(Examiner *examiner, const Event *visit) {
-  enum { LOOK_BACK = 400 };
-  const Trace *trace = &examiner->trace;
-  const Node *tested = trace_node(trace, visit->node);
-  ByteSet bytes = byte_set_full();
-  if (!node_is_of_one_byte(tested))
-    return SITES_NONE;
-  keep_bytes(examiner, visit, examiner->side, &bytes);
-  for (const Event *event = visit; event-- != trace->events.items && visit - event < LOOK_BACK;) {
-    const Node *node = event->kind == EVENT_BRANCH ? trace_node(trace, event->node) : NULL;
-    if (!node || !node_is_of_one_byte(node) || node->first != tested->first)
-      continue;
-    uint32_t taken = side_at(examiner->coverage,
-                             &examiner->coverage->sites->sites.items[event->site], node->value);
-    keep_bytes(examiner, event, taken, &bytes);
-    if (byte_set_is_empty(&bytes))
-      return taken;
-  }
-  return SITES_NONE;
+/* One visit that could have gone either way settles the matter. */
+static void look_for_contradiction(Examiner *examiner, const Event *visit) {
+  Attack *attack = examiner->attack;
+  if (examiner->has_free_visit)
+    return;
+  examiner->has_free_visit =
+      !contradiction_find(examiner->coverage, examiner->smt, &examiner->trace, visit,
+                          examiner->side, attack->barred_visits ? NULL : &attack->bar);
+  attack->barred_visits = examiner->has_free_visit ? 0 : attack->barred_visits + 1;
 }
 
 static bool is_of_length_alone(Cone *cone, NodeId node) {
@@ -95,10 +62,8 @@ static void examine_visit(Examiner *examiner, const Event *visit) {
     return;
   }
   const Node *condition = trace_node(trace, visit->node);
-  uint32_t bar = find_bar(examiner, visit);
   attack->was_traced = true;
-  attack->barred_visits += bar != SITES_NONE;
-  attack->bar = bar != SITES_NONE ? bar : attack->bar;
+  look_for_contradiction(examiner, visit);
   if (node_arity(condition->op) == 2 && is_of_length_alone(&examiner->cone, visit->node)) {
     attack->tests_length = true;
     note_size(examiner, trace_node(trace, condition->a)->value,
@@ -135,13 +100,13 @@ static uint64_t find_size_limit(const Examiner *examiner) {
              : 0;
 }
 
-bool evidence_gather(const Coverage *coverage, Executor *tracer, uint32_t side, Attack *attack,
-                     Error *error) {
+bool evidence_gather(const Coverage *coverage, Executor *tracer, Smt *smt, uint32_t side,
+                     Attack *attack, Error *error) {
   uint32_t inputs[CLOSEST_COUNT + SAMPLE_COUNT],
       site = coverage->sites->site_of_outcome.items[side];
   unsigned count = approach_inputs(&coverage->approaches[side], inputs);
   uint8_t *watched = &executor_channel(tracer)->trace.watched[site % WATCH_LIMIT];
-  Examiner examiner = {coverage, side, .attack = attack};
+  Examiner examiner = {coverage, side, attack, .smt = smt};
   Bytes input = {0};
   bool ok = true;
   *watched = true;

@@ -3,7 +3,8 @@
 
 #include "blockers/attack/attack.h"
 #include "run/trace.h"
+#include "solver/smt.h"
 
 /* Traces the inputs that came closest to the side, and notes in `attack` what they show. */
-bool evidence_gather(const Coverage *coverage, Executor *tracer, uint32_t side, Attack *attack,
-                     Error *error);
+bool evidence_gather(const Coverage *coverage, Executor *tracer, Smt *smt, uint32_t side,
+                     Attack *attack, Error *error);

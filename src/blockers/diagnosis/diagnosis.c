@@ -1,7 +1,5 @@
 #include "blockers/diagnosis/diagnosis.h"
 
-#include "blockers/diagnosis/inquiry.h"
-
 #include <math.h>
 
 /* An outcome of an open site, with the steps whose opening might open it. */
@@ -61,7 +59,7 @@ static void try_outcome(Flood *flood, uint32_t outcome) {
   if (grounds_of(flood, outcome)->is_refuted ||
       isinf(flood->coverage->outcomes[outcome].log2_probability))
     return;
-  Answer answer = inquiry_ask(flood->inquiry, outcome, flood->control, false);
+  Answer answer = inquiry_ask(flood->inquiry, outcome, flood->control, SCOPE_OPEN);
   if (answer.may) {
     open_outcome(flood, outcome, &answer,
                  flood->control != CONTROL_INPUT && answer.influence.control == flood->control);
@@ -155,7 +153,7 @@ static void open_first_sides(Flood *flood) {
   for (uint32_t outcome = 0; outcome < flood->coverage->points.first_function; outcome++) {
     if (!is_blocked(flood, outcome))
       continue;
-    if (inquiry_ask(flood->inquiry, outcome, CONTROL_INPUT, false).may)
+    if (inquiry_ask(flood->inquiry, outcome, CONTROL_INPUT, SCOPE_OPEN).may)
       vec_push(&ready, outcome);
     else
       vec_push(&flood->shut, (Shut){.outcome = outcome});
@@ -188,8 +186,8 @@ static bool force_roots(Flood *flood, RootKind kind) {
   Vec(Answer) answers = {0};
   vec_each (shut, &flood->shut) {
     bool is_root = kind != ROOT_SET_BY_NOTHING ||
-                   !inquiry_ask(flood->inquiry, shut->outcome, CONTROL_HARNESS, true).may;
-    Answer answer = inquiry_ask(flood->inquiry, shut->outcome, CONTROL_HARNESS, false);
+                   !inquiry_ask(flood->inquiry, shut->outcome, CONTROL_HARNESS, SCOPE_ALL).may;
+    Answer answer = inquiry_ask(flood->inquiry, shut->outcome, CONTROL_HARNESS, SCOPE_OPEN);
     answer.may = is_root && (kind != ROOT_PASSED_BY_HARNESS || answer.is_from_harness);
     vec_push(&answers, answer);
   }
@@ -217,8 +215,8 @@ Diagnosis *diagnosis_new(const Coverage *coverage) {
   Diagnosis *diagnosis = memory_new(1, sizeof *diagnosis);
   diagnosis->openings = openings_new(coverage);
   diagnosis->grounds = memory_new(coverage->points.first_function + 1, sizeof(Grounds));
-  Flood flood = {diagnosis, &diagnosis->openings, coverage, inquiry_new(&diagnosis->openings),
-                 .order = ORDER_RAN};
+  diagnosis->inquiry = inquiry_new(&diagnosis->openings);
+  Flood flood = {diagnosis, &diagnosis->openings, coverage, diagnosis->inquiry, .order = ORDER_RAN};
   refute_sides(&flood);
   open_first_sides(&flood);
   spread(&flood);
@@ -236,7 +234,6 @@ Diagnosis *diagnosis_new(const Coverage *coverage) {
   vec_free(&flood.shut);
   vec_free(&flood.blocks);
   vec_free(&flood.targets);
-  inquiry_free(flood.inquiry);
   return diagnosis;
 }
 
@@ -246,6 +243,7 @@ void diagnosis_free(Diagnosis *diagnosis) {
   for (uint32_t side = 0; side < diagnosis->openings.coverage->points.first_function; side++)
     vec_free(&diagnosis->grounds[side].premises);
   free(diagnosis->grounds);
+  inquiry_free(diagnosis->inquiry);
   openings_free(&diagnosis->openings);
   free(diagnosis);
 }
@@ -253,4 +251,18 @@ void diagnosis_free(Diagnosis *diagnosis) {
 uint32_t diagnosis_waits_on(const Diagnosis *diagnosis, uint32_t side) {
   const Handover *setter = &diagnosis->grounds[side].setter;
   return setter->giver ? openings_of_handover(&diagnosis->openings, setter).gate : SITES_NONE;
+}
+
+void diagnosis_seek_state(Diagnosis *diagnosis, uint32_t side) {
+  Grounds *grounds = &diagnosis->grounds[side];
+  if (diagnosis->openings.of_outcome[side].control != CONTROL_INPUT || grounds->setter.giver)
+    return;
+  Answer answer = inquiry_seek(diagnosis->inquiry, side, SCOPE_RAN);
+  grounds->sources = answer.sources;
+  grounds->fixer = answer.fixer;
+  if (answer.may || answer.has_gaps)
+    return;
+  grounds->needs_unset = answer.may_be_unset;
+  if (!grounds->needs_unset)
+    grounds->setter = inquiry_seek(diagnosis->inquiry, side, SCOPE_OPEN).setter;
 }

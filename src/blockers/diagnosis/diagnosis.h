@@ -6,7 +6,7 @@
  * first stage that opens it. This runs nothing. */
 #pragma once
 
-#include "blockers/diagnosis/openings.h"
+#include "blockers/diagnosis/inquiry.h"
 #include "blockers/proof/proof.h"
 
 typedef struct {
@@ -17,11 +17,16 @@ typedef struct {
   Handover setter;     /* gives it the value, and has never run; no giver if it needs none */
   LLVMValueRef fixer;  /* gives it the constant that keeps it shut; may be NULL */
   bool is_from_harness;
+
+  /* From diagnosis_seek_state. */
+  ValueSources sources; /* that have run */
+  bool needs_unset;     /* only what a variable or a field begins with would do */
 } Grounds;
 
 typedef struct Diagnosis {
   Openings openings;
   Grounds *grounds; /* by side */
+  Inquiry *inquiry;
 } Diagnosis;
 
 Diagnosis *diagnosis_new(const Coverage *coverage);
@@ -29,3 +34,7 @@ void diagnosis_free(Diagnosis *diagnosis);
 
 /* The blocker behind which lies the code that would give a side its value, or SITES_NONE. */
 uint32_t diagnosis_waits_on(const Diagnosis *diagnosis, uint32_t side);
+
+/* For a side that is left to the input, finds where the value that it wants is made. That may give
+ * it a setter. It takes too long to do for all sides. */
+void diagnosis_seek_state(Diagnosis *diagnosis, uint32_t side);

@@ -1,7 +1,6 @@
 #include "blockers/diagnosis/inquiry.h"
 
 #include "base/hash.h"
-#include "blockers/diagnosis/view.h"
 
 /* An inquiry that grows beyond this answers yes. */
 enum { QUESTION_LIMIT = 6000 };
@@ -22,6 +21,7 @@ struct Inquiry {
   /* Of the inquiry at hand. */
   Control control;
   bool was_observed;
+  bool seeks; /* for inquiry_seek */
   Answer answer;
   Vec(Question) questions; /* any yes answers the first */
   Map asked;
@@ -102,8 +102,18 @@ static bool ask_of_bits(Inquiry *inquiry, Question question) {
   return true;
 }
 
+/* Where ways join, the code is put down to whichever of them was opened first. That need not be the
+ * one that brings the value, so a step on that way says more, as in `if (o == 'x') hex = 1;`. */
+static bool says_more(const Inquiry *inquiry, const Handover *step, const Handover *latest) {
+  Opening new = openings_of_handover(inquiry->openings, step);
+  Opening old = openings_of_handover(inquiry->openings, latest);
+  bool is_join = LLVMIsABranchInst(latest->giver) && latest->outcome == SITES_NONE;
+  return new.order > ORDER_RAN &&
+         (new.order >= old.order || (is_join && new.control == old.control));
+}
+
 static void note_step(const Inquiry *inquiry, Question *question, const Handover *step) {
-  if (order_of(inquiry, step) >= MAX(order_of(inquiry, &question->latest), ORDER_RAN + 1U))
+  if (says_more(inquiry, step, &question->latest))
     question->latest = *step;
   question->last = *step;
 }
@@ -125,6 +135,11 @@ static void ask_of_handover(Inquiry *inquiry, Question question, const Handover 
 
 /* Whether the cell may hold what no store put there. */
 static bool may_hold_anything(Inquiry *inquiry, Question *question, const Cell *cell) {
+  if (inquiry->seeks) {
+    inquiry->answer.may_be_unset |= cell->holder && want_accepts(question->demand.want, 0);
+    inquiry->answer.has_gaps |= !cell->stores.count || cell->escapes.count;
+    return false;
+  }
   if (want_accepts(question->demand.want, 0) && view_may_be_unset(&inquiry->view, cell))
     return true;
   Handover first = {.outcome = SITES_NONE};
@@ -157,12 +172,22 @@ static bool may_store_into(Inquiry *inquiry, Question *question, const Handover 
   return !is_known || first;
 }
 
+/* Structs that begin alike share a cell in case a tag is read through a cast. That one of them is
+ * cleared is no lead for the other. */
+static bool clears_other_struct(LLVMValueRef load, const Handover *store) {
+  if (!LLVMIsALoadInst(load) || !LLVMIsAStoreInst(store->giver) || !LLVMIsNull(store->value))
+    return false;
+  LLVMValueRef read = LLVMGetOperand(load, 0), written = LLVMGetOperand(store->giver, 1);
+  return address_is_field(read) && address_is_field(written) &&
+         LLVMGetGEPSourceElementType(read) != LLVMGetGEPSourceElementType(written);
+}
+
 static bool ask_of_handovers(Inquiry *inquiry, Question *question) {
   const Dataflow *flow = inquiry->openings->flow;
   LLVMValueRef value = question->demand.value;
-  Cell *cell = LLVMIsALoadInst(value) && !dataflow_store_before(value)
-                   ? cells_find_escaping(&flow->cells, value)
-                   : NULL;
+  Cell *cell = NULL;
+  if (LLVMIsALoadInst(value) && !dataflow_store_before(value))
+    cell = (inquiry->seeks ? cells_find_named : cells_find_escaping)(&flow->cells, value);
   inquiry->handovers.count = 0;
   if (cell) {
     vec_push(&inquiry->view.cells, cell);
@@ -176,6 +201,8 @@ static bool ask_of_handovers(Inquiry *inquiry, Question *question) {
                        view_objects(&inquiry->view, LLVMGetOperand(value, 0), &objects);
   vec_each (handover, &inquiry->handovers) {
     Question next = *question;
+    if (inquiry->seeks && clears_other_struct(value, handover))
+      continue;
     if (!knows_objects || !handover->giver || may_store_into(inquiry, &next, handover, &objects))
       ask_of_handover(inquiry, next, handover);
   }
@@ -195,6 +222,21 @@ static void note_fixer(Inquiry *inquiry, const Question *question) {
     answer->fixer = giver;
 }
 
+/* Returns whether that is enough. A setter comes with the first; what has run is worth listing. */
+static bool note_source(Inquiry *inquiry, const Question *question) {
+  ValueSources *sources = &inquiry->answer.sources;
+  LLVMValueRef giver = question->last.giver;
+  if (!giver) {
+    inquiry->answer.may_be_unset = true;
+    return false;
+  }
+  for (unsigned i = 0; i < sources->count; i++)
+    if (dataflow_function_of(sources->items[i]) == dataflow_function_of(giver))
+      return false;
+  sources->items[sources->count++] = giver;
+  return sources->count == SOURCE_LIMIT || inquiry->view.scope != SCOPE_RAN;
+}
+
 /* Whether the answer to this very question is yes. */
 static bool may_hold(Inquiry *inquiry, Question question) {
   const Openings *openings = inquiry->openings;
@@ -205,7 +247,7 @@ static bool may_hold(Inquiry *inquiry, Question question) {
     if (!want_accepts(want, number))
       note_fixer(inquiry, &question);
     inquiry->answer.setter = question.latest;
-    return want_accepts(want, number);
+    return want_accepts(want, number) && (!inquiry->seeks || note_source(inquiry, &question));
   }
   if (LLVMIsUndef(value) || (address_is_computed(value) && !want.span && !want.low))
     return false; /* an element's address is not null */
@@ -216,6 +258,10 @@ static bool may_hold(Inquiry *inquiry, Question question) {
   Influence influence =
       outside_influence(openings->flow, question.demand,
                         openings->coverage->options.launch->delivery == DELIVERY_ARGUMENT);
+  if (inquiry->seeks) {
+    inquiry->answer.has_gaps |= influence.control == CONTROL_INPUT;
+    return false;
+  }
   /* Where no run has looked at it yet, what comes from outside may be right as it is. */
   bool is_untried =
       influence.control != CONTROL_ALLOCATION && (!inquiry->was_observed || question.latest.giver);
@@ -226,13 +272,13 @@ static bool may_hold(Inquiry *inquiry, Question question) {
   return true;
 }
 
-Answer inquiry_ask(Inquiry *inquiry, uint32_t outcome, Control control, bool opens_all) {
+Answer inquiry_ask(Inquiry *inquiry, uint32_t outcome, Control control, Scope scope) {
   const Site *site = dataflow_site_of(inquiry->openings->flow, outcome);
   Answer *answer = &inquiry->answer;
   *answer = (Answer){.setter.outcome = SITES_NONE};
   inquiry->view.shut.count = inquiry->questions.count = inquiry->view.cells.count = 0;
   inquiry->control = control;
-  inquiry->view.opens_all = opens_all;
+  inquiry->view.scope = scope;
   inquiry->was_observed = openings_comes_to(inquiry->openings, outcome);
   if (inquiry->asked.capacity > 256) /* clearing it for each small inquiry would take longest */
     map_free(&inquiry->asked);
@@ -249,12 +295,21 @@ Answer inquiry_ask(Inquiry *inquiry, uint32_t outcome, Control control, bool ope
   return *answer;
 }
 
+Answer inquiry_seek(Inquiry *inquiry, uint32_t outcome, Scope scope) {
+  inquiry->seeks = true;
+  Answer answer = inquiry_ask(inquiry, outcome, CONTROL_INPUT, scope);
+  inquiry->seeks = false;
+  answer.has_gaps |= answer.may && !answer.sources.count; /* it met the limit */
+  answer.may = answer.sources.count;
+  return answer;
+}
+
 static bool may_take_side(Inquiry *inquiry, uint32_t side) {
   const Coverage *coverage = inquiry->openings->coverage;
   const Site *site = coverage_site_of(coverage, side);
   for (uint32_t outcome = side; outcome < site->first_outcome + site->outcome_count; outcome++)
     if (coverage->outcomes[outcome].side == side &&
-        inquiry_ask(inquiry, outcome, CONTROL_HARNESS, false).may)
+        inquiry_ask(inquiry, outcome, CONTROL_HARNESS, SCOPE_OPEN).may)
       return true;
   return false;
 }

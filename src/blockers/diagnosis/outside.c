@@ -131,7 +131,16 @@ const char *outside_function(const Dataflow *flow, LLVMValueRef call) {
   return name;
 }
 
+/* printf and its kin return a count, unless they fail. */
+static bool wants_failed_print(Demand demand) {
+  LLVMValueRef callee = value_is_call(demand.value) ? editor_callee(demand.value) : NULL;
+  return callee && LLVMIsDeclaration(callee) && strstr(value_name(callee), "printf") &&
+         (int64_t)demand.want.low < 0 && demand.want.span <= ~demand.want.low;
+}
+
 Influence outside_influence(const Dataflow *flow, Demand demand, bool reads_arguments) {
+  if (wants_failed_print(demand))
+    return (Influence){CONTROL_ENVIRONMENT, demand.value};
   if (outside_allocates(flow, demand.value))
     return (Influence){demand.want.span || demand.want.low ? CONTROL_INPUT : CONTROL_ALLOCATION,
                        demand.value};

@@ -10,7 +10,8 @@ void view_free(View *view) {
 }
 
 bool view_may_use(View *view, const Handover *handover) {
-  if (view->opens_all || openings_of_handover(view->openings, handover).order)
+  uint32_t order = openings_of_handover(view->openings, handover).order;
+  if (view->scope == SCOPE_ALL || order == ORDER_RAN || (order && view->scope == SCOPE_OPEN))
     return true;
   vec_push(&view->shut, *handover);
   return false;

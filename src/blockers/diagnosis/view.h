@@ -4,10 +4,13 @@
 
 #include "blockers/diagnosis/openings.h"
 
+/* Which code counts. */
+typedef enum { SCOPE_OPEN, SCOPE_ALL, SCOPE_RAN } Scope;
+
 typedef struct {
   const Openings *openings;
-  bool opens_all; /* no code counts as shut */
-  Map zeroed;     /* cells that a run was seen to read before anything was stored */
+  Scope scope;
+  Map zeroed; /* cells that a run was seen to read before anything was stored */
 
   Handovers shut;    /* the steps that it has left out */
   Vec(Cell *) cells; /* those that it has taken to hold only what is stored by their name */
@@ -15,7 +18,7 @@ typedef struct {
 
 void view_free(View *view);
 
-/* Whether a step is open. */
+/* Whether a step is within the scope. */
 bool view_may_use(View *view, const Handover *handover);
 
 /* Whether a load may find the zeros that memory begins with. */

@@ -93,10 +93,14 @@ static LLVMTypeRef type_moved_by(LLVMValueRef access) {
   return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
 }
 
-Cell *cells_find_escaping(const Cells *cells, LLVMValueRef access) {
+Cell *cells_find_named(const Cells *cells, LLVMValueRef access) {
   Part part = first_scalar(cells, part_at(cells, address_of(access)));
   uint32_t number = part.key ? map_get(&cells->cell_of_key, part.key) : 0;
-  Cell *cell = number && part.type == type_moved_by(access) ? &cells->all.items[number - 1] : NULL;
+  return number && part.type == type_moved_by(access) ? &cells->all.items[number - 1] : NULL;
+}
+
+Cell *cells_find_escaping(const Cells *cells, LLVMValueRef access) {
+  Cell *cell = cells_find_named(cells, access);
   return cell && !cell->is_loose ? cell : NULL;
 }
 

@@ -34,7 +34,10 @@ typedef struct {
 Cells cells_index(LLVMModuleRef module);
 void cells_free(Cells *cells);
 
-/* The cell that a load or a store uses; NULL if there is none, or it is loose. */
+/* The cell that a load or a store uses, or NULL. */
+Cell *cells_find_named(const Cells *cells, LLVMValueRef access);
+
+/* Likewise; and NULL if it is loose. */
 Cell *cells_find_escaping(const Cells *cells, LLVMValueRef access);
 
 /* Likewise; and NULL if its address is passed on anywhere. */

@@ -37,14 +37,16 @@ static void explain(const Dossier *dossier, Judgement *judgement) {
   text_add(&judgement->explanation, "No input changes it: %s.",
            grounds->is_from_harness ? "the harness passes a constant that decides it"
                                     : "no code that the harness can run gives it such a value");
-  if (place.file)
-    vec_push(&judgement->facts, (Fact){place, text_copy("the value that it has comes from here")});
+  judgement_add_fixer(judgement, dossier, cause);
   if (grounds->is_from_harness && (judgement->needs = tested_flag(dossier, cause)))
     text_add(&judgement->remedy, "%s `%s` at %s:%u.",
              wants_bit_set(dossier, cause) ? "Set" : "Clear", judgement->needs, place.file,
              place.line);
   else if (grounds->is_from_harness)
     text_add(&judgement->remedy, "Pass another value at %s:%u.", place.file, place.line);
+  else if (grounds->fixer && value_is_call(grounds->fixer))
+    text_add(&judgement->remedy, "Have the harness get here by another call than that in %s().",
+             dossier_function(dossier, grounds->fixer));
   else
     text_add(&judgement->remedy, "If a function that nothing calls can set it, call that too.");
 }

@@ -2,9 +2,10 @@
 
 /* What a run showed comes before what the code suggests. */
 const Reason *const reasons[] = {
-    &reason_checksum,   &reason_length,    &reason_solvable,    &reason_infeasible,
-    &reason_allocation, &reason_option,    &reason_environment, &reason_harness,
-    &reason_unmodelled, &reason_unreached, &reason_unknown,     NULL,
+    &reason_checksum,   &reason_length,   &reason_solvable,     &reason_infeasible,
+    &reason_allocation, &reason_option,   &reason_environment,  &reason_harness,
+    &reason_unmodelled, &reason_capacity, &reason_contradicted, &reason_unreached,
+    &reason_unset,      &reason_state,    &reason_unknown,      NULL,
 };
 
 static const Reason *first_that_holds(const Dossier *dossier) {

@@ -22,6 +22,11 @@ Place dossier_place(const Dossier *dossier, LLVMValueRef instruction) {
   return (Place){function->file, LLVMGetDebugLocLine(instruction) ?: function->line};
 }
 
+const char *dossier_function(const Dossier *dossier, LLVMValueRef instruction) {
+  const Sites *sites = dossier->coverage->sites;
+  return sites->functions.items[sites_find_function(sites, dataflow_function_of(instruction))].name;
+}
+
 char *dossier_word_outcome(const Dossier *dossier, uint32_t outcome) {
   Citation rule;
   char *condition =
@@ -48,9 +53,7 @@ void judgement_add_setter(Judgement *judgement, const Dossier *dossier) {
   LLVMValueRef giver = dossier_grounds(dossier, dossier->side)->setter.giver;
   if (!giver)
     return;
-  const Sites *sites = dossier->coverage->sites;
-  const char *function =
-      sites->functions.items[sites_find_function(sites, dataflow_function_of(giver))].name;
+  const char *function = dossier_function(dossier, giver);
   judgement->setter = dossier_place(dossier, giver);
   vec_push(&judgement->facts,
            (Fact){judgement->setter, text_format("%s() would give it that value here", function)});
@@ -60,6 +63,18 @@ void judgement_add_setter(Judgement *judgement, const Dossier *dossier) {
     judgement_add_outcome(judgement, dossier, "that runs once ", cause);
   else if (gate != SITES_NONE)
     judgement_add_outcome(judgement, dossier, "no input gets there until ", gate);
+}
+
+void judgement_add_fixer(Judgement *judgement, const Dossier *dossier, uint32_t outcome) {
+  const Grounds *grounds = dossier_grounds(dossier, outcome);
+  if (!grounds->fixer)
+    return;
+  const char *function = dossier_function(dossier, grounds->fixer);
+  vec_push(&judgement->facts,
+           (Fact){dossier_place(dossier, grounds->fixer),
+                  grounds->is_from_harness
+                      ? text_copy("the value that it has comes from here")
+                      : text_format("%s() gives it a value here that will not do", function)});
 }
 
 const char *constant_text(LLVMValueRef value) {

@@ -4,9 +4,10 @@
 #include "blockers/diagnosis/diagnosis.h"
 #include "blockers/reasons/reason.h"
 
-extern const Reason reason_allocation, reason_checksum, reason_environment, reason_harness,
-    reason_infeasible, reason_length, reason_option, reason_solvable, reason_unknown,
-    reason_unmodelled, reason_unreached;
+extern const Reason reason_allocation, reason_capacity, reason_checksum, reason_contradicted,
+    reason_environment, reason_harness, reason_infeasible, reason_length, reason_option,
+    reason_solvable, reason_state, reason_unknown, reason_unmodelled, reason_unreached,
+    reason_unset;
 
 static inline const Opening *dossier_opening(const Dossier *dossier) {
   return &dossier->diagnosis->openings.of_outcome[dossier->side];
@@ -25,6 +26,9 @@ uint32_t dossier_cause(const Dossier *dossier);
 /* Of an instruction, or of the nearest before it that has a line. */
 Place dossier_place(const Dossier *dossier, LLVMValueRef instruction);
 
+/* The name of the function that holds an instruction. */
+const char *dossier_function(const Dossier *dossier, LLVMValueRef instruction);
+
 /* Such as "`n > 4` is true" or "`kind` is case 'a'". The caller frees it. */
 char *dossier_word_outcome(const Dossier *dossier, uint32_t outcome);
 
@@ -34,6 +38,9 @@ void judgement_add_outcome(Judgement *judgement, const Dossier *dossier, const c
 
 /* If the side has a setter, names that and the test that it waits for. */
 void judgement_add_setter(Judgement *judgement, const Dossier *dossier);
+
+/* Names a place where the value that an outcome tests gets a constant that will not do, if any. */
+void judgement_add_fixer(Judgement *judgement, const Dossier *dossier, uint32_t outcome);
 
 /* The text that a value is the address of, or NULL. It belongs to the module. */
 const char *constant_text(LLVMValueRef value);

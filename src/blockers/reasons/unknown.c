@@ -17,18 +17,13 @@ static void explain_traces(const Dossier *dossier, Judgement *judgement) {
              EVENT_LIMIT, NODE_LIMIT);
     text_add(&judgement->remedy,
              "Add a shorter input that gets here, or run the attack for longer.");
-  } else if (attack->visits && attack->barred_visits == attack->visits) {
-    text_add(&judgement->explanation,
-             "Each time that it was traced, an earlier test of the same byte had ruled it out. It "
-             "may be infeasible, but that is not proved.");
-    judgement_add_outcome(judgement, dossier, "", attack->bar);
   } else if (attack->was_traced) {
     text_add(&judgement->explanation,
              "It tests the input, but no change that was tried both came here and passed.");
   } else {
     text_add(&judgement->explanation,
-             "It tests the program's state, and no byte of the input directly. Code that can give "
-             "it the value has run, but not on the way here.");
+             "No byte of the input was traced into it, and byway could not follow back what it "
+             "compares.");
   }
 }
 

@@ -183,9 +183,30 @@ static Citation find_rule(const Reading *reading, Stretch all, const Word *keywo
   return (Citation){0};
 }
 
+/* "`strcmp(a, b)` is false" misleads a reader who has `!strcmp(a, b)` before them. So a number or a
+ * pointer after a `!` goes by its value. NULL for any other site. */
+static const char *name_value(Wording *wording, const Site *site, bool is_true) {
+  LLVMValueRef test = LLVMIsAICmpInst(LLVMGetOperand(site->terminator, 0));
+  if (!test || LLVMGetICmpPredicate(test) != LLVMIntNE || !LLVMIsNull(LLVMGetOperand(test, 1)))
+    return NULL;
+  const Reading *reading = reading_of(wording, site->file);
+  Stretch atom = reading ? find_atom(reading, site) : (Stretch){0};
+  if (!atom.begin || atom.begin == speller_words(reading->speller)->items ||
+      !token_is_sign(&atom.begin[-1].token, "!") || atom_comparison(atom))
+    return NULL;
+  if (LLVMIsAConstantPointerNull(LLVMGetOperand(test, 1)))
+    return is_true ? "non-null" : "null";
+  return is_true ? "nonzero" : "0";
+}
+
 char *wording_side_as_written(Wording *wording, uint32_t outcome, Citation *rule) {
   const Model *model = wording->model;
   const Site *site = model_site_of(model, outcome);
+  const char *value =
+      site->is_switch ? NULL : name_value(wording, site, outcome == site->first_outcome);
+  *rule = (Citation){0};
+  if (value)
+    return text_copy(value);
   uint32_t side = model->outcomes[outcome].side, shown = 0;
   const Reading *reading =
       site->is_switch && side != site->first_outcome ? reading_of(wording, site->file) : NULL;
@@ -193,7 +214,6 @@ char *wording_side_as_written(Wording *wording, uint32_t outcome, Citation *rule
   Stretch atom = reading ? find_atom(reading, site) : all;
   Indices cases = {0};
   Text text = {0};
-  *rule = (Citation){0};
   if (atom.begin)
     atom_cases(all, atom.begin, &cases);
   /* The compiler keeps the cases in order, but makes several of a range. */

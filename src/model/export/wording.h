@@ -35,8 +35,8 @@ char *wording_condition(Wording *wording, uint32_t site);
 /* "true", "false", "default" or "case 'a', 'b'". */
 char *wording_side(const Model *model, uint32_t outcome);
 
-/* Likewise, with cases as the source names them. If the case's code comes from another file, as
- * that of a generated scanner's rule does, `rule` gets its place. */
+/* Likewise, with cases as the source names them, and "0" or "null" after a `!`. If the case's code
+ * comes from another file, as that of a generated scanner's rule does, `rule` gets its place. */
 char *wording_side_as_written(Wording *wording, uint32_t outcome, Citation *rule);
 
 /* "99.6%", "1 in 256" or "1 in 1.4e17". */
