@@ -35,7 +35,7 @@ test_the_same_patch_without_it_passes() {
   finish 0
   expect_text stdout 'Verdict   no new crash; 1 changed line is not tested'
   expect_text stdout 'Not run   src/records.c:26  puts("verbose");'
-  grep -q 'blocked at src/records.c:25: `.*` is never true' stdout || fail "$(cat stdout)"
+  expect_text stdout "blocked at src/records.c:25:7: \`is_verbose\` is never true"
   byway cov -i out --diff main --json -- ./program >measured
   for record in out/run.json measured; do
     expect_json "$record" '[.changed.lines[] | select(.covered | not) | [.line, .blocker.line]] == [[26, 25]]'
