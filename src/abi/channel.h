@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "abi/options.h"
 #include "abi/probe.h"
 #include "abi/trace.h"
 
@@ -76,6 +77,7 @@ typedef struct {
   uint32_t snapshots;     /* a Snapshots */
   uint32_t memory_mb;     /* 0 for no limit */
   uint32_t studies_hangs; /* of a run that hangs, report only what it did after the time limit */
+  uint32_t has_options;   /* an input may bring some; see abi/options.h */
   char input_path[PATH_LIMIT];
   char home[PATH_LIMIT]; /* where the user started byway */
 } Setup;
@@ -109,6 +111,7 @@ typedef struct {
   uint32_t snapshot_failures;  /* snapshots that soon could not be gone back to */
   Refusal refusal;
   Denial denial;
+  DeclaredOptions declared;
   Job jobs[BATCH_LIMIT];
 
   union {

@@ -5,12 +5,13 @@
 /* clang-format off */
 
 /* In every variant: they make runs repeatable, let the scratch directory pass for home, and note
- * what confinement denies. */
+ * what confinement denies and which options the program has. */
 #define GUEST_FUNCTIONS(X) \
   X(time) X(gettimeofday) X(getrandom) X(getentropy) \
   X(fopen) X(fopen64) X(open) X(open64) X(opendir) X(dlopen) \
   X(access) X(stat) X(stat64) X(lstat) X(lstat64) \
-  X(creat) X(creat64) X(mkdir) X(socket)
+  X(creat) X(creat64) X(mkdir) X(socket) \
+  X(getopt) X(__posix_getopt) X(getopt_long) X(getopt_long_only) X(argp_parse)
 
 /* In the tracer: they follow the input through libc. */
 #define MODELLED_FUNCTIONS(X) \

@@ -69,6 +69,7 @@ void campaign_free(Campaign *campaign) {
     return;
   engine_free(campaign->engine);
   second_phase_close(&campaign->labels);
+  turns_close(&campaign->turns);
   odds_free(campaign->odds);
   vec_free(&campaign->finds);
   map_free(&campaign->found);

@@ -116,6 +116,8 @@ void campaign_describe(const Campaign *campaign, json_t *record) {
                                            "last_find", json_seconds(status.last_find), "campaign",
                                            describe_course(campaign, &status), "seeds",
                                            describe_seeds(campaign, record, labelled)));
+  if (campaign->setting->launch->has_options)
+    json_object_set_new(json_object_get(record, "campaign"), "commands", turns_describe(campaign));
   if (labelled) {
     bool *covered = program_covered_labels(labels->program, search_covered(labels->party.search));
     json_object_set_new(record, "labels",

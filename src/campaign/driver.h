@@ -41,7 +41,10 @@ typedef struct {
 extern const Driver driver_afl, driver_libfuzzer;
 
 struct Engine {
-  EngineOptions options;
+  EngineOptions options; /* whose `launch` is the next field */
+  Launch launch;         /* with the options of its command in place */
+  const Launch *given;
+  Bytes command; /* those options, packed */
   const Driver *driver;
   char *folder, *corpus, *dictionary, *executable; /* from the root */
   Vec(Instance) instances;

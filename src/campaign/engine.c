@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "options/commands.h"
 #include "program/fuzzer.h"
 
 #include <unistd.h>
@@ -22,10 +23,16 @@ bool engine_check(EngineKind kind, Error *error) {
                                       "AFL_PATH.\nA harness can do without: --engine libfuzzer");
 }
 
-Engine *engine_new(EngineOptions options, Error *error) {
+static Engine *new_for_command(EngineOptions options, const Strings *command, Error *error) {
   Engine *engine = memory_new(1, sizeof *engine);
-  char *folder = output_path(options.output, OUTPUT_FUZZER);
+  packed_make(&engine->command, command, (Bytes){0});
+  char *top = output_path(options.output, OUTPUT_FUZZER);
+  char *folder = commands_folder_of(top, &engine->command) ?: text_copy(top);
+  free(top);
+  engine->given = options.launch;
+  engine->launch = launch_with_options(options.launch, &engine->command);
   engine->options = options;
+  engine->options.launch = &engine->launch;
   engine->driver = drivers[options.kind];
   engine->folder = file_absolute(folder);
   engine->corpus = text_format("%s/corpus", engine->folder);
@@ -41,6 +48,26 @@ Engine *engine_new(EngineOptions options, Error *error) {
   return NULL;
 }
 
+Engine *engine_new(EngineOptions options, Error *error) {
+  return new_for_command(options, &(Strings){0}, error);
+}
+
+bool engine_change_command(Engine **engine, const Strings *options, Error *error) {
+  EngineOptions same = (*engine)->options;
+  same.launch = (*engine)->given;
+  Engine *next = new_for_command(same, options, error);
+  if (!next)
+    return false;
+  next->ended = engine_status(*engine);
+  engine_free(*engine);
+  *engine = next;
+  return true;
+}
+
+const char *engine_executable(const Engine *engine) {
+  return engine->executable;
+}
+
 void engine_free(Engine *engine) {
   if (!engine)
     return;
@@ -48,6 +75,8 @@ void engine_free(Engine *engine) {
   vec_each (instance, &engine->instances)
     free(instance->log);
   vec_free(&engine->instances);
+  strings_free(&engine->launch.arguments);
+  vec_free(&engine->command);
   watch_free(&engine->watch);
   free(engine->executable);
   free(engine->dictionary);
@@ -163,7 +192,16 @@ bool engine_has_died(const Engine *engine) {
   return false;
 }
 
-bool engine_give(Engine *engine, const Bytes *input, Error *error) {
+static bool has_own_command(const Engine *engine, const Bytes *input) {
+  size_t size = engine->command.count;
+  return packed_size(input) == size &&
+         (!size || !memcmp(input->items, engine->command.items, size));
+}
+
+bool engine_give(Engine *engine, const Bytes *given, Error *error) {
+  if (engine->given->has_options && !has_own_command(engine, given))
+    return true;
+  Bytes content = engine->command.count ? packed_content(given) : *given, *input = &content;
   if (!input->count || !watch_note(&engine->watch, input))
     return true;
   bool ok = watch_add_input(engine->folder, engine->corpus, input, error);
@@ -173,15 +211,32 @@ bool engine_give(Engine *engine, const Bytes *input, Error *error) {
   return ok;
 }
 
+/* A mask says nothing of the command that it is for. */
 void engine_share_masks(Engine *engine, Search *search) {
+  if (engine->given->has_options)
+    return;
   vec_each (instance, &engine->instances)
     if (instance->keeper.process && engine->driver->share_masks)
       engine->driver->share_masks(instance, search);
 }
 
+static void add_command(const Engine *engine, InputList *inputs) {
+  for (size_t i = 0; engine->command.count && i < inputs->count; i++) {
+    Bytes packed = {0};
+    vec_append(&packed, engine->command.items, engine->command.count);
+    vec_append(&packed, inputs->items[i].items, inputs->items[i].count);
+    vec_free(&inputs->items[i]);
+    inputs->items[i] = packed;
+  }
+}
+
 Harvest engine_collect(Engine *engine) {
   Harvest harvest = {0};
   engine->driver->collect(engine, &harvest);
+  add_command(engine, &harvest.inputs);
+  add_command(engine, &harvest.hangs);
+  add_command(engine, &harvest.crashes);
+  add_command(engine, &harvest.sample);
   return harvest;
 }
 

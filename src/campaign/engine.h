@@ -39,6 +39,14 @@ bool engine_runs_cmplog_apart(void);
 Engine *engine_new(EngineOptions options, Error *error);
 void engine_free(Engine *engine);
 
+/* Under @options an Engine has one command, at first the one with no options. It takes only that
+ * one's inputs, and packs those that it finds. This replaces a stopped Engine with one for
+ * `options`, which has a folder of its own, and goes on with the counts. */
+bool engine_change_command(Engine **engine, const Strings *options, Error *error);
+
+/* As engine_prepare was given it. */
+const char *engine_executable(const Engine *engine);
+
 /* Sets what processes start with from now on. */
 bool engine_prepare(Engine *engine, const char *executable, const Dictionary *words, Error *error);
 

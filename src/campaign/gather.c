@@ -161,7 +161,8 @@ bool gather_given(Campaign *campaign, Error *error) {
     InputList inputs = {0};
     vec_resize(&inputs, MIN(BATCH_SIZE, files->count - first));
     for (size_t i = 0; ok && i < inputs.count; i++)
-      ok = file_read(files->items[first + i].path, &inputs.items[i], error);
+      ok = launch_read_input(campaign->setting->launch, files->items[first + i].path,
+                             &inputs.items[i], error);
     ok = ok && screen(campaign, &inputs, error);
     input_list_free(&inputs);
   }
@@ -233,8 +234,9 @@ bool gather_for_fuzzer(Campaign *campaign, const char *executable, Error *error)
   bool ok = true;
   vec_each (find, &campaign->finds) {
     char *path = path_of(campaign, find);
-    ok = ok && (find->is_dropped ||
-                (file_read(path, &seed, error) && engine_give(campaign->engine, &seed, error)));
+    ok = ok &&
+         (find->is_dropped || (launch_read_input(campaign->setting->launch, path, &seed, error) &&
+                               engine_give(campaign->engine, &seed, error)));
     free(path);
   }
   ok = ok && read_words(campaign, &words, error) &&

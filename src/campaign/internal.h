@@ -24,6 +24,23 @@ typedef struct {
   bool was_tried;
 } Labels;
 
+typedef struct {
+  Strings options;
+  bool stops;     /* the program before it looks at its input */
+  double finds;   /* lately */
+  double seconds; /* of the fuzzer's */
+} FuzzedCommand;
+
+/* Under @options: the commands that the fuzzer takes in turn. */
+typedef struct {
+  Vec(FuzzedCommand) commands;
+  Map numbers; /* by the hash of the options, from 1 */
+  size_t current;
+  size_t find_count;                   /* of the campaign's, that were counted */
+  double counted_seconds, stint_began; /* of all the fuzzer's */
+  uint64_t runs_before;                /* the fuzzer's, when it was last handed a command */
+} CommandTurns;
+
 struct Campaign {
   CampaignOptions options;
   const SearchOptions *setting; /* the search's */
@@ -36,6 +53,7 @@ struct Campaign {
   unsigned exit_count;    /* how often the harness has ended libFuzzer by calling exit */
   Odds *odds;
   Balance balance;
+  CommandTurns turns;
 
   Phase phase;
   Finds finds;
@@ -70,6 +88,13 @@ bool gather_leads(Campaign *campaign, Error *error);
 bool gather_minimise(Campaign *campaign, Error *error);
 /* Has the fuzzer start from all seeds and words, with `executable`, when it is next resumed. */
 bool gather_for_fuzzer(Campaign *campaign, const char *executable, Error *error);
+
+/* turns.c */
+/* Starts the fuzzer on another command if it is time to. */
+bool turns_consider(Campaign *campaign, Error *error);
+/* The commands that it has had, and for how long. */
+json_t *turns_describe(const Campaign *campaign);
+void turns_close(CommandTurns *turns);
 
 /* second_phase.c */
 /* Starts the second phase if it is time to. */

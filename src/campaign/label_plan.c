@@ -1,6 +1,5 @@
 #include "campaign/label_plan.h"
 
-#include "base/file.h"
 #include "program/labelled.h"
 #include "run/label_runner.h"
 
@@ -46,7 +45,7 @@ bool label_plan_drop_covered(Program *program, const Launch *launch, const Input
   bool ok = runner;
   for (size_t i = 0; ok && i < files->count; i++) {
     const Job *job = NULL;
-    ok = file_read(files->items[i].path, &input, error) &&
+    ok = launch_read_input(launch, files->items[i].path, &input, error) &&
          (job = label_runner_run(runner, &input, &labels, error));
     if (ok && job->ending == ENDING_EXITED)
       vec_each (label, &labels)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "campaign/watch.h"
+#include "options/packed.h"
 
 #include <limits.h>
 #include <unistd.h>
@@ -131,7 +132,7 @@ InputList peers_fetch(Peers *peers) {
 }
 
 bool peers_give(Peers *peers, const Bytes *input, Error *error) {
-  if (!watch_note(&peers->watch, input))
+  if (packed_size(input) || !watch_note(&peers->watch, input)) /* they run another command */
     return true;
   return peers->is_sync ? add_to_queue(peers, input, error)
                         : watch_add_input(peers->folder, peers->folder, input, error);

@@ -170,7 +170,8 @@ static bool run_round(Campaign *campaign, Error *error) {
         !take_turn(campaign, side, shares[side] * seconds, error))
       return false;
   return end_round(campaign, error) &&
-         (is_over(campaign) || second_phase_consider(campaign, error));
+         (is_over(campaign) ||
+          (second_phase_consider(campaign, error) && turns_consider(campaign, error)));
 }
 
 static bool finish(Campaign *campaign, Error *error) {

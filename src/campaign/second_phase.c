@@ -55,7 +55,7 @@ static bool open_program(void *context, Error *error) {
 static bool start_search(Campaign *campaign, Error *error) {
   Labels *labels = &campaign->labels;
   SearchOptions options = *campaign->setting;
-  ModelOptions modelling = {.fixed_arguments = options.launch->delivery != DELIVERY_ARGUMENT,
+  ModelOptions modelling = {.fixed_arguments = !launch_varies_arguments(options.launch),
                             .program = labels->program};
   options.program = labels->program;
   options.executables = &labels->executables;

@@ -30,7 +30,7 @@ static bool start(Survey *survey, bool tells_finders, Error *error) {
     survey->corpus_of[find->finder] = (uint32_t)names->count;
     strings_add(names, finder_name(find->finder));
   }
-  char *seeds = output_path(setting->output, OUTPUT_SEEDS);
+  char *seeds = output_path(setting->output, setting->launch->has_options ? "" : OUTPUT_SEEDS);
   if (!names->count)
     strings_add(names, seeds);
   strings_add(&survey->corpora.paths, seeds);
@@ -75,6 +75,7 @@ static void take_figures(Survey *survey) {
 
 static void take_blockers(Survey *survey, const Blockers *blockers) {
   const Coverage *coverage = survey->coverage;
+  survey->figures.option_blockers = report_count_option_blockers(blockers);
   memset(survey->figures.blockers, 0, sizeof survey->figures.blockers);
   for (size_t i = 0; i < MIN(blockers->count, SURVEY_BLOCKER_COUNT); i++) {
     const Blocker *blocker = &blockers->items[i];

@@ -3,6 +3,7 @@
 
 #include "blockers/blockers.h"
 #include "campaign/campaign.h"
+#include "report/options.h"
 
 #define OUTPUT_HTML "report.html"
 
@@ -21,6 +22,7 @@ typedef struct {
   double rarity_percent, log2_rare_share;
   double function_paths_percent; /* RP-Coverage, as the mean over functions */
   TopBlocker blockers[SURVEY_BLOCKER_COUNT];
+  OptionBlockers option_blockers;
 } Figures;
 
 typedef struct {

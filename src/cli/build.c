@@ -85,7 +85,8 @@ static bool drop_covered(Program *program, const BuildArguments *arguments,
   Launch launch = {0};
   bool ok = launch_init(&launch, program, &invocation->operands, arguments->limits, error);
   vec_each (path, &arguments->inputs)
-    ok = ok && inputs_find(*path, arguments->limits.max_size, subject_notify, &files, error);
+    ok = ok && inputs_find_for(launch.has_options, *path, arguments->limits.max_size,
+                               subject_notify, &files, error);
   ok = ok && label_plan_drop_covered(program, &launch, &files, wanted, error);
   launch_free(&launch);
   inputs_free(&files);

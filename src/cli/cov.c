@@ -6,6 +6,7 @@
 #include "cli/warnings.h"
 
 #include "base/file.h"
+#include "report/options.h"
 #include "report/report.h"
 
 #include <unistd.h>
@@ -169,6 +170,8 @@ static bool report(Replay *replay, const CovLabels *labels, const CovRarity *rar
     cov_operations_print(document, stdout);
   if (ok && !invocation->json)
     patch_verdict_print(document);
+  if (ok && !invocation->json && !launch_varies_arguments(&replay->launch))
+    report_suggest_options(report_count_option_blockers(blockers), &invocation->operands, stdout);
   json_decref(document);
   strings_free(&flags);
   return ok;

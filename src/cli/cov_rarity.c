@@ -33,7 +33,8 @@ bool cov_rarity_open(CovRarity *rarity, const CovRarityArguments *arguments, Rep
   if (!arguments->references.count)
     return true;
   vec_each (path, &arguments->references) {
-    if (!inputs_find(*path, replay->launch.limits.max_size, subject_notify, &rarity->corpus, error))
+    if (!inputs_find_for(replay->launch.has_options, *path, replay->launch.limits.max_size,
+                         subject_notify, &rarity->corpus, error))
       return false;
   }
   vec_push(&coverage->measures,

@@ -38,8 +38,10 @@ const Option replay_options[] = {
     {0},
 };
 
-static bool find_inputs(Corpora *corpora, const ReplayArguments *arguments, Error *error) {
-  if (!corpora_find(&arguments->inputs, arguments->limits.max_size, subject_notify, corpora, error))
+static bool find_inputs(Corpora *corpora, const ReplayArguments *arguments,
+                        const Invocation *invocation, Error *error) {
+  if (!corpora_find(&arguments->inputs, launch_wants_options(&invocation->operands),
+                    arguments->limits.max_size, subject_notify, corpora, error))
     return false;
   for (uint32_t corpus = 0; corpus < corpora->names.count; corpus++) {
     bool is_empty = true;
@@ -58,7 +60,7 @@ Status replay_open(Replay *replay, const ReplayArguments *arguments, const Invoc
     error_set(error, "no corpus was given\nName a folder of inputs with -i.");
     return STATUS_USAGE;
   }
-  if (invocation->operands.count && !find_inputs(&replay->corpora, arguments, error))
+  if (invocation->operands.count && !find_inputs(&replay->corpora, arguments, invocation, error))
     return STATUS_FAILED;
   Status status = subject_open(invocation, &arguments->model, (unsigned)arguments->jobs,
                                &replay->program, error);

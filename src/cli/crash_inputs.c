@@ -2,6 +2,7 @@
 
 #include "cli/subject.h"
 #include "crashes/collect.h"
+#include "crashes/recheck.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,6 +41,11 @@ bool crash_inputs_collect(CrashInputs *inputs, const Strings *paths, Error *erro
     if (!collect_crashes(*path, &inputs->crashes, error))
       return false;
   vec_each (crash, &inputs->crashes) {
+    Bytes input = {0};
+    bool is_readable = recheck_read_input(&inputs->launch, crash->path, &input, error);
+    vec_free(&input);
+    if (!is_readable)
+      return false;
     struct stat status;
     if (stat(crash->path, &status) == 0 &&
         (uint64_t)status.st_size > inputs->launch.limits.max_size)

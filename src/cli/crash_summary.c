@@ -4,12 +4,22 @@
 
 enum { CRASHES_SHOWN = 20, OTHERS_SHOWN = 5 };
 
+static void add_options(Text *line, const json_t *options) {
+  if (options)
+    text_add(line, json_array_size(options) ? ", with" : ", with no option");
+  each_item (word, options) {
+    text_add(line, " ");
+    text_add_shell_word(line, json_string_value(word));
+  }
+}
+
 static void add_crash(const json_t *crash, Strings *lines) {
   Text line = {0};
   text_add(&line, "%9s %.8s  ", "", string_at(crash, "name"));
   if (json_object_get(crash, "severity"))
     text_add(&line, "%-8s  ", string_at(crash, "severity"));
   text_add(&line, "%s", string_at(crash, "cause"));
+  add_options(&line, json_object_get(crash, "options"));
   if (json_is_true(json_object_get(crash, "known")))
     text_add(&line, " (known)");
   if (json_is_true(json_object_get(crash, "on_empty_input")))

@@ -155,13 +155,17 @@ static bool write_report(Fuzz *fuzz, Error *error) {
 
 static void print_summary(const Fuzz *fuzz) {
   const Session *session = &fuzz->session;
-  fuzz_screen_conclude(&fuzz->screen, session->output);
+  json_t *record = session_describe(session);
+  fuzz_screen_conclude(&fuzz->screen, session, record);
+  json_decref(record);
   session_print_targets(session);
   char *report = output_path(session->output, OUTPUT_HTML);
   if (!fuzz->arguments->no_report)
     printf("%-9s %s\n", "Report", report);
   free(report);
   fuzz_patch_print(session, fuzz->ending);
+  report_suggest_options(fuzz->survey.figures.option_blockers, &session->invocation->operands,
+                         stdout);
 }
 
 static bool run_campaign(Fuzz *fuzz, Error *error) {

@@ -63,5 +63,6 @@ void fuzz_screen_show(FuzzScreen *screen);
 void fuzz_screen_wind_down(FuzzScreen *screen, const char *activity);
 void fuzz_screen_clear(const FuzzScreen *screen);
 
-/* Prints the screen's content on standard output, with where everything is. */
-void fuzz_screen_conclude(const FuzzScreen *screen, const Output *output);
+/* Prints the screen's content on standard output, with where everything is. `record` is the content
+ * of run.json. */
+void fuzz_screen_conclude(const FuzzScreen *screen, const Session *session, const json_t *record);

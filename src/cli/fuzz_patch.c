@@ -1,20 +1,24 @@
 /* The end of `byway fuzz --diff`: which changed lines ran, and the verdict. */
 #include "cli/fuzz.h"
 
+#include "base/file.h"
 #include "cli/cov_replay.h"
 #include "cli/crash_summary.h"
+#include "options/commands.h"
 #include "report/words.h"
 
 /* A line that only a crashing input gets to has run too. */
 static bool find_inputs(const Session *session, Corpora *corpora, Error *error) {
-  static const char *const folders[] = {OUTPUT_SEEDS, OUTPUT_CRASHES};
+  static const char *const folders[] = {OUTPUT_SEEDS, OUTPUT_CRASHES, COMMANDS_FOLDER};
   Strings paths = {0};
   for (size_t i = 0; i < COUNT_OF(folders); i++) {
     char *path = output_path(session->output, folders[i]);
-    strings_add(&paths, path);
+    if (i < 2 || (session->launch.has_options && file_exists(path)))
+      strings_add(&paths, path);
     free(path);
   }
-  bool ok = corpora_find(&paths, session->launch.limits.max_size, NULL, corpora, error);
+  bool ok = corpora_find(&paths, session->launch.has_options, session->launch.limits.max_size, NULL,
+                         corpora, error);
   strings_free(&paths);
   return ok;
 }

@@ -2,6 +2,7 @@
  * so a message that comes between takes the screen's place and stays. */
 #include "cli/fuzz.h"
 
+#include "cli/chosen_options.h"
 #include "cli/crash_summary.h"
 #include "cli/progress.h"
 #include "model/guide.h"
@@ -176,7 +177,8 @@ void fuzz_screen_clear(const FuzzScreen *screen) {
     draw(&(Strings){0});
 }
 
-void fuzz_screen_conclude(const FuzzScreen *screen, const Output *output) {
+void fuzz_screen_conclude(const FuzzScreen *screen, const Session *session, const json_t *record) {
+  const Output *output = session->output;
   CampaignStatus status = campaign_status(screen->campaign);
   Strings lines = {0};
   strings_add_format(&lines, "%-9s %.1f s, %s", "Fuzzed", status.seconds,
@@ -185,8 +187,11 @@ void fuzz_screen_conclude(const FuzzScreen *screen, const Output *output) {
   add_finders(screen, &status, &lines);
   add_blockers(&screen->survey->figures, &lines);
   char *seeds = output_path(output, OUTPUT_SEEDS);
-  strings_add_format(&lines, "%-9s %s in %s", "Seeds", GROUPED(status.seeds), seeds);
+  strings_add_format(&lines, "%-9s %s in %s", "Seeds",
+                     GROUPED(status.seeds - MIN(status.seeds, chosen_options_count_seeds(record))),
+                     seeds);
   free(seeds);
+  chosen_options_add_line(session, record, &lines);
   if (!status.crashes)
     strings_add_format(&lines, "%-9s none", "Crashes");
   crash_summary_add(campaign_crashes(screen->campaign), output, &lines);

@@ -1,10 +1,10 @@
 /* byway minimize: shrinks a crash and keeps its cause, or a corpus and keeps its coverage. */
 #include "base/file.h"
-#include "base/hash.h"
 #include "cli/crash_inputs.h"
 #include "cli/limits.h"
 #include "cli/subject.h"
 #include "crashes/shrink.h"
+#include "options/commands.h"
 #include "report/words.h"
 #include "run/inputs.h"
 
@@ -72,7 +72,8 @@ static bool check_output(Minimizing *job, const Invocation *invocation, Error *e
 static bool find_inputs(Minimizing *job, Error *error) {
   const MinimizeArguments *arguments = job->arguments;
   vec_each (path, &arguments->inputs)
-    if (!inputs_find(*path, arguments->limits.max_size, subject_notify, &job->files, error))
+    if (!inputs_find_for(job->subject.launch.has_options, *path, arguments->limits.max_size,
+                         subject_notify, &job->files, error))
       return false;
   Strings paths = {0};
   vec_each (file, &job->files)
@@ -86,17 +87,16 @@ static bool find_inputs(Minimizing *job, Error *error) {
 
 static char *output_path_of(const Minimizing *job, const Shrunk *result) {
   const char *output = job->arguments->output;
-  return job->writes_file
-             ? text_copy(output)
-             : file_resolve(output, hash_sha1(result->input.items, result->input.count).hex);
+  return job->writes_file ? text_copy(output) : commands_input_path(output, &result->input);
 }
 
 static bool write_results(const Minimizing *job, Error *error) {
-  bool ok = job->writes_file || file_make_directories(job->arguments->output, error);
+  const char *output = job->arguments->output;
+  bool ok = job->writes_file || file_make_directories(output, error);
   vec_each (result, &job->results) {
-    char *path = output_path_of(job, result);
-    ok = ok && file_write(path, result->input.items, result->input.count, error);
-    free(path);
+    Bytes content = packed_content(&result->input);
+    ok = ok && (job->writes_file ? file_write(output, content.items, content.count, error)
+                                 : commands_save_input(output, &result->input, error));
   }
   return ok;
 }
@@ -108,11 +108,15 @@ static json_t *describe(const Minimizing *job) {
     before += file->size;
   vec_each (result, &job->results) {
     char *path = output_path_of(job, result);
-    json_array_append_new(outputs, json_pack("{so so sI so?}", "file", json_text(path), "from",
-                                             json_text(result->from), "size",
-                                             (json_int_t)result->input.count, "cause",
-                                             result->cause ? json_text(result->cause) : NULL));
-    after += result->input.count;
+    size_t size = packed_content(&result->input).count;
+    json_array_append_new(outputs,
+                          json_pack("{so so sI so?}", "file", json_text(path), "from",
+                                    json_text(result->from), "size", (json_int_t)size, "cause",
+                                    result->cause ? json_text(result->cause) : NULL));
+    if (job->subject.launch.has_options)
+      json_object_set_new(json_array_get(outputs, json_array_size(outputs) - 1), "options",
+                          packed_describe(&result->input));
+    after += size;
     free(path);
   }
   return json_pack("{si s{sI sI} s{sI sI} so}", "format", 1, "before", "inputs",
@@ -139,6 +143,11 @@ static void print_summary(const Minimizing *job, const json_t *record) {
     word_print(stdout, string_at(output, "file"));
     putchar('\n');
   }
+  const Bytes *only = job->writes_file && job->results.count ? &job->results.items->input : NULL;
+  char *words = only ? packed_as_command(only) : NULL;
+  if (words && job->subject.launch.has_options)
+    printf("%-9s %s\n", "Options", *words ? words : "none");
+  free(words);
   if (has_passing) {
     printf("%-9s the same coverage, in ", "Kept");
     word_print(stdout, job->arguments->output);

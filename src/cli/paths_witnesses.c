@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/hash.h"
+#include "options/commands.h"
 #include "rarity/decisions.h"
 #include "rarity/display.h"
 #include "report/sides.h"
@@ -59,8 +59,8 @@ static bool explain_witnesses(Finds *finds, Error *error) {
 static bool save_witnesses(Finds *finds, const char *folder, Error *error) {
   vec_each (witness, &finds->witnesses) {
     const Bytes *input = &witness->input;
-    char *path = file_resolve(folder, hash_sha1(input->items, input->count).hex);
-    bool ok = file_exists(path) || file_write(path, input->items, input->count, error);
+    char *path = commands_input_path(folder, input);
+    bool ok = commands_save_input(folder, input, error);
     strings_add(&finds->files, path);
     free(path);
     if (!ok)
@@ -78,9 +78,11 @@ static json_t *describe_find(const Finds *finds, size_t index) {
                       finds->files.count ? json_text(finds->files.items[index]) : json_null());
   vec_each (decision, &explanation->decisions) {
     json_t *object = side_json(finds->listing->model, decision->outcome);
+    size_t packing = packed_size(&witness->input); /* offsets are into the content */
+    size_t start = MAX(decision->start, packing) - packing,
+           end = MAX(decision->end, packing) - packing;
     json_object_update_new(object, json_pack("{sf sI sI}", "bits", decision->bits, "offset",
-                                             (json_int_t)decision->start, "size",
-                                             (json_int_t)(decision->end - decision->start)));
+                                             (json_int_t)start, "size", (json_int_t)(end - start)));
     json_array_append_new(decisions, object);
   }
   json_object_update_new(path, json_pack("{sf sb sf sf so so}", "log2_probability",
@@ -93,10 +95,11 @@ static json_t *describe_find(const Finds *finds, size_t index) {
 static void add_decision(Text *text, const PathListing *listing, const Witness *witness,
                          const Decision *decision) {
   size_t size = decision->end - decision->start;
+  bool is_option = decision->start < packed_size(&witness->input);
   Text bytes = {0};
   display_add_bytes(&bytes, witness->input.items + decision->start,
-                    MIN(size, DECISION_BYTES_SHOWN));
-  text_add(&bytes, size > DECISION_BYTES_SHOWN ? "..." : "");
+                    is_option ? 0 : MIN(size, DECISION_BYTES_SHOWN));
+  text_add(&bytes, is_option ? "the options" : size > DECISION_BYTES_SHOWN ? "..." : "");
   char *place = paths_place(listing, decision->outcome);
   text_add(text, "  %4.0f bits for %-17s %s\n", decision->bits, bytes.items, place);
   free(place);
@@ -167,7 +170,8 @@ static void print_finds(const Finds *finds, bool as_json) {
 static bool find_corpus(Finds *finds, Error *error) {
   const PathsArguments *arguments = finds->listing->arguments;
   vec_each (path, &arguments->inputs) {
-    if (!inputs_find(*path, arguments->limits.max_size, subject_notify, &finds->corpus, error))
+    if (!inputs_find_for(finds->launch.has_options, *path, arguments->limits.max_size,
+                         subject_notify, &finds->corpus, error))
       return false;
   }
   return finds->corpus.count ||

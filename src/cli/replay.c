@@ -52,7 +52,8 @@ static bool renew_report(Crash *crash, Replayer *replayer, Error *error) {
       !judge_unchecked(crash, replayer, error))
     return false;
   Bytes input = {0};
-  bool ok = !crash->symptom.kind || file_read(crash->path, &input, error);
+  bool ok = !crash->symptom.kind ||
+            launch_read_input(replayer_options(replayer)->launch, crash->path, &input, error);
   if (ok && crash->symptom.kind)
     crash_report_compose(crash, &input, replayer, NULL);
   else

@@ -1,6 +1,8 @@
 /* byway seeds: makes a corpus for a fuzzer. */
 #include "base/clock.h"
 #include "campaign/peers.h"
+#include "cli/chosen_options.h"
+#include "cli/cov_replay.h"
 #include "cli/crash_summary.h"
 #include "cli/progress.h"
 #include "cli/session.h"
@@ -34,7 +36,7 @@ static void print_folder(const Session *session, const char *title, const char *
   free(path);
 }
 
-static void print_counts(const Session *session, const SearchStatus *status) {
+static void print_counts(const Session *session, const SearchStatus *status, const json_t *record) {
   printf("%-9s %.1f s, %s, %s a second%s\n", "Searched", status->seconds,
          word_counted((double)status->runs, "run", "runs").text,
          word_count(floor((double)status->runs / MAX(status->seconds, 0.01))).text,
@@ -50,7 +52,14 @@ static void print_counts(const Session *session, const SearchStatus *status) {
   putchar('\n');
   char *resumed = text_format(", %s of them new",
                               word_count((double)(status->seeds - status->seeds_resumed)).text);
-  print_folder(session, "Seeds", OUTPUT_SEEDS, status->seeds, status->seeds_resumed ? resumed : "");
+  print_folder(session, "Seeds", OUTPUT_SEEDS,
+               status->seeds - MIN(status->seeds, chosen_options_count_seeds(record)),
+               status->seeds_resumed && !session->launch.has_options ? resumed : "");
+  Strings lines = {0};
+  chosen_options_add_line(session, record, &lines);
+  vec_each (line, &lines)
+    puts(*line);
+  strings_free(&lines);
   free(resumed);
 }
 
@@ -123,6 +132,26 @@ static void print_next(const Session *session) {
   free(binary);
 }
 
+/* A fuzzer by itself would take one command. */
+static void print_next_for_commands(const Session *session) {
+  Strings words = {0};
+  strings_add_split(&words, "byway fuzz -o", " ");
+  strings_add(&words, session->arguments->output);
+  Strings flags = replay_limit_flags(&session->arguments->limits);
+  strings_add_all(&words, &flags);
+  vec_each (path, &session->arguments->inputs) {
+    strings_add(&words, "-i");
+    strings_add(&words, *path);
+  }
+  strings_add(&words, "--");
+  strings_add_all(&words, &session->invocation->operands);
+  char *line = strings_as_command(&words);
+  printf("\nTo fuzz from these seeds, each under its command:\n  %s\n", line);
+  free(line);
+  strings_free(&flags);
+  strings_free(&words);
+}
+
 /* The part of a search's time that goes to showing its rarest finds. Labels would count as
  * branches there, and after Ctrl-C nobody wants to wait. */
 static double closing_seconds(const Session *session, double seconds) {
@@ -140,7 +169,7 @@ static void print_rarest(const Session *session, double searched_seconds) {
     return;
   fflush(stdout);
   Error error;
-  char *folder = output_path(session->output, OUTPUT_SEEDS);
+  char *folder = output_path(session->output, session->launch.has_options ? "" : OUTPUT_SEEDS);
   char *finds = rarity_summary(session->program, &session->launch, folder, COUNT,
                                MAX(seconds, least_seconds), &error);
   if (!finds)
@@ -155,7 +184,7 @@ static void print_rarest(const Session *session, double searched_seconds) {
 
 static void print_summary(const Session *session, const json_t *record) {
   SearchStatus status = search_status(session->search);
-  print_counts(session, &status);
+  print_counts(session, &status, record);
   strategy_print_fates(record);
   label_options_print_score(json_object_get(record, "labels"));
   crash_summary_print(session->crashes, session->output);
@@ -163,8 +192,9 @@ static void print_summary(const Session *session, const json_t *record) {
   print_unmodelled(session);
   if (status.seeds) {
     print_rarest(session, status.seconds);
-    print_next(session);
+    (session->launch.has_options ? print_next_for_commands : print_next)(session);
   }
+  chosen_options_suggest(session, status.seconds);
 }
 
 static bool search_with_progress(Search *search, Peers *peers, Budget budget, Error *error) {
@@ -247,7 +277,8 @@ const CliCommand seeds_command = {
     .description =
         "PROGRAM was built by byway-cc, or is a .c file. A libFuzzer harness gets the input as\n"
         "usual. Otherwise @@ in an argument stands for a file that holds it, @arg for the input\n"
-        "itself, and with neither it is standard input.\n"
+        "itself, and with neither it is standard input. @options stands for options that byway\n"
+        "chooses, and implies --confine.\n"
         "Without --time or --runs, the search ends after 60 s, or when nothing is left to try.",
     .options = options,
     .arguments_size = sizeof(SeedsArguments),

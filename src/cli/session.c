@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/notify.h"
 #include "campaign/conventions.h"
+#include "cli/chosen_options.h"
 #include "cli/interrupts.h"
 #include "cli/limits.h"
 #include "labels/score.h"
@@ -96,7 +97,8 @@ static bool read_given(Session *session, Error *error) {
     notify_format(subject_notify, "warning: %s", *warning);
   vec_each (path, &arguments->inputs) {
     size_t before = session->inputs.count;
-    if (!inputs_find(*path, arguments->limits.max_size, subject_notify, &session->inputs, error))
+    if (!inputs_find_for(launch_wants_options(&session->invocation->operands), *path,
+                         arguments->limits.max_size, subject_notify, &session->inputs, error))
       return false;
     if (session->inputs.count == before)
       notify_format(subject_notify, "there are no inputs in '%s'", *path);
@@ -151,6 +153,13 @@ static void add_patch_targets(Session *session) {
 /* Labels are taken rarest first. */
 static bool weighs_by_model(const SearchArguments *arguments) {
   return arguments->strategy.uses_model || arguments->labels;
+}
+
+static bool open_output(Session *session, Error *error) {
+  session->output = output_open(session->arguments->output, error);
+  if (session->output && session->launch.has_options)
+    output_keep_commands(session->output);
+  return session->output;
 }
 
 static bool open_crashes(Session *session, Error *error) {
@@ -239,7 +248,7 @@ Status session_open(Session *session, const SearchArguments *arguments,
     return STATUS_USAGE;
   add_patch_targets(session);
   session->interrupted = interrupts_flag();
-  if (!(session->output = output_open(arguments->output, error)) ||
+  if (!open_output(session, error) ||
       !search_build(session->program, &session->executables, error) ||
       !open_crashes(session, error) || !read_archive(session, error))
     return STATUS_FAILED;
@@ -293,6 +302,7 @@ json_t *session_describe(const Session *session) {
                 "jobs", (json_int_t)session->arguments->jobs, "targets", describe_targets(session));
   json_object_update_new(record, search_describe(session->search));
   crashes_add_to_record(session->crashes, record);
+  chosen_options_describe(session, record);
   strategy_describe(&session->arguments->strategy, session->guided, record);
   if (program_labels(session->program)) {
     bool *covered = program_covered_labels(session->program, search_covered(session->search));

@@ -8,6 +8,7 @@
 #include "cli/option_hints.h"
 #include "cli/warnings.h"
 #include "program/labelled.h"
+#include "run/launch.h"
 
 const Option subject_model_options[] = {
     {.name = "entry",
@@ -95,7 +96,8 @@ static bool passes_input_as_argument(const Invocation *invocation) {
 
 Model *subject_model(const Program *program, const Invocation *invocation,
                      const ModelArguments *choices, Error *error) {
-  ModelOptions options = {.fixed_arguments = !passes_input_as_argument(invocation),
+  ModelOptions options = {.fixed_arguments = !passes_input_as_argument(invocation) &&
+                                             !launch_wants_options(&invocation->operands),
                           .program = program};
   if (choices) {
     options.entry = choices->entry;

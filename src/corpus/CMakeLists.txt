@@ -1,1 +1,1 @@
-byway_module(corpus USES byway_base)
+byway_module(corpus USES byway_base byway_options)

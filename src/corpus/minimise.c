@@ -1,5 +1,7 @@
 #include "corpus/minimise.h"
 
+#include "options/packed.h"
+
 #include <assert.h>
 
 typedef Vec(Shortened) Candidates;
@@ -128,7 +130,7 @@ static void cut_tail(Minimiser *minimiser, const Asking *asking) {
   }
 }
 
-void minimise(Bytes *input, Oracle *oracle, void *context) {
+static void minimise_bytes(Bytes *input, Oracle *oracle, void *context) {
   Asking asking = {oracle, context, false};
   Minimiser minimiser = {.input = input, .context = &asking, .judge = ask_oracle};
   cut_tail(&minimiser, &asking);
@@ -144,4 +146,82 @@ void minimise(Bytes *input, Oracle *oracle, void *context) {
       }
     }
   }
+}
+
+/* A name stays whole, though many programs would take a part of it. With 1 wherever that will do,
+ * inputs come to share their commands. */
+static void add_value_cuts(const char *word, uint32_t offset, Cuts *cuts) {
+  const char *equals = strchr(word, '=');
+  bool is_joined = !packed_is_value(word) && !equals;
+  const char *value = packed_is_value(word) ? word : equals ? equals + 1 : word + 2;
+  uint32_t start = offset + (uint32_t)(value - word), size = (uint32_t)strlen(value);
+  if (!size || (is_joined && word[1] == '-') || strcmp(value, "1") == 0)
+    return;
+  vec_push(cuts, (Cut){start, size, '1'});
+  if (size > 1)
+    vec_push(cuts, (Cut){start + size - 1, 1, 0});
+  if (size > 1 && !is_joined)
+    vec_push(cuts, (Cut){start, 1, 0});
+  if (size > 3)
+    vec_push(cuts, (Cut){start + size - size / 2, size / 2, 0});
+}
+
+void minimise_add_option_cuts(const Bytes *input, Cuts *cuts) {
+  Strings options = packed_options(input);
+  uint32_t starts[OPTIONS_WORD_LIMIT + 1] = {OPTIONS_MARK_SIZE};
+  for (size_t i = 0; i < options.count; i++) {
+    starts[i + 1] = starts[i] + (uint32_t)strlen(options.items[i]) + 2;
+    add_value_cuts(options.items[i], starts[i], cuts);
+  }
+  for (size_t i = 0; i < options.count; i++) {
+    size_t size = packed_phrase_size(&options, i);
+    if (size < options.count)
+      vec_push(cuts, (Cut){starts[i], starts[i + size] - starts[i], 0});
+    if (size > 1)
+      vec_push(cuts, (Cut){starts[i], starts[i + 1] - starts[i], 0});
+  }
+  if (options.count)
+    vec_push(cuts, (Cut){0, (uint32_t)packed_size(input), 0});
+  strings_free(&options);
+}
+
+typedef struct {
+  Asking asking;
+  const Strings *options;
+  Bytes packed;
+} Packing;
+
+static Trial ask_if_whole(void *context, const Bytes *candidate) {
+  const Asking *asking = context;
+  return packed_is_broken(candidate) ? TRIAL_LOST : asking->oracle(asking->context, candidate);
+}
+
+static Trial ask_with_options(void *context, const Bytes *content) {
+  Packing *packing = context;
+  packed_make(&packing->packed, packing->options, *content);
+  return packing->asking.oracle(packing->asking.context, &packing->packed);
+}
+
+void minimise_options(Bytes *input, Oracle *oracle, void *context) {
+  Asking asking = {ask_if_whole, &(Asking){oracle, context, false}, false};
+  Minimiser minimiser = {.input = input, .context = &asking, .judge = ask_oracle};
+  Cuts cuts = {0};
+  do {
+    cuts.count = 0;
+    minimise_add_option_cuts(input, &cuts);
+  } while (cuts.count && minimise_by_one(&minimiser, &cuts));
+  vec_free(&cuts);
+}
+
+void minimise(Bytes *input, Oracle *oracle, void *context) {
+  minimise_options(input, oracle, context);
+  Strings options = packed_options(input);
+  Packing packing = {{oracle, context, false}, &options, {0}};
+  Bytes content = {0}, view = packed_content(input);
+  vec_append(&content, view.items, view.count);
+  minimise_bytes(&content, ask_with_options, &packing);
+  packed_make(input, &options, content);
+  vec_free(&content);
+  vec_free(&packing.packed);
+  strings_free(&options);
 }

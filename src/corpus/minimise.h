@@ -11,8 +11,11 @@ typedef enum { TRIAL_KEPT, TRIAL_LOST, TRIAL_NO_MORE } Trial;
 typedef Trial Oracle(void *context, const Bytes *candidate);
 
 /* Cuts ever smaller blocks. Unless the oracle calls a halt, no single byte of the result can be
- * spared. */
+ * spared. Options that are packed in the input are cut as words, and first. */
 void minimise(Bytes *input, Oracle *oracle, void *context);
+
+/* Cuts only those options. */
+void minimise_options(Bytes *input, Oracle *oracle, void *context);
 
 /* The rest is the step that `minimise` is made of, for a caller who knows the input's structure,
  * and who can run many candidates for the price of one. */
@@ -40,6 +43,9 @@ typedef struct {
   void (*prepare)(void *context, Bytes *candidate, size_t offset, size_t size);
   size_t adopted; /* after a success: which candidate of the last call of `judge` it was */
 } Minimiser;
+
+/* Adds the cuts that leave a packed input with fewer or simpler options. */
+void minimise_add_option_cuts(const Bytes *input, Cuts *cuts);
 
 /* Tries each cut alone, and makes the one that saves most; of equals, the last. Returns whether
  * any could be made. */

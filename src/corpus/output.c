@@ -1,6 +1,7 @@
 #include "corpus/output.h"
 
 #include "base/file.h"
+#include "options/register.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +12,7 @@ struct Output {
   char *path;
   int lock;
   json_t *earlier;
+  Register *commands; /* NULL without @options */
 };
 
 char *output_path(const Output *output, const char *name) {
@@ -86,12 +88,29 @@ void output_close(Output *output) {
     return;
   if (output->lock >= 0)
     close(output->lock);
+  register_close(output->commands);
   json_decref(output->earlier);
   free(output->path);
   free(output);
 }
 
+void output_keep_commands(Output *output) {
+  char *folder = output_path(output, "");
+  folder[strlen(folder) - 1] = '\0';
+  output->commands = register_open(folder);
+  free(folder);
+}
+
+bool output_read_input(const Output *output, const char *path, Bytes *input, Error *error) {
+  return (output->commands ? commands_read_input : file_read)(path, input, error);
+}
+
 char *output_input_path(const Output *output, const char *folder, const char *name) {
+  char *seed = output->commands && strcmp(folder, OUTPUT_SEEDS) == 0
+                   ? register_seed_path(output->commands, name)
+                   : NULL;
+  if (seed)
+    return seed;
   char *relative = text_format("%s/%s", folder, name), *path = output_path(output, relative);
   free(relative);
   return path;
@@ -127,9 +146,12 @@ bool output_write_record(const Output *output, json_t *record, Error *error) {
 }
 
 bool output_add_input(const Output *output, const char *folder, const Bytes *input, Error *error) {
-  char *name = text_format("%s/%s", folder, hash_sha1(input->items, input->count).hex);
-  bool ok = output_write(output, name, input->items, input->count, error);
-  free(name);
+  if (output->commands && !register_add(output->commands, folder, input, error))
+    return false;
+  Bytes content = output->commands ? packed_content(input) : *input;
+  char *path = output_input_path(output, folder, hash_sha1(input->items, input->count).hex);
+  bool ok = file_write_via(output->path, path, content.items, content.count, error);
+  free(path);
   return ok;
 }
 
@@ -143,5 +165,7 @@ bool output_has_input(const Output *output, const char *folder, const Sha1 *name
 void output_remove_input(const Output *output, const char *folder, const Sha1 *name) {
   char *path = output_input_path(output, folder, name->hex);
   unlink(path);
+  if (output->commands)
+    register_remove(output->commands, folder, name->hex);
   free(path);
 }

@@ -19,12 +19,18 @@ typedef struct Output Output;
 Output *output_open(const char *path, Error *error);
 void output_close(Output *output);
 
+/* From now on, an input that has options is stored as options/commands.h says. */
+void output_keep_commands(Output *output);
+
 /* The path of something in the folder. The caller frees it. */
 char *output_path(const Output *output, const char *name);
 
 /* Likewise of an input in a subfolder, and of its report. */
 char *output_input_path(const Output *output, const char *folder, const char *name);
 char *output_report_path(const Output *output, const char *name);
+
+/* Reads an input of the folder, with its options. */
+bool output_read_input(const Output *output, const char *path, Bytes *input, Error *error);
 
 /* run.json as an earlier run left it, or NULL. */
 const json_t *output_earlier(const Output *output);

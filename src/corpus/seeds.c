@@ -1,8 +1,8 @@
 #include "corpus/seeds.h"
 
-#include "base/file.h"
 #include "base/map.h"
 #include "corpus/cover.h"
+#include "options/packed.h"
 
 #include <assert.h>
 #include <pthread.h>
@@ -16,7 +16,8 @@ struct Seeds {
 
   pthread_mutex_t lock; /* over what follows, and over writing `covered` */
   Vec(Seed) all;
-  Map numbers; /* by name, counting from 1 */
+  bool *covered_plainly; /* by a seed without options */
+  Map numbers;           /* by name, counting from 1 */
   SeedCounts counts;
 };
 
@@ -26,6 +27,7 @@ Seeds *seeds_new(const Output *output, uint32_t point_count, const bool *is_bran
   seeds->point_count = point_count;
   seeds->is_branch = is_branch;
   seeds->covered = memory_new(point_count + 1, 1);
+  seeds->covered_plainly = memory_new(point_count + 1, sizeof(bool));
   pthread_mutex_init(&seeds->lock, NULL);
   return seeds;
 }
@@ -44,6 +46,7 @@ void seeds_free(Seeds *seeds) {
   vec_free(&seeds->all);
   map_free(&seeds->numbers);
   free((void *)seeds->covered);
+  free(seeds->covered_plainly);
   pthread_mutex_destroy(&seeds->lock);
   free(seeds);
 }
@@ -67,11 +70,13 @@ static Seed *find(const Seeds *seeds, const Sha1 *name) {
   return number && !seeds->all.items[number - 1].is_dropped ? &seeds->all.items[number - 1] : NULL;
 }
 
-/* Returns whether any of the seed's points was not covered before. */
+/* Returns whether any of the seed's points was not covered before, or only with options. */
 static bool cover_points(Seeds *seeds, const Seed *seed) {
-  bool is_new = false;
+  bool is_new = false, is_new_plainly = false;
   vec_each (point, &seed->points) {
     assert(*point < seeds->point_count);
+    is_new_plainly |= !seed->has_options && !seeds->covered_plainly[*point];
+    seeds->covered_plainly[*point] |= !seed->has_options;
     if (seeds->covered[*point])
       continue;
     seeds->covered[*point] = is_new = true;
@@ -80,7 +85,7 @@ static bool cover_points(Seeds *seeds, const Seed *seed) {
     seeds->counts.branches_given += seeds->is_branch[*point] && seed->source == SOURCE_GIVEN;
   }
   seeds->counts.distinct += is_new;
-  return is_new;
+  return is_new || is_new_plainly;
 }
 
 static SeedFate add_locked(Seeds *seeds, Seed *seed, uint32_t *number) {
@@ -111,6 +116,7 @@ static SeedFate add_locked(Seeds *seeds, Seed *seed, uint32_t *number) {
 SeedFate seeds_add(Seeds *seeds, Seed seed, const Bytes *input, uint32_t *number, Error *error) {
   seed.name = hash_sha1(input->items, input->count);
   seed.size = (uint32_t)input->count;
+  seed.has_options = packed_size(input);
   sort_and_drop_repeats(&seed.points);
   if (!seeds->output)
     vec_append(&seed.input, input->items, input->count);
@@ -153,9 +159,9 @@ bool seeds_read(const Seeds *seeds, size_t number, Bytes *input, Error *error) {
     return true;
   }
   if (seed->path)
-    return file_read(seed->path, input, error);
+    return output_read_input(seeds->output, seed->path, input, error);
   char *path = output_input_path(seeds->output, OUTPUT_SEEDS, seed->name.hex);
-  bool ok = file_read(path, input, error);
+  bool ok = output_read_input(seeds->output, path, input, error);
   free(path);
   return ok;
 }
@@ -195,19 +201,26 @@ static void drop(Seeds *seeds, Seed *seed) {
 void seeds_minimise(Seeds *seeds, uint32_t first_ignored) {
   /* A file costs a fuzzer as much as this many bytes do; one that the program refuses, more. */
   const double file_cost = 200, invalid_cost = 1.25;
+  const Indices nothing = {0};
+  bool has_options = false;
   size_t count = seeds->all.count;
   CoverSet *sets = memory_new(count, sizeof *sets);
   Indices *needed = memory_new(count, sizeof *needed); /* views of each seed's first points */
   for (size_t i = 0; i < count; i++) {
     const Seed *seed = &seeds->all.items[i];
+    has_options |= seed->has_options;
     needed[i] = seed->points;
     while (needed[i].count && vec_last(&needed[i]) >= first_ignored)
       needed[i].count--;
-    sets[i] = (CoverSet){.elements = &needed[i],
+    sets[i] = (CoverSet){.elements = seed->has_options ? &nothing : &needed[i],
                          .cost = (file_cost + seed->size) * (seed->is_valid ? 1 : invalid_cost),
                          .is_chosen = seed->source != SOURCE_SEARCH || seed->is_pinned};
   }
   cover_choose(sets, count, seeds->point_count);
+  for (size_t i = 0; i < count; i++)
+    sets[i].elements = &needed[i];
+  if (has_options) /* a second round, for what only they cover */
+    cover_choose(sets, count, seeds->point_count);
   for (size_t i = 0; i < count; i++)
     if (!sets[i].is_chosen && !seeds->all.items[i].is_dropped)
       drop(seeds, &seeds->all.items[i]);

@@ -28,6 +28,7 @@ typedef struct {
   uint32_t size;
   Bytes input; /* only if there is no output folder */
   bool is_dropped;
+  bool has_options;
 } Seed;
 
 typedef struct {
@@ -78,5 +79,5 @@ void seeds_claim(Seeds *seeds, size_t number, double seconds);
 bool seeds_adopt(Seeds *seeds, const Bytes *input, Error *error);
 
 /* Removes those of this run's seeds that others make redundant. Points from `first_ignored` on need
- * no seed. */
+ * no seed. One with options never takes the place of one without. */
 void seeds_minimise(Seeds *seeds, uint32_t first_ignored);

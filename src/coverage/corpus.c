@@ -83,7 +83,8 @@ static uint32_t assign(Corpora *corpora, const char *given) {
 }
 
 static bool find_corpus(Corpora *corpora, uint32_t corpus, const Indices *assigned,
-                        uint64_t max_size, void (*notify)(const char *), Error *error) {
+                        bool has_options, uint64_t max_size, void (*notify)(const char *),
+                        Error *error) {
   InputFiles files = {0};
   const char *first_path = NULL;
   size_t path_count = 0;
@@ -91,7 +92,7 @@ static bool find_corpus(Corpora *corpora, uint32_t corpus, const Indices *assign
     if (assigned->items[i] != corpus)
       continue;
     first_path = path_count++ ? first_path : corpora->paths.items[i];
-    if (!inputs_find(corpora->paths.items[i], max_size, notify, &files, error)) {
+    if (!inputs_find_for(has_options, corpora->paths.items[i], max_size, notify, &files, error)) {
       inputs_free(&files);
       return false;
     }
@@ -107,15 +108,15 @@ static bool find_corpus(Corpora *corpora, uint32_t corpus, const Indices *assign
   return true;
 }
 
-bool corpora_find(const Strings *given, uint64_t max_size, void (*notify)(const char *message),
-                  Corpora *corpora, Error *error) {
+bool corpora_find(const Strings *given, bool has_options, uint64_t max_size,
+                  void (*notify)(const char *message), Corpora *corpora, Error *error) {
   Indices assigned = {0};
   *corpora = (Corpora){0};
   vec_each (text, given)
     vec_push(&assigned, assign(corpora, *text));
   bool ok = true;
   for (uint32_t corpus = 0; ok && corpus < corpora->names.count; corpus++)
-    ok = find_corpus(corpora, corpus, &assigned, max_size, notify, error);
+    ok = find_corpus(corpora, corpus, &assigned, has_options, max_size, notify, error);
   vec_sort(&corpora->inputs, compare_inputs);
   vec_free(&assigned);
   return ok;

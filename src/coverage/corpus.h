@@ -23,7 +23,7 @@ typedef struct {
 } Corpora;
 
 /* Each of `given` is a folder or a file, or NAME=PATH. Those with one name are one corpus, and so
- * are all those without. `max_size` and `notify` are as for inputs_find. */
-bool corpora_find(const Strings *given, uint64_t max_size, void (*notify)(const char *message),
-                  Corpora *corpora, Error *error);
+ * are all those without. The rest is as for inputs_find_for. */
+bool corpora_find(const Strings *given, bool has_options, uint64_t max_size,
+                  void (*notify)(const char *message), Corpora *corpora, Error *error);
 void corpora_free(Corpora *corpora);

@@ -1,8 +1,6 @@
 /* Replays a corpus in order, to see which input first fires each fault. */
 #include "coverage/planted.h"
 
-#include "base/file.h"
-
 #include <math.h>
 
 /* When a run entered a block, in steps from 1; 0 for never. */
@@ -61,7 +59,8 @@ bool planted_replay(PlantedFaults *faults, const Coverage *coverage, Error *erro
   for (uint32_t input = 0; ok && input < coverage->input_count && firing.unfired.count; input++) {
     Recording recording;
     if (coverage_input(coverage, input)->ending != ENDING_NONE &&
-        file_read(coverage_input(coverage, input)->path, &content, &(Error){0}) &&
+        launch_read_input(coverage->options.launch, coverage_input(coverage, input)->path, &content,
+                          &(Error){0}) &&
         (ok = recorder_run_one(firing.recorder, &content, RECORD_STEP_LIMIT, &recording, error)))
       fire(&firing, input, &recording);
   }

@@ -1,6 +1,5 @@
 #include "coverage/labels.h"
 
-#include "base/file.h"
 #include "labels/score.h"
 #include "program/labelled.h"
 
@@ -51,7 +50,8 @@ bool label_coverage_measure(LabelCoverage *labels, Error *error) {
   while (ok && labels->input_count < coverage->input_count) {
     uint32_t number = (uint32_t)labels->input_count++;
     const Input *input = coverage_input(coverage, number);
-    if (input->ending == ENDING_NONE || !file_read(input->path, &content, &(Error){0}) ||
+    if (input->ending == ENDING_NONE ||
+        !launch_read_input(coverage->options.launch, input->path, &content, &(Error){0}) ||
         content.count > coverage->options.launch->limits.max_size)
       continue; /* a running fuzzer has taken it away, or changed it */
     ok = label_runner_run(labels->runner, &content, &covered, error);

@@ -1,6 +1,5 @@
 #include "coverage/operations.h"
 
-#include "base/file.h"
 #include "base/map.h"
 #include "run/trace.h"
 #include "run/variants.h"
@@ -59,7 +58,7 @@ bool operations_measure(Program *program, const Launch *launch, const Inputs *in
   Map numbers = {0};
   bool ok = tracer;
   for (uint32_t i = 0; ok && i < inputs->count; i++) {
-    ok = file_read(inputs->items[i].path, &input, error) &&
+    ok = launch_read_input(launch, inputs->items[i].path, &input, error) &&
          trace_record(&trace, tracer, program_sites(program), input.items, input.count, 0, error);
     for (size_t k = 0; ok && k < trace.checks.count; k++)
       note(operations, &numbers, &trace.checks.items[k], i);

@@ -1,7 +1,5 @@
 #include "coverage/rarest.h"
 
-#include "base/file.h"
-
 typedef struct {
   double weight;
   uint64_t key;
@@ -38,7 +36,9 @@ static bool run_again(const Coverage *coverage, Recorder *recorder, Catch catch,
   Bytes content = {0};
   Recording recording;
   bool ok = true;
-  if (file_read(coverage_input(coverage, catch.wanted->input)->path, &content, &(Error){0}) &&
+  if (launch_read_input(coverage->options.launch,
+                        coverage_input(coverage, catch.wanted->input)->path, &content,
+                        &(Error){0}) &&
       (ok = recorder_run_one(recorder, &content, RECORD_STEP_LIMIT, &recording, error)))
     recorder_reduce(recorder, &recording, catch_path, &catch);
   vec_free(&content);

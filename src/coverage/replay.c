@@ -139,7 +139,7 @@ static void file_run(Worker *worker, uint32_t number, const Recording *recording
 static bool read_input(Worker *worker, uint32_t number) {
   const Coverage *coverage = worker->replay->coverage;
   const char *path = coverage_input(coverage, number)->path;
-  if (file_read(path, &worker->content, &(Error){0}) &&
+  if (launch_read_input(coverage->options.launch, path, &worker->content, &(Error){0}) &&
       worker->content.count <= coverage->options.launch->limits.max_size)
     return true;
   notify_format(coverage->options.notify, "leaving out '%s': it has changed or gone", path);

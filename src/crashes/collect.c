@@ -33,7 +33,7 @@ static void add_input(const char *path, Crashes *crashes) {
 
 static bool add_files(const char *path, Crashes *crashes, Error *error) {
   InputFiles files = {0};
-  bool ok = inputs_find(path, UINT64_MAX, NULL, &files, error);
+  bool ok = inputs_find_for(true, path, UINT64_MAX, NULL, &files, error);
   vec_each (file, &files)
     if (strcmp(file_name(file->path), "README.txt") != 0) /* AFL++ puts one among its crashes */
       add_input(file->path, crashes);

@@ -1,5 +1,7 @@
 #include "crashes/crash.h"
 
+#include "options/packed.h"
+
 void crash_report_free(CrashReport *report) {
   free(report->cause);
   free(report->plain_cause);
@@ -13,6 +15,7 @@ void crash_report_free(CrashReport *report) {
 void crash_free(Crash *crash) {
   free(crash->path);
   free(crash->was);
+  strings_free(&crash->options);
   crash_report_free(&crash->report);
   symptom_free(&crash->symptom);
   symptom_free(&crash->plain);
@@ -22,6 +25,12 @@ void crashes_free(Crashes *crashes) {
   vec_each (crash, crashes)
     crash_free(crash);
   vec_free(crashes);
+}
+
+void crash_note_options(Crash *crash, const Launch *launch, const Bytes *input) {
+  strings_free(&crash->options);
+  if ((crash->has_options = launch->has_options))
+    crash->options = packed_options(input);
 }
 
 const char *crash_cause(const Crash *crash) {
@@ -83,6 +92,8 @@ json_t *crash_describe(const Crash *crash, Program *program) {
   set_text(record, "fingerprint", crash_fingerprint(crash));
   set_text(record, "solved", crash->report.note);
   json_object_set_new(record, "known", json_boolean(crash->is_known));
+  if (crash->has_options)
+    json_object_set_new(record, "options", json_texts(&crash->options));
   if (!crash_is_open(crash))
     return record;
   set_text(record, "severity", severity_name(crash_severity(crash)));

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "crashes/finder.h"
 #include "crashes/symptom.h"
-#include "program/program.h"
+#include "run/launch.h"
 
 /* Beside those of corpus/output.h. */
 #define OUTPUT_WAYS "ways"       /* a folder for each crash, with other inputs that show it */
@@ -35,9 +35,11 @@ typedef struct {
   char *path; /* of the input */
   CrashReport report;
   CrashVerdict verdict;
-  char *was;       /* the cause that it had before today; may be NULL */
-  Symptom symptom; /* today's, named; none if it is fixed or unchecked */
-  Symptom plain;   /* likewise without sanitizers, where `symptom` is theirs */
+  char *was;        /* the cause that it had before today; may be NULL */
+  Symptom symptom;  /* today's, named; none if it is fixed or unchecked */
+  Symptom plain;    /* likewise without sanitizers, where `symptom` is theirs */
+  bool has_options; /* it ran under @options, and needs these: */
+  Strings options;
   bool is_known;
   bool is_unconditional; /* even the empty input shows it */
   bool is_credited;      /* this run's campaign found it: */
@@ -51,6 +53,9 @@ typedef Vec(Crash) Crashes;
 void crash_report_free(CrashReport *report);
 void crash_free(Crash *crash);
 void crashes_free(Crashes *crashes);
+
+/* Notes which options the crash's input has. */
+void crash_note_options(Crash *crash, const Launch *launch, const Bytes *input);
 
 /* As its report has it, or else as it is today; NULL for an input that has neither. */
 const char *crash_cause(const Crash *crash);

@@ -3,9 +3,9 @@
  * the other inputs whether anything is wrong with them that no report stands for. */
 #include "crashes/recheck.h"
 
-#include "base/file.h"
 #include "base/map.h"
 #include "crashes/cause.h"
+#include "options/commands.h"
 
 bool recheck_can_see(const Replayer *replayer, const CrashReport *report) {
   const ReplayerOptions *options = replayer_options(replayer);
@@ -19,6 +19,15 @@ bool recheck_can_see(const Replayer *replayer, const CrashReport *report) {
   strings_free(&present);
   strings_free(&needed);
   return can_see;
+}
+
+bool recheck_read_input(const Launch *launch, const char *path, Bytes *input, Error *error) {
+  return commands_read_input(path, input, error) &&
+         (launch->has_options || !packed_size(input) ||
+          error_set(error,
+                    "'%s' was found with options that byway chose\n"
+                    "Put @options among the arguments, where it was then.",
+                    path));
 }
 
 /* All that an input shows, named. A fatal symptom is the last. */
@@ -105,8 +114,9 @@ bool recheck_crashes(Crashes *crashes, Replayer *replayer, Error *error) {
   Bytes input = {0};
   vec_each (crash, crashes) {
     if (crash->verdict == VERDICT_UNCHECKED && !replayer_is_interrupted(replayer) &&
-        file_read(crash->path, &input, &(Error){0}) &&
+        recheck_read_input(replayer_options(replayer)->launch, crash->path, &input, &(Error){0}) &&
         input.count <= replayer_options(replayer)->launch->limits.max_size) {
+      crash_note_options(crash, replayer_options(replayer)->launch, &input);
       Symptoms symptoms = observe(replayer, crash, &input);
       const Symptom *same =
           crash->report.cause ? find_reported(replayer, crash, &input, &symptoms) : NULL;

@@ -9,6 +9,9 @@
  * the replayer lacks a sanitizer that found it. */
 bool recheck_crashes(Crashes *crashes, Replayer *replayer, Error *error);
 
+/* Reads a crash. One that needs options cannot be judged without @options, which is an error. */
+bool recheck_read_input(const Launch *launch, const char *path, Bytes *input, Error *error);
+
 /* Whether the replayer has all that it takes to see what a report describes. */
 bool recheck_can_see(const Replayer *replayer, const CrashReport *report);
 

@@ -223,3 +223,9 @@ void replayer_shorten(Replayer *replayer, Bytes *input, const Symptom *symptom,
   Shortening wanted = {replayer, symptom, symptom->log ? plain : symptom, deadline};
   minimise(input, shows_the_same, &wanted);
 }
+
+void replayer_shorten_options(Replayer *replayer, Bytes *input, const Symptom *symptom,
+                              const Symptom *plain, double deadline) {
+  Shortening wanted = {replayer, symptom, symptom->log ? plain : symptom, deadline};
+  minimise_options(input, shows_the_same, &wanted);
+}

@@ -56,3 +56,7 @@ const Symptom *replayer_choose(const Symptom *sanitized, const Symptom *plain);
  * none, as users will first try the program that they have. */
 void replayer_shorten(Replayer *replayer, Bytes *input, const Symptom *symptom,
                       const Symptom *plain, double deadline);
+
+/* Likewise, but only the options that are packed in it. */
+void replayer_shorten_options(Replayer *replayer, Bytes *input, const Symptom *symptom,
+                              const Symptom *plain, double deadline);

@@ -1,6 +1,7 @@
 #include "crashes/report.h"
 
 #include "base/file.h"
+#include "options/packed.h"
 #include "program/source_text.h"
 
 #include <inttypes.h>
@@ -25,6 +26,12 @@ static void add_field(Text *text, const char *field, const char *value) {
   free(line);
 }
 
+static void add_options(Text *text, const Strings *options) {
+  char *words = options->count ? strings_as_command(options) : NULL;
+  add_field(text, "Options: ", words ?: "none; it needs no option");
+  free(words);
+}
+
 static void add_fields(Text *text, const Crash *crash) {
   const CrashReport *report = &crash->report;
   Severity severity = crash->symptom.severity;
@@ -33,6 +40,8 @@ static void add_fields(Text *text, const Crash *crash) {
   if (crash->verdict == VERDICT_CHANGED)
     add_field(text, "Was: ", crash->was);
   text_add(text, "Severity: %s: %s\n", severity_name(severity), severity_meaning(severity));
+  if (crash->has_options)
+    add_options(text, &crash->options);
   add_field(text, FIELD_NOTE, report->note);
   add_field(text, FIELD_FINGERPRINT, report->fingerprint);
   add_field(text, FIELD_SANITIZERS, report->sanitizers);
@@ -62,6 +71,10 @@ static void add_remarks(Text *text, const Crash *crash, const Launch *launch) {
     text_add(text, "\nIt calls an address that holds no code.\n");
   if (crash->is_unconditional)
     text_add(text, "\nEven the empty input shows this.\n");
+  if (crash->options.count)
+    text_add(text,
+             "\nbyway chose the options. They may name files to write or programs to run, so\n"
+             "read them before you run a command below, which is not confined.\n");
 }
 
 static void add_source(Text *text, Program *program, const Frame *frame, uint32_t margin) {
@@ -165,14 +178,18 @@ void crash_report_compose(Crash *crash, const Bytes *input, Replayer *replayer,
       .note = crash->report.note ? text_copy(crash->report.note) : NULL};
   crash_report_free(&crash->report);
   crash->report = report;
+  crash_note_options(crash, options->launch, input);
+  Launch launch = launch_with_options(options->launch, input);
+  Bytes content = crash->has_options ? packed_content(input) : *input;
   Text text = {0};
   add_fields(&text, crash);
   add_remarks(&text, crash, options->launch);
   add_sources(&text, crash, options->program);
   text_add(&text, symptom->log ? "\nThe sanitizer's report:\n" : "\nThe stack:\n");
   replayer_add_evidence(replayer, symptom, &text);
-  add_input(&text, input);
-  add_commands(&text, crash, options->launch, sanitized);
+  add_input(&text, &content);
+  add_commands(&text, crash, &launch, sanitized);
+  strings_free(&launch.arguments);
   crash->report.text = text_take(&text);
 }
 

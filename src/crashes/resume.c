@@ -13,7 +13,8 @@ static bool queue_files(CrashStore *store, const Strings *paths, bool has_crashe
   Lead lead = {.has_crashed = has_crashed};
   bool ok = true;
   vec_each (path, paths)
-    ok = ok && (!file_read(*path, &lead.input, &(Error){0}) || queue_add(store, lead, error));
+    ok = ok && (!launch_read_input(store->options.replay.launch, *path, &lead.input, &(Error){0}) ||
+                queue_add(store, lead, error));
   vec_free(&lead.input);
   return ok;
 }
@@ -48,7 +49,7 @@ static bool is_out_of_date(const Crash *crash) {
 
 static bool refresh(CrashStore *store, Crash *crash, Replayer *replayer, Error *error) {
   Bytes input = {0};
-  bool ok = file_read(crash->path, &input, error);
+  bool ok = launch_read_input(store->options.replay.launch, crash->path, &input, error);
   if (ok)
     recheck_add_plain(crash, &input, replayer);
   crash->is_unconditional = triage_is_unconditional(store, &crash->symptom);

@@ -1,7 +1,6 @@
 #include "crashes/shrink.h"
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/map.h"
 #include "corpus/cover.h"
 #include "corpus/minimise.h"
@@ -42,7 +41,8 @@ static bool shrink_crashes(Crashes *inputs, Replayer *replayer, double seconds, 
     Crash *crash = &inputs->items[*index];
     Shrunk result = {.from = crash->path};
     if (!ok || !crash->symptom.kind || !map_add(&causes, crash->symptom.identity) ||
-        !(ok = file_read(crash->path, &result.input, error)))
+        !(ok = launch_read_input(replayer_options(replayer)->launch, crash->path, &result.input,
+                                 error)))
       continue;
     recheck_add_plain(crash, &result.input, replayer);
     replayer_shorten(replayer, &result.input, &crash->symptom, &crash->plain,
@@ -82,7 +82,7 @@ static Trial reaches_as_much(void *context, const Bytes *candidate) {
 static bool shrink_sound_input(const char *path, Replayer *replayer, double seconds,
                                Shrunken *results, Error *error) {
   Shrunk result = {.from = path};
-  if (!file_read(path, &result.input, error))
+  if (!launch_read_input(replayer_options(replayer)->launch, path, &result.input, error))
     return false;
   Reach wanted = {.replayer = replayer, .deadline = clock_seconds() + seconds};
   wanted.job = replayer_probe(replayer, &result.input, &wanted.points);
@@ -113,7 +113,7 @@ static Indices find_elements(Replayer *replayer, const Bytes *input, Map *number
 static bool add_chosen(const char *path, bool faults, Replayer *replayer, Shrunken *results,
                        Error *error) {
   Shrunk result = {.from = path};
-  bool ok = file_read(path, &result.input, error);
+  bool ok = launch_read_input(replayer_options(replayer)->launch, path, &result.input, error);
   Symptom symptom = ok && faults ? replayer_plain(replayer, &result.input) : (Symptom){0};
   result.cause = symptom.kind ? text_copy(symptom.cause) : NULL;
   vec_push(results, result);
@@ -131,7 +131,8 @@ static bool shrink_corpus(const Crashes *inputs, Replayer *replayer, Shrunken *r
   Bytes input = {0};
   bool ok = true, faults;
   for (size_t i = 0; ok && i < inputs->count; i++) {
-    ok = file_read(inputs->items[i].path, &input, error);
+    ok =
+        launch_read_input(replayer_options(replayer)->launch, inputs->items[i].path, &input, error);
     elements[i] = find_elements(replayer, &input, &numbers, &faults);
     sets[i] =
         (CoverSet){&elements[i], faults ? fault_cost : fixed_cost + (double)input.count, false};

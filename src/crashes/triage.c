@@ -4,6 +4,12 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "crashes/recheck.h"
+#include "options/packed.h"
+
+#include "base/file.h"
+#include <stdio.h>
+#include <unistd.h>
 
 enum {
   TRIES_PER_KEY = 3,      /* a fault that needed earlier runs may later come by itself */
@@ -56,16 +62,22 @@ static uint32_t find_crash(const CrashStore *store, const Symptom *symptom) {
   return 0;
 }
 
-/* The report must tell of the input that is kept, whose sizes and offsets differ. */
+/* Options are always cut, and whatever the deadline: the report says that the crash needs them. */
 static void shorten(const Triage *triage, Crash *crash, Bytes *input) {
   /* Some programs have undefined behaviour in dozens of places. */
   const double most = crash->symptom.is_fatal ? 3 : 1;
   Replayer *replayer = triage->store->replayer;
-  size_t size = input->count;
-  replayer_shorten(replayer, input, &crash->symptom, &crash->plain,
-                   MIN(triage->deadline, clock_seconds() + most));
-  if (input->count == size)
-    return;
+  const CrashStoreOptions *options = &triage->store->options;
+  if (options->replay.launch->has_options)
+    replayer_shorten_options(replayer, input, &crash->symptom, &crash->plain,
+                             clock_seconds() + most);
+  if (options->is_in_campaign && !symptom_is_hang(&crash->symptom))
+    replayer_shorten(replayer, input, &crash->symptom, &crash->plain,
+                     MIN(triage->deadline, clock_seconds() + most));
+}
+
+/* The report must tell of the input that is kept, whose sizes and offsets differ. */
+static void renew_log(Replayer *replayer, Crash *crash, const Bytes *input) {
   Symptoms again = crash->symptom.log ? replayer_sanitize(replayer, input) : (Symptoms){0};
   Symptom *same = symptoms_find(&again, crash->symptom.key);
   if (same) {
@@ -91,8 +103,9 @@ static bool add_crash(const Triage *triage, const Symptom *symptom, const Sympto
       .seconds = lead->seconds};
   Bytes input = {0};
   vec_append(&input, lead->input.items, lead->input.count);
-  if (store->options.is_in_campaign && !symptom_is_hang(symptom))
-    shorten(triage, &crash, &input);
+  shorten(triage, &crash, &input);
+  if (input.count != lead->input.count)
+    renew_log(store->replayer, &crash, &input);
   vec_push(&store->crashes, crash);
   bool ok = store_write(store, &vec_last(&store->crashes), &input, store->replayer, triage->error);
   store_publish(store);
@@ -119,16 +132,60 @@ static void note_kept_ways(CrashStore *store, const Crash *crash, const char *fo
   Bytes input = {0};
   strings_add(&paths, crash->path);
   vec_each (path, &paths)
-    if (file_read(*path, &input, &(Error){0}) &&
+    if (launch_read_input(store->options.replay.launch, *path, &input, &(Error){0}) &&
         input.count <= store->options.replay.launch->limits.max_size)
       note_way(store, crash, &input);
   vec_free(&input);
   strings_free(&paths);
 }
 
+static bool shares_input(const CrashStore *store, const char *path) {
+  vec_each (crash, &store->crashes)
+    if (strcmp(crash->path, path) == 0)
+      return true;
+  return false;
+}
+
+static void remove_superseded(const CrashStore *store, const char *path, const Crash *crash) {
+  const Output *output = store->options.output;
+  Sha1 name;
+  snprintf(name.hex, sizeof name.hex, "%s", file_name(path));
+  char *report = output_report_path(output, name.hex);
+  char *old_ways = output_input_path(output, OUTPUT_WAYS, name.hex);
+  char *ways = output_input_path(output, OUTPUT_WAYS, file_name(crash->path));
+  output_remove_input(output, OUTPUT_CRASHES, &name);
+  unlink(report);
+  rename(old_ways, ways);
+  free(ways);
+  free(old_ways);
+  free(report);
+}
+
+/* The lead shows without options what this run has so far only seen with some. */
+static bool supersede(const Triage *triage, Crash *crash) {
+  CrashStore *store = triage->store;
+  char *path = text_copy(crash->path);
+  Bytes input = {0};
+  vec_append(&input, triage->lead->input.items, triage->lead->input.count);
+  symptom_free(&crash->plain);
+  recheck_add_plain(crash, &input, store->replayer);
+  shorten(triage, crash, &input);
+  renew_log(store->replayer, crash, &input);
+  bool ok = store_write(store, crash, &input, store->replayer, triage->error);
+  if (ok && !shares_input(store, path))
+    remove_superseded(store, path, crash);
+  store_publish(store);
+  vec_free(&input);
+  free(path);
+  return ok;
+}
+
 static bool add_way(const Triage *triage, Crash *crash) {
   CrashStore *store = triage->store;
   const Lead *lead = triage->lead;
+  if (crash->options.count && !packed_size(&lead->input) && crash->verdict == VERDICT_NEW &&
+      !crash_is_hang(crash))
+    return supersede(triage, crash);
   if (!lead->hints.is_other_way)
     return true;
   char *folder = text_format(OUTPUT_WAYS "/%s", file_name(crash->path));

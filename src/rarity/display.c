@@ -1,5 +1,7 @@
 #include "rarity/display.h"
 
+#include "options/packed.h"
+
 #include <math.h>
 
 enum {
@@ -104,7 +106,11 @@ static size_t shorten(Lines *lines, const Witness *witness, size_t start) {
 
 void display_add_witness(Text *text, const Witness *witness, int indent) {
   Lines lines = {.text = text, .indent = indent};
-  size_t next = 0, size = witness->input.count;
+  size_t next = packed_size(&witness->input), size = witness->input.count;
+  char *options = packed_as_command(&witness->input);
+  if (*options)
+    text_add(text, "%*swith %s\n", indent, "", options);
+  free(options);
   while (next < size && lines.line_count < LINE_LIMIT) {
     size_t shortened = shorten(&lines, witness, next);
     mark(&lines, ' ');
@@ -121,17 +127,20 @@ void display_add_witness(Text *text, const Witness *witness, int indent) {
 }
 
 json_t *display_witness_json(const Witness *witness) {
-  const Bytes *input = &witness->input;
+  const Bytes content = packed_content(&witness->input), *input = &content;
+  size_t start = packed_size(&witness->input);
   Text hex = {0}, preview = {0};
   json_t *byte_bits = json_array();
   for (size_t i = 0; i < input->count; i++) {
     text_add(&hex, "%02x", input->items[i]);
-    json_array_append_new(byte_bits, json_real(witness->byte_bits.items[i]));
+    json_array_append_new(byte_bits, json_real(witness->byte_bits.items[start + i]));
   }
   text_add_escaped(&preview, input->items, MIN(input->count, PREVIEW_SIZE));
   text_add(&preview, "%s", input->count > PREVIEW_SIZE ? "..." : "");
   json_t *object = json_pack("{sI ss ss so}", "size", (json_int_t)input->count, "hex",
                              hex.items ?: "", "preview", preview.items, "byte_bits", byte_bits);
+  if (start)
+    json_object_set_new(object, "options", packed_describe(&witness->input));
   vec_free(&hex);
   vec_free(&preview);
   return object;

@@ -21,5 +21,5 @@ void display_add_witness(Text *text, const Witness *witness, int indent);
 void display_add_source(Text *text, Program *program, const Site *site, const char *note,
                         int indent);
 
-/* An object with `size`, `hex`, `preview` and `byte_bits`. */
+/* An object with `size`, `hex`, `preview` and `byte_bits`, and with `options` if it has any. */
 json_t *display_witness_json(const Witness *witness);

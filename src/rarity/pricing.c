@@ -3,6 +3,7 @@
 #include "rarity/pricing.h"
 
 #include "base/random.h"
+#include "options/packed.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -200,6 +201,12 @@ static void tally_stretches(Pricing *pricing, const Stretches *bound) {
   }
 }
 
+/* The bytes around options are byway's own. */
+static void waive_packing(const Bytes *input, double *bits) {
+  for (size_t i = packed_size(input); i--;)
+    bits[i] = options_allow_byte(input->items[i]) ? bits[i] : 0;
+}
+
 static double *sum_up(const Pricing *pricing, Price *prices) {
   size_t size = pricing->changed.count, dearest = 0;
   double *bits = memory_new(size + 1, sizeof *bits), *result = memory_new(size + 1, sizeof *bits);
@@ -208,6 +215,7 @@ static double *sum_up(const Pricing *pricing, Price *prices) {
       for (size_t i = tally->bytes.start; i < tally->bytes.end; i++)
         bits[i] = log2(BYTE_VALUES / (1.0 + tally->kept[outcome]));
     }
+    waive_packing(pricing->request.input, bits);
     prices[outcome] = pricing_sum(pricing->request.input, bits);
     if (outcome == 0 || prices[outcome].weight > prices[dearest].weight) {
       dearest = outcome;

@@ -1,6 +1,5 @@
 /* Runs a corpus, and prices all that it takes. */
 #include "base/clock.h"
-#include "base/file.h"
 #include "rarity/ledger.h"
 
 #include <math.h>
@@ -23,7 +22,7 @@ void witnesses_free(Witnesses *witnesses) {
 }
 
 static bool read_input(const Rarity *rarity, const InputFile *file, Bytes *input) {
-  return file_read(file->path, input, &(Error){0}) &&
+  return launch_read_input(rarity->options.launch, file->path, input, &(Error){0}) &&
          input->count <= rarity->options.launch->limits.max_size;
 }
 

@@ -1,6 +1,5 @@
 #include "rarity/reference.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "program/memo.h"
 
@@ -18,7 +17,7 @@ static uint64_t key_of(const RarityOptions *options, const InputFiles *corpus) {
     key = hash_add_text(key, launch->arguments.items[i]);
   Bytes content = {0};
   vec_each (file, corpus) {
-    if (file_read(file->path, &content, &(Error){0}))
+    if (launch_read_input(launch, file->path, &content, &(Error){0}))
       key = hash_mix(key, hash_bytes(content.items, content.count));
   }
   vec_free(&content);

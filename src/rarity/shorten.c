@@ -2,6 +2,7 @@
  * and so an outcome's `shortest` is always the best so far. */
 #include "base/hash.h"
 #include "corpus/minimise.h"
+#include "options/packed.h"
 #include "rarity/detours.h"
 #include "rarity/ledger.h"
 
@@ -86,7 +87,8 @@ static bool remove_detours(Shortening *shortening, bool is_thorough) {
   Bytes input = {0};
   Edits edits = {0};
   bool has_gained = false;
-  for (size_t start = 0; start < best_of(shortening)->input.count && may_go_on(shortening);) {
+  for (size_t start = packed_size(&best_of(shortening)->input);
+       start < best_of(shortening)->input.count && may_go_on(shortening);) {
     const Candidate *best = best_of(shortening);
     uint64_t serial = best->serial;
     size_t end = start;

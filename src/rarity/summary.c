@@ -21,9 +21,10 @@ char *rarity_summary(Program *program, const Launch *launch, const char *folder,
   Witnesses witnesses = {0};
   Rarity *rarity = NULL;
   RarityOptions options = {program, launch, seconds / 2, .corpus_seconds = seconds / 2};
-  bool ok = inputs_find(folder, launch->limits.max_size, NULL, &files, error) &&
-            (rarity = rarity_new(options, &files, error)) &&
-            rarity_rarest(rarity, count, &witnesses, error);
+  bool ok =
+      inputs_find_for(launch->has_options, folder, launch->limits.max_size, NULL, &files, error) &&
+      (rarity = rarity_new(options, &files, error)) &&
+      rarity_rarest(rarity, count, &witnesses, error);
   Text text = {0};
   text_add(&text, "%s", "");
   vec_each (witness, &witnesses)

@@ -12,4 +12,4 @@ endfunction()
 
 byway_embed(page_style style.css)
 byway_embed(page_script elements.js address.js table.js filter.js chart.js source.js pane.js
-            overview.js blockers.js functions.js inputs.js paths.js labels.js main.js)
+            overview.js blockers.js functions.js inputs.js paths.js labels.js options.js main.js)

@@ -3,7 +3,7 @@
 #include "report/parts.h"
 
 #include "base/file.h"
-#include "base/hash.h"
+#include "options/commands.h"
 #include "program/uncalled.h"
 
 static json_t *source_line(const Coverage *coverage, Place place) {
@@ -48,7 +48,7 @@ static json_t *attack_command(const Coverage *coverage, const ReportOptions *opt
 
 static json_t *describe_solution(const Attack *attack) {
   enum { PREVIEW_SIZE = 120 };
-  const Bytes *bytes = &attack->solution;
+  const Bytes content = packed_content(&attack->solution), *bytes = &content;
   Text hex = {0}, preview = {0};
   vec_each (byte, bytes)
     text_add(&hex, "%02x", *byte);
@@ -56,15 +56,16 @@ static json_t *describe_solution(const Attack *attack) {
   text_add(&preview, "%s", bytes->count > PREVIEW_SIZE ? "..." : "");
   json_t *solution = json_pack("{sIsssssb}", "size", (json_int_t)bytes->count, "preview",
                                preview.items, "hex", hex.items ?: "", "faults", attack->faults);
+  if (packed_size(&attack->solution))
+    report_set(solution, "options", packed_describe(&attack->solution));
   vec_free(&hex);
   vec_free(&preview);
   return solution;
 }
 
 static bool save_solution(const char *folder, const Bytes *bytes, json_t *solution, Error *error) {
-  char *path = file_resolve(folder, hash_sha1(bytes->items, bytes->count).hex);
-  bool ok = file_make_directories(folder, error) &&
-            (file_exists(path) || file_write(path, bytes->items, bytes->count, error));
+  char *path = commands_input_path(folder, bytes);
+  bool ok = commands_save_input(folder, bytes, error);
   report_set(solution, "file", json_text(path));
   free(path);
   return ok;

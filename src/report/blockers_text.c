@@ -85,6 +85,16 @@ static void print_heading(const json_t *blocker, size_t rank, int indent, FILE *
           word_counted(number_at(blocker, "rarity"), "bit", "bits").text);
 }
 
+static void print_solution_options(const json_t *options, int indent, FILE *stream) {
+  Text line = {0};
+  each_item (word, options) {
+    text_add(&line, "%s", line.count ? " " : "");
+    text_add_shell_word(&line, json_string_value(word));
+  }
+  print_field("with", line.items ?: "", indent, stream);
+  vec_free(&line);
+}
+
 static void print_blocker(const json_t *blocker, size_t rank, FILE *stream) {
   const json_t *solution = json_object_get(blocker, "solution");
   const json_t *macro = json_object_get(blocker, "macro"), *rule = json_object_get(blocker, "rule");
@@ -105,6 +115,7 @@ static void print_blocker(const json_t *blocker, size_t rank, FILE *stream) {
   if (solution) {
     print_label("solution", indent, stream);
     fprintf(stream, "\"%s\"\n", string_at(solution, "preview"));
+    print_solution_options(json_object_get(solution, "options"), indent, stream);
     print_field("saved as", string_at(solution, "file"), indent, stream);
   } else if (*string_at(blocker, "command")) {
     print_field("closest", string_at(blocker, "closest"), indent, stream);

@@ -1,6 +1,8 @@
 /* The JSON document of a Coverage. */
 #include "report/parts.h"
 
+#include "report/options.h"
+
 #include <math.h>
 
 static json_t *count_inputs(const Coverage *coverage, uint32_t corpus) {
@@ -200,7 +202,8 @@ json_t *report_document(const Coverage *coverage, const ReportOptions *options, 
   if (report_add_obstacles(coverage, options, document, error) &&
       add_covered_paths(coverage, CORPUS_ALL, options->path_count, document, "covered_paths",
                         error) &&
-      add_corpora(coverage, options->path_count, document, error))
+      add_corpora(coverage, options->path_count, document, error) &&
+      report_add_options(coverage, document, error))
     return document;
   json_decref(document);
   return NULL;

@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include "report/labels.h"
+#include "report/options.h"
 #include "report/words.h"
 
 enum { NAMED_LIMIT = 10, COLUMN_WIDTH = 13 };
@@ -157,6 +158,7 @@ void report_print(const Coverage *coverage, const json_t *document, bool shows_g
   print_named(json_object_get(document, "long_runs"),
               "Ran too long for all of their paths to be counted", stream);
   print_outcomes(json_object_get(document, "outcomes"), stream);
+  report_print_options(document, stream);
   report_print_labels(document, stream);
   report_print_blockers(document, stream);
 }

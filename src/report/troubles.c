@@ -1,7 +1,6 @@
 /* Where a corpus's crashes and hangs stopped. */
 #include "report/parts.h"
 
-#include "base/file.h"
 #include "crashes/cause.h"
 
 /* Each hang takes the whole time limit again. */
@@ -31,7 +30,7 @@ static bool place_input(Placer *placer, const Input *input, json_t *entry, Error
   const Coverage *coverage = placer->coverage;
   Bytes content = {0};
   Recording recording = {0};
-  bool is_there = file_read(input->path, &content, &(Error){0}) &&
+  bool is_there = launch_read_input(coverage->options.launch, input->path, &content, &(Error){0}) &&
                   content.count <= coverage->options.launch->limits.max_size;
   bool ok = !is_there ||
             ((placer->recorder = placer->recorder ?: recorder_start(&coverage->recorder, error)) &&

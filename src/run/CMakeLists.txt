@@ -1,1 +1,1 @@
-byway_module(run USES byway_program byway_instrument byway_expr)
+byway_module(run USES byway_program byway_instrument byway_expr byway_options)

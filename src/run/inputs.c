@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/notify.h"
+#include "options/commands.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -12,6 +13,7 @@
 enum { NAMED_LIMIT = 5 }; /* of the files that are left out */
 
 typedef struct {
+  bool has_options;
   uint64_t max_size;
   void (*notify)(const char *message);
   InputFiles *files;
@@ -30,7 +32,22 @@ static const char *corpus_within(const Strings *names) {
       (strings_contain(names, "fuzzer_stats") || strings_contain(names, "fuzzer_setup") ||
        strings_contain(names, "plot_data") || strings_contain(names, "crashes")))
     return "queue";
-  return strings_contain(names, "seeds") && strings_contain(names, "run.json") ? "seeds" : NULL;
+  bool is_ours = strings_contain(names, "run.json") || strings_contain(names, COMMAND_ARGUMENTS);
+  return is_ours && strings_contain(names, "seeds") ? "seeds" : NULL;
+}
+
+/* Without @options, the seeds of a folder's commands would run under the wrong one. */
+static bool is_left_to_options(const Walk *walk, const char *path) {
+  Strings commands = {0};
+  if (!walk->has_options)
+    commands_list(path, &commands);
+  size_t count = commands.count;
+  if (count)
+    notify_format(walk->notify,
+                  "leaving out the seeds in '%s%s" COMMANDS_FOLDER "': they need @options", path,
+                  text_ends_with(path, "/") ? "" : "/");
+  strings_free(&commands);
+  return count;
 }
 
 static void visit(Walk *walk, const char *path);
@@ -42,7 +59,9 @@ static void visit_folder(Walk *walk, const char *path) {
     leave_out(walk, path, "it cannot be read");
   const char *only = corpus_within(&names);
   vec_each (name, &names) {
-    if (**name == '.' || (only && strcmp(*name, only) != 0))
+    bool is_commands = strcmp(*name, COMMANDS_FOLDER) == 0;
+    if (**name == '.' || (is_commands && is_left_to_options(walk, path)) ||
+        (only && strcmp(*name, only) != 0 && !(is_commands && walk->has_options)))
       continue;
     char *inner = text_format("%s%s%s", path, text_ends_with(path, "/") ? "" : "/", *name);
     visit(walk, inner);
@@ -70,9 +89,14 @@ static void visit(Walk *walk, const char *path) {
 
 bool inputs_find(const char *path, uint64_t max_size, void (*notify)(const char *message),
                  InputFiles *files, Error *error) {
+  return inputs_find_for(false, path, max_size, notify, files, error);
+}
+
+bool inputs_find_for(bool has_options, const char *path, uint64_t max_size,
+                     void (*notify)(const char *message), InputFiles *files, Error *error) {
   if (access(path, R_OK) != 0)
     return error_system(error, "cannot read the corpus '%s'", path);
-  Walk walk = {.max_size = max_size, .notify = notify, .files = files};
+  Walk walk = {.has_options = has_options, .max_size = max_size, .notify = notify, .files = files};
   visit(&walk, path);
   if (walk.left_out > NAMED_LIMIT)
     notify_format(notify, "leaving out %zu more from '%s'", walk.left_out - NAMED_LIMIT, path);

@@ -17,5 +17,9 @@ typedef Vec(InputFile) InputFiles;
 bool inputs_find(const char *path, uint64_t max_size, void (*notify)(const char *message),
                  InputFiles *files, Error *error);
 
+/* Likewise. With `has_options`, byway's folder also gives the seeds of its commands. */
+bool inputs_find_for(bool has_options, const char *path, uint64_t max_size,
+                     void (*notify)(const char *message), InputFiles *files, Error *error);
+
 void inputs_sort_by_size(InputFiles *files);
 void inputs_free(InputFiles *files);

@@ -17,9 +17,13 @@ typedef struct {
 typedef struct {
   Strings arguments; /* the program's name first; placeholders are still in place */
   Delivery delivery;
+  bool has_options; /* @options is among the arguments, and inputs are packed */
   Limits limits;
   Denials *denials; /* NULL unless it is confined */
 } Launch;
+
+/* Whether PROGRAM's arguments hold @options. */
+bool launch_wants_options(const Strings *command);
 
 /* `command` is PROGRAM and its arguments as the user gave them. Those that name a file by a
  * relative path are made absolute, as the program runs elsewhere. */
@@ -27,8 +31,19 @@ bool launch_init(Launch *launch, const Program *program, const Strings *command,
                  Error *error);
 void launch_free(Launch *launch);
 
+/* Whether some of the arguments are input. */
+static inline bool launch_varies_arguments(const Launch *launch) {
+  return launch->delivery == DELIVERY_ARGUMENT || launch->has_options;
+}
+
 /* Adds an argument for a program that runs elsewhere, with a relative path in it made absolute. */
 void launch_add_argument(Strings *arguments, const char *argument);
+
+/* Reads an input. Under @options, it is packed with those of the command that it belongs to. */
+bool launch_read_input(const Launch *launch, const char *path, Bytes *input, Error *error);
+
+/* A copy with the options of `input` in the place of @options. Free its `arguments` alone. */
+Launch launch_with_options(const Launch *launch, const Bytes *input);
 
 /* The arguments, with `input_path` in place of each @@. */
 Strings launch_arguments(const Launch *launch, const char *input_path);

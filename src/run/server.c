@@ -55,6 +55,7 @@ static void write_setup(const Server *server, Setup *setup) {
   *setup = (Setup){.delivery = launch->delivery,
                    .fresh = server->fresh,
                    .snapshots = server->snapshots,
+                   .has_options = launch->has_options,
                    .studies_hangs = server->studies_hangs,
                    .memory_mb = (uint32_t)launch->limits.memory_mb};
   snprintf(setup->input_path, sizeof setup->input_path, "%s/input%s%s", server->scratch,

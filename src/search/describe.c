@@ -1,6 +1,7 @@
 /* What a search has done, for callers and as JSON. */
 #include "search/internal.h"
 
+#include "search/options/catalog.h"
 #include "search/tuning.h"
 
 SearchStatus search_status(Search *search) {
@@ -38,6 +39,14 @@ const Strings *search_unmodelled(Search *search) {
     vec_each (name, &(*worker)->runner.unmodelled)
       if (names->count < UNMODELLED_LIMIT && !strings_contain(names, *name))
         strings_add(names, *name);
+  return names;
+}
+
+Strings search_option_names(Search *search) {
+  Strings names = {0};
+  if (search->knowledge.catalog)
+    catalog_list_names(search->knowledge.catalog, &names);
+  strings_sort(&names);
   return names;
 }
 

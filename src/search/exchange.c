@@ -41,7 +41,7 @@ static bool count_given(Search *search, const InputFiles *files, Error *error) {
   Bytes input = {0};
   bool ok = true;
   for (size_t i = 0; ok && i < files->count && !setting_is_interrupted(setting); i++)
-    ok = file_read(files->items[i].path, &input, error) &&
+    ok = launch_read_input(search_options(search)->launch, files->items[i].path, &input, error) &&
          search_count_hits(search, &(InputList){&input, 1, 1}, hits, error);
   search->outcomes_given = 0;
   for (uint32_t outcome = 0; outcome < setting->outcome_count; outcome++)
@@ -60,7 +60,8 @@ bool search_import(Search *search, InputFiles *files, Source source, Error *erro
   runner->pace.is_importing = true;
   inputs_sort_by_size(files); /* so that the shortest to show something is the one that is traced */
   for (size_t i = 0; i < files->count && !intake.control->halt; i++) {
-    if (!(ok = file_read(files->items[i].path, &input, error)))
+    if (!(ok = launch_read_input(search_options(search)->launch, files->items[i].path, &input,
+                                 error)))
       break;
     if (source == SOURCE_OUTPUT) /* these all count, whether or not another covers the same */
       confirm_input(runner, &input, source, files->items[i].path);
@@ -93,7 +94,7 @@ bool search_adopt(Search *search, const InputFiles *files, Error *error) {
   Bytes input = {0};
   bool ok = true;
   for (size_t i = 0; ok && i < files->count; i++)
-    ok = file_read(files->items[i].path, &input, error) &&
+    ok = launch_read_input(search_options(search)->launch, files->items[i].path, &input, error) &&
          seeds_adopt(search->shared.seeds, &input, error);
   vec_free(&input);
   return ok;
@@ -151,6 +152,12 @@ bool search_count_hits(Search *search, const InputList *inputs, double *hits, Er
   }
   executor_channel(runner->probe)->probe.list_all = false;
   return ok;
+}
+
+bool search_stops_early(Search *search, const Bytes *input) {
+  Runner *runner = &begin_intake(search).worker->runner;
+  return tracing_record(runner, input) && search->shared.input_was_read &&
+         !runner->trace.input_was_read;
 }
 
 void search_press(Search *search, const Bytes *input, uint32_t outcome) {

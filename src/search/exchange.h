@@ -41,6 +41,9 @@ InputList search_take_crashes(Search *search);
 /* Adds to `hits`, which has a count for each outcome, how many of the inputs take it. */
 bool search_count_hits(Search *search, const InputList *inputs, double *hits, Error *error);
 
+/* Whether the program ends on this input without a look at its content, as after --help. */
+bool search_stops_early(Search *search, const Bytes *input);
+
 /* Has the search soon trace `input` and solve for `outcome`, however often that was tried. */
 void search_press(Search *search, const Bytes *input, uint32_t outcome);
 

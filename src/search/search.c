@@ -65,11 +65,12 @@ static bool start_workers(Search *search, Error *error) {
 static bool resume(Search *search, Error *error) {
   Shared *shared = &search->shared;
   const SearchOptions *options = &shared->setting.options;
-  char *seeds = output_path(options->output, OUTPUT_SEEDS);
+  char *seeds = output_path(options->output, options->launch->has_options ? "" : OUTPUT_SEEDS);
   char *words = output_path(options->output, OUTPUT_DICTIONARY);
   InputFiles files = {0};
   bool ok = (!file_exists(words) || dictionary_read(words_solved(shared->words), words, error)) &&
-            inputs_find(seeds, setting_max_size(&shared->setting), options->notify, &files, error);
+            inputs_find_for(options->launch->has_options, seeds, setting_max_size(&shared->setting),
+                            options->notify, &files, error);
   seeds_set_files(shared->seeds, files.count, files.count);
   ok = ok && search_import(search, &files, SOURCE_OUTPUT, error);
   inputs_free(&files);

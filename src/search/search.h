@@ -62,5 +62,8 @@ const char *search_target_seed(const Search *search, size_t index);
 /* The functions without a model that the input went into. */
 const Strings *search_unmodelled(Search *search);
 
+/* Under @options: the options that the program takes and goes on from. The caller frees them. */
+Strings search_option_names(Search *search);
+
 /* The search's part of run.json: counts, and what each seed was the first to reach. */
 json_t *search_describe(Search *search);

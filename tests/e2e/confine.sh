@@ -64,6 +64,12 @@ test_no_command_lets_a_confined_program_out() {
   expect_no_harm
 }
 
+test_options_imply_confinement() {
+  set_up
+  expect_status 0 byway seeds --runs 20 -- "$work/trespass" @options
+  expect_no_harm
+}
+
 test_the_fuzzers_are_confined() {
   set_up
   byway-cc -w -DHARNESS -fsanitize=fuzzer "$programs/trespass.c" -o harness
@@ -100,6 +106,8 @@ test_a_kernel_that_cannot_confine_refuses() {
   local old=(strace -o calls -e trace=landlock_create_ruleset -e inject=landlock_create_ruleset:retval=4)
   expect_status 2 "${old[@]}" byway seeds --confine -- "$work/housekeeper"
   expect_text stderr 'this kernel cannot confine a program'
+  expect_status 2 "${old[@]}" byway seeds -- "$work/housekeeper" @options
+  expect_text stderr '@options needs that'
   [[ ! -e byway-out ]]
   expect_status 0 "${old[@]}" byway doctor
   expect_text stdout 'needed for --confine and @options'

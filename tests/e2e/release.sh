@@ -68,6 +68,14 @@ test_the_output_folder_of_fuzz() {
   expect_kept fuzz
 }
 
+test_an_output_folder_resumes_with_options() {
+  byway doctor | grep -q '^ok *confine' || return 0
+  set_up
+  byway seeds --runs 1000 -t 200 -o seeds -- ./ledger @options @@
+  expect_kept seeds
+  expect_json seeds/run.json '.branches.covered >= 21 and all(.crashes[]; .options == [])'
+}
+
 test_a_labels_file() {
   local measure=(byway cov --blockers 0 --labels 'mcc,limit')
   set_up

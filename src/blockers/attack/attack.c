@@ -2,7 +2,6 @@
  * finds is confirmed and shortened on the recorder, which is what measured the corpus. */
 #include "blockers/attack/attack.h"
 
-#include "base/file.h"
 #include "blockers/attack/evidence.h"
 #include "blockers/attack/repeats.h"
 #include "corpus/minimise.h"
@@ -37,7 +36,8 @@ typedef struct {
 static void add_input(const Coverage *coverage, uint32_t number, InputList *list) {
   const Input *input = coverage_input(coverage, number);
   Bytes content = {0};
-  if (input->ending != ENDING_TIMED_OUT && file_read(input->path, &content, &(Error){0}) &&
+  if (input->ending != ENDING_TIMED_OUT &&
+      launch_read_input(coverage->options.launch, input->path, &content, &(Error){0}) &&
       content.count <= coverage->options.launch->limits.max_size)
     input_list_add(list, content.items, content.count);
   vec_free(&content);

@@ -1,6 +1,5 @@
 #include "blockers/attack/evidence.h"
 
-#include "base/file.h"
 #include "blockers/attack/contradiction.h"
 #include "blockers/flow/want.h"
 #include "concolic/checksums.h"
@@ -111,7 +110,8 @@ bool evidence_gather(const Coverage *coverage, Executor *tracer, Smt *smt, uint3
   bool ok = true;
   *watched = true;
   for (unsigned i = 0; ok && i < count; i++) {
-    if (!file_read(coverage_input(coverage, inputs[i])->path, &input, &(Error){0}) ||
+    if (!launch_read_input(coverage->options.launch, coverage_input(coverage, inputs[i])->path,
+                           &input, &(Error){0}) ||
         input.count > coverage->options.launch->limits.max_size)
       continue;
     ok = trace_record(&examiner.trace, tracer, coverage->sites, input.items, input.count, 0, error);

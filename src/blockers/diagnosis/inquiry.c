@@ -255,9 +255,8 @@ static bool may_hold(Inquiry *inquiry, Question question) {
       : LLVMIsABinaryOperator(value) ? ask_of_bits(inquiry, question)
                                      : ask_of_handovers(inquiry, &question))
     return false;
-  Influence influence =
-      outside_influence(openings->flow, question.demand,
-                        openings->coverage->options.launch->delivery == DELIVERY_ARGUMENT);
+  Influence influence = outside_influence(
+      openings->flow, question.demand, launch_varies_arguments(openings->coverage->options.launch));
   if (inquiry->seeks) {
     inquiry->answer.has_gaps |= influence.control == CONTROL_INPUT;
     return false;

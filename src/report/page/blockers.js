@@ -31,6 +31,7 @@ function blockerFacts(blocker, selection) {
     ...(blocker.evidence ?? []).map((fact, index) => [index ? '' : 'Evidence', cited(fact, prose(fact.text))]),
     blocker.remedy && ['To lift it', el('strong', prose(blocker.remedy))],
     solution && ['Solution', el('code', solution.preview || '(empty)'), saveButton(solution.hex, `${baseName(blocker.file)}-${blocker.line}.input`)],
+    solution?.options && ['With options', el('code', solution.options.join(' '))],
     blocker.command && !solution && ['Closest', el('code', blocker.closest)],
     blocker.command && !solution && ['Attack', command, copyButton(command)],
   ];

@@ -7,6 +7,7 @@ const TABS = [
   {name: 'functions', title: 'Functions', build: functionsTab},
   {name: 'paths', title: 'Paths', build: pathsTab},
   ...report.labels ? [{name: 'labels', title: 'Labels', build: labelsTab}] : [],
+  ...report.options?.length ? [{name: 'options', title: 'Options', build: optionsTab}] : [],
   {name: 'inputs', title: 'Inputs', build: inputsTab},
 ];
 

@@ -83,15 +83,35 @@ static char *make_argument(const char *argument, const uint8_t *input, size_t si
   return result;
 }
 
+static char *make_option(const char *word, const uint8_t *input) {
+  bool is_file = strcmp(word, PLACEHOLDER_FILE) == 0;
+  const char *text = is_file ? __byway_setup.input_path : word;
+  size_t size = strlen(text) + 1;
+  char *copy = memcpy(allocate_padded(size), text, size);
+  if (__byway_observer_option && !is_file)
+    __byway_observer_option(copy, (size_t)(word - (const char *)input), size);
+  return copy;
+}
+
 int __byway_deliver(const uint8_t *input, size_t size) {
   if (__byway_setup.delivery == DELIVERY_HARNESS)
     return call_harness(input, size);
-  char **copies = allocate_padded(((size_t)argument_count + 1) * sizeof *copies);
-  for (int i = 0; i < argument_count; i++)
-    copies[i] = make_argument(arguments[i], input, size);
-  copies[argument_count] = NULL;
+  size_t start = guest_content_start(input, size), room = (size_t)argument_count + 1;
+  options_each_word (word, input, start)
+    room++;
+  char **copies = allocate_padded((room - __byway_setup.has_options) * sizeof *copies);
+  int count = 0;
+  for (int i = 0; i < argument_count; i++) {
+    if (!i || !__byway_setup.has_options || strcmp(arguments[i], PLACEHOLDER_OPTIONS) != 0)
+      copies[count++] = make_argument(arguments[i], input + start, size - start);
+    else
+      options_each_word (word, input, start)
+        copies[count++] = make_option(word, input);
+  }
+  copies[count] = NULL;
+  __byway_options_reset();
   errno = 0;
-  int status = __byway_main(argument_count, copies, environ);
+  int status = __byway_main(count, copies, environ);
   __byway_faults_recover();
   exit(status);
 }

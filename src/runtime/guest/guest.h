@@ -36,6 +36,8 @@ size_t __byway_observer_start(void);
 void __byway_observer_begin(Job *job, const uint8_t *input);
 /* The input has been copied to `copy`, where the program will find it. */
 void __byway_observer_delivered(const void *copy, size_t size);
+/* Likewise an option, of `size` bytes from `offset` on in the input; may be absent. */
+void __byway_observer_option(const void *copy, size_t offset, size_t size) __attribute__((weak));
 /* The program has issued a message of failure. */
 void __byway_observer_message(void);
 /* After the job has ended; in the server if that was the end of its process. */
@@ -117,9 +119,10 @@ struct sigaction *__byway_faults_action(int signal);
 /* glibc's sigaction, which the probe hides behind one of its own. */
 int __sigaction(int signal, const struct sigaction *action, struct sigaction *old);
 
-/* message.c, passes.c and pinned.c: forget the last run. */
+/* message.c, options.c, passes.c and pinned.c: forget the last run. */
 void __byway_passes_reset(void);
 void __byway_messages_reset(void);
+void __byway_options_reset(void);
 void __byway_pinned_reset(void);
 /* Is told of every file that the program opens; may be absent. */
 void __byway_file_opened(int descriptor) __attribute__((weak));
@@ -136,6 +139,11 @@ static inline uint64_t guest_nanoseconds(clockid_t clock) {
   struct timespec now = {0};
   clock_gettime(clock, &now);
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* Where an input's content starts, after any options. */
+static inline size_t guest_content_start(const uint8_t *input, size_t size) {
+  return __byway_setup.has_options ? options_size(input, size) : 0;
 }
 
 static inline Job *guest_current_job(void) {

@@ -33,6 +33,9 @@ void __byway_scratch_start(void) {
 
 void __byway_scratch_write_input(const uint8_t *input, size_t size) {
   const char *path = __byway_setup.input_path;
+  size_t start = guest_content_start(input, size);
+  input += start;
+  size -= start;
   struct stat status;
   if (lstat(path, &status) != 0 || !is_same_file(&status, &input_status) ||
       status.st_mode != input_status.st_mode) {

@@ -46,7 +46,8 @@ static ssize_t was_read(ssize_t got, void *buffer, size_t size, int64_t offset) 
 }
 
 ssize_t MODEL(read)(int descriptor, void *buffer, size_t size) {
-  int64_t offset = __byway_is_input(descriptor) ? lseek(descriptor, 0, SEEK_CUR) : -1;
+  int64_t offset =
+      __byway_is_input(descriptor) ? model_input_offset(lseek(descriptor, 0, SEEK_CUR)) : -1;
   return was_read(read(descriptor, buffer, size), buffer, size, offset);
 }
 SAME_MODEL(__read_chk, read);
@@ -54,8 +55,9 @@ SAME_MODEL(__read_chk, read);
 ssize_t MODEL(pread)(int descriptor, void *buffer, size_t size, off_t offset) {
   bool is_input = __byway_is_input(descriptor);
   if (is_input)
-    __byway_sought(model_argument(3, offset), offset);
-  return was_read(pread(descriptor, buffer, size, offset), buffer, size, is_input ? offset : -1);
+    __byway_sought(model_argument(3, offset), model_input_offset(offset));
+  return was_read(pread(descriptor, buffer, size, offset), buffer, size,
+                  is_input ? model_input_offset(offset) : -1);
 }
 SAME_MODEL(pread64, pread);
 
@@ -63,7 +65,7 @@ void *MODEL(mmap)(void *place, size_t size, int protection, int flags, int descr
                   off_t offset) {
   void *mapped = mmap(place, size, protection, flags, descriptor, offset);
   if (mapped != MAP_FAILED && !(flags & MAP_ANONYMOUS) && __byway_is_input(descriptor))
-    __byway_shadow_input(mapped, (uint64_t)offset,
+    __byway_shadow_input(mapped, (uint64_t)model_input_offset(offset),
                          size < __byway_tracer.input_size ? size : __byway_tracer.input_size);
   return mapped;
 }
@@ -79,9 +81,9 @@ void __byway_sought(NodeId distance, int64_t reached) {
 off_t MODEL(lseek)(int descriptor, off_t distance, int whence) {
   off_t reached = lseek(descriptor, distance, whence);
   if (__byway_is_input(descriptor)) {
-    __byway_sought(model_argument(1, distance), reached);
+    __byway_sought(model_argument(1, distance), model_input_offset(reached));
     if (whence == SEEK_END)
-      model_return(__byway_rest_of_input(-distance));
+      model_return(__byway_rest_of_input(__byway_tracer.content_start - distance));
   }
   return reached;
 }
@@ -91,7 +93,7 @@ int __byway_file_described(int result, struct stat *status) {
   if (result == 0) {
     __byway_shadow_clear(status, sizeof *status);
     if (describes_input(status))
-      __byway_store(&status->st_size, sizeof status->st_size, __byway_input_length());
+      __byway_store(&status->st_size, sizeof status->st_size, __byway_content_length());
   }
   return result;
 }
@@ -105,11 +107,12 @@ SAME_MODEL(fstat64, fstat);
 struct utmpx *MODEL(getutxent)(void) {
   static size_t next;
   struct utmpx *record = getutxent();
-  size_t count = __byway_tracer.input_size / sizeof *record;
+  size_t count = (__byway_tracer.input_size - __byway_tracer.content_start) / sizeof *record;
   if (__byway_tracer.area)
     __byway_tracer.area->input_was_read = true;
   for (size_t i = 0; record && i < count; i++) {
-    size_t index = (next + i) % count, offset = index * sizeof *record;
+    size_t index = (next + i) % count,
+           offset = __byway_tracer.content_start + index * sizeof *record;
     if (memcmp((const uint8_t *)record, __byway_tracer.input + offset, sizeof *record) == 0) {
       __byway_shadow_input(record, offset, sizeof *record);
       next = index + 1;

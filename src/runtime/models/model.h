@@ -33,6 +33,11 @@ void __byway_searched(const void *text, size_t size, size_t found, const void *w
 /* numbers.c: the node for a number that was read from `size` bytes of the input at `offset`. */
 NodeId __byway_numeral(uint32_t offset, size_t size, unsigned base, uint64_t value, unsigned width);
 
+/* The offset in the input of a place in its file; a negative one stays so. */
+static inline int64_t model_input_offset(int64_t in_file) {
+  return in_file < 0 ? in_file : in_file + __byway_tracer.content_start;
+}
+
 /* input.c: where in the input a descriptor or a stream stands; -1 if it reads something else. */
 bool __byway_is_input(int descriptor);
 int64_t __byway_stream_offset(FILE *stream);

@@ -51,7 +51,7 @@ int64_t __byway_stream_offset(FILE *stream) {
     if (stream != known.stream)
       known.is_input = __byway_is_input(fileno(known.stream = stream));
     if (known.is_input)
-      offset = ftello(stream);
+      offset = model_input_offset(ftello(stream));
   }
   errno = saved;
   return offset;
@@ -170,7 +170,7 @@ SAME_MODEL(fseeko64, fseek);
 /* At the end of the input, this is how programs learn its length. */
 long MODEL(ftell)(FILE *stream) {
   if (__byway_stream_offset(stream) == __byway_tracer.input_size)
-    model_return(__byway_input_length());
+    model_return(__byway_content_length());
   return ftell(stream);
 }
 SAME_MODEL(ftello, ftell);

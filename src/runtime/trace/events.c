@@ -44,6 +44,7 @@ void __byway_observer_begin(Job *job, const uint8_t *input) {
   TraceArea *area = __byway_tracer.area = &__byway_channel->trace;
   __byway_tracer.input = input;
   __byway_tracer.input_size = job->size;
+  __byway_tracer.content_start = (uint32_t)guest_content_start(input, job->size);
   __byway_tracer.serial++;
   area->input_was_read = area->event_count = area->table_count = area->text_size = 0;
   memset(__byway_arguments, 0, sizeof __byway_arguments);
@@ -54,11 +55,17 @@ void __byway_observer_begin(Job *job, const uint8_t *input) {
 }
 
 void __byway_observer_delivered(const void *copy, size_t size) {
-  __byway_shadow_input(copy, 0, size);
+  __byway_shadow_input(copy, __byway_tracer.content_start, size);
   if (__byway_setup.delivery == DELIVERY_HARNESS)
     __byway_arguments[1][0] = __byway_input_length();
   if (RUNTIME_CHECKS)
     __byway_checks_delivered(copy, size, __byway_arguments[1][0]);
+}
+
+void __byway_observer_option(const void *copy, size_t offset, size_t size) {
+  uint32_t was_read = __byway_tracer.area->input_was_read;
+  __byway_shadow_input(copy, offset, size);
+  __byway_tracer.area->input_was_read = was_read;
 }
 
 void __byway_observer_message(void) {

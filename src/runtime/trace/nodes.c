@@ -40,6 +40,10 @@ NodeId __byway_input_length(void) {
   return INPUT_LENGTH;
 }
 
+NodeId __byway_content_length(void) {
+  return __byway_apply_number(NODE_SUB, __byway_input_length(), __byway_tracer.content_start);
+}
+
 /* A parser widens and tests the same byte again and again, so recent nodes are used once more. The
  * slot may hold any number, even of an earlier run. */
 static NodeId *recent_slot(uint64_t key) {

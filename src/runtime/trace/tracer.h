@@ -16,9 +16,10 @@ typedef struct {
   TraceArea *area; /* NULL until the first run, when no shadow is set yet */
   const uint8_t *input;
   uint32_t input_size;
-  uint32_t serial;    /* of the run, in this process */
-  uint32_t node_base; /* how many nodes earlier runs made; see shadow.h */
-  uint32_t cursor;    /* one past the input byte that was read last; kept only for checks */
+  uint32_t content_start; /* offsets are into the input, which may start with options */
+  uint32_t serial;        /* of the run, in this process */
+  uint32_t node_base;     /* how many nodes earlier runs made; see shadow.h */
+  uint32_t cursor;        /* one past the input byte that was read last; kept only for checks */
 } Tracer;
 
 extern Tracer __byway_tracer;
@@ -41,6 +42,7 @@ NodeId __byway_leaf(Node leaf);
 NodeId __byway_constant(uint64_t value, unsigned width);
 NodeId __byway_input_byte(uint64_t offset);
 NodeId __byway_input_length(void);
+NodeId __byway_content_length(void);
 NodeId __byway_apply(NodeOp op, unsigned width, unsigned detail, NodeId a, uint32_t b);
 NodeId __byway_resize(NodeId id, unsigned width, bool is_signed);
 /* A node plus, minus, times or divided by a number. */

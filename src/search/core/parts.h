@@ -11,6 +11,8 @@
 #define STAGES(ROW)                                                                                \
   ROW(PART_TRIM, trim, "trim", "shortens a new input, and makes its names alike")                  \
   ROW(PART_CONCOLIC, concolic, NULL, "traces a new input, and runs the mutators on the trace")     \
+  ROW(PART_OPTIONS, options, "options", "with @options, finds them, and tries them on a new seed") \
+  ROW(PART_COMBINE, combine, "options", "with @options, edits the command of an old input")        \
   ROW(PART_REVISIT, revisit, NULL, "does so again for an old input")                               \
   ROW(PART_HAVOC, havoc, "havoc", "mutates at random")                                             \
   ROW(PART_RARE, rare, "rare", "mutates a rare input in the bytes that its outcome leaves free")   \

@@ -1,5 +1,6 @@
 #include "search/exec/batch.h"
 
+#include "options/packed.h"
 #include "search/exec/crashes.h"
 #include "search/exec/passes.h"
 #include "search/tuning.h"
@@ -25,6 +26,11 @@ bool batch_add(Runner *runner, const Bytes *candidate, Origin origin) {
 
 void batch_offer(Runner *runner, const Bytes *candidate, Origin origin) {
   Control *control = &runner->shared->control;
+  if (runner->setting->options.launch->has_options && packed_is_broken(candidate)) {
+    if (!packed_mend(candidate, &runner->mended))
+      return;
+    candidate = &runner->mended;
+  }
   if (candidate->count > setting_max_size(runner->setting) || control->halt ||
       !is_untried(runner, candidate))
     return;

@@ -1,5 +1,6 @@
 #include "search/exec/confirm.h"
 
+#include "options/packed.h"
 #include "search/exec/crashes.h"
 #include "search/exec/tracing.h"
 #include "search/tuning.h"
@@ -42,7 +43,7 @@ bool confirm_input(Runner *runner, const Bytes *input, Source source, const char
     return false;
   if (job_faulted(job))
     suspects_note(runner, job, input->items, true);
-  if (job->ending != ENDING_EXITED || (!input->count && source == SOURCE_SEARCH))
+  if (job->ending != ENDING_EXITED || (!packed_content(input).count && source == SOURCE_SEARCH))
     return false; /* AFL++ refuses an empty seed */
   Seed seed = {.points = points_of(runner, job),
                .source = source,
@@ -98,4 +99,10 @@ void confirm_repaired(Runner *runner, Bytes *input, Source source) {
   bool is_changed = hash_bytes(input->items, input->count) != before;
   confirm_input(runner, input, is_changed ? SOURCE_SEARCH : source, NULL);
   check_reruns(runner, input);
+  /* Some of what is new in it may need no option, and then belongs in the corpus that has none. */
+  Bytes content = packed_content(input);
+  if (runner->setting->options.launch->has_options && content.count < input->count &&
+      sieve_add(&runner->shared->tried,
+                hash_mix(PART_OPTIONS, hash_bytes(content.items, content.count))))
+    confirm_input(runner, &content, SOURCE_SEARCH, NULL);
 }

@@ -1,6 +1,7 @@
 #include "search/exec/crashes.h"
 
 #include "base/clock.h"
+#include "options/packed.h"
 #include "search/exec/tracing.h"
 #include "search/tuning.h"
 
@@ -46,6 +47,14 @@ static bool use_tries(Suspects *suspects, const Job *job, uint32_t step) {
   return has_left;
 }
 
+/* A crash matters more if it needs no option, so the store should hear of that. */
+static bool is_first_without_options(Suspects *suspects, const Job *job) {
+  pthread_mutex_lock(&suspects->lock);
+  bool is_first = map_add(&suspects->tries, hash_mix(symptom_key_of_job(job), 0));
+  pthread_mutex_unlock(&suspects->lock);
+  return is_first;
+}
+
 /* A crash that gets to an old place in a new way may be another bug. */
 void suspects_note(Runner *runner, const Job *job, const uint8_t *input, bool is_new) {
   bool is_slow = job->ending == ENDING_TIMED_OUT;
@@ -57,6 +66,8 @@ void suspects_note(Runner *runner, const Job *job, const uint8_t *input, bool is
   }
   if (job->traits & TRAIT_NO_MEMORY)
     suspects->has_lacked_memory = true;
+  if (runner->setting->options.launch->has_options && !is_slow && !options_size(input, job->size))
+    is_new |= is_first_without_options(suspects, job);
   if (!use_tries(suspects, job, is_slow ? CRASH_TRIES_PER_PLACE : 1) && !is_new)
     return;
   Suspect suspect = {.is_slow = is_slow};

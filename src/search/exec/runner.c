@@ -50,6 +50,7 @@ void runner_close(Runner *runner) {
   executor_stop(runner->tracer);
   solver_free(runner->solver);
   frontier_free(&runner->frontier);
+  vec_free(&runner->mended);
   vec_free(&runner->unconfirmed);
   vec_free(&runner->suspects);
   trace_free(&runner->trace);

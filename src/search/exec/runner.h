@@ -64,6 +64,7 @@ typedef struct {
   double reward; /* of the current visit */
 
   Origin origins[BATCH_LIMIT]; /* of the probe's batch */
+  Bytes mended;                /* the last candidate whose options were out of shape */
   Entries unconfirmed;         /* that reached a new point, and wait for a fresh process */
   Vec(Suspect) suspects;
   double hang_work; /* seconds spent on confirming hangs */

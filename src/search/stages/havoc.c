@@ -1,6 +1,7 @@
 /* Random mutations, as in AFL. They need no trace, and so reach what tracing loses. */
 #include "search/stages/havoc.h"
 
+#include "options/packed.h"
 #include "search/tuning.h"
 
 typedef struct {
@@ -95,9 +96,9 @@ uint32_t havoc_edit(Stage *stage, Bytes *candidate) {
       put_word,    put_word,    borrow_bytes, borrow_bytes, borrow_bytes};
   Random *random = &stage->runner->random;
   Havoc havoc = {candidate, random, stage->runner->shared, &stage->mutation.fragment};
-  size_t focus = 0;
+  size_t focus = 0, start = packed_size(candidate); /* options have edits of their own */
   for (uint32_t left = 1U << random_below(random, HAVOC_STACK_DOUBLINGS); left; left--) {
-    size_t offset = random_below(random, candidate->count + 1);
+    size_t offset = start + random_below(random, candidate->count - start + 1);
     size_t size = edits[random_below(random, COUNT_OF(edits))](&havoc, offset);
     focus = MAX(focus, offset + size);
   }

@@ -65,7 +65,7 @@ void stage_run(Stage *stage, PartId id, Entry *entry) {
 
 void stage_run_first(Stage *stage, Entry *entry) {
   for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
-    if (row->kind->pool == POOL_NEW)
+    if (row->kind->pool == POOL_NEW && is_on(stage->runner->setting, row))
       stage_run(stage, row->id, entry);
   for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
     if (row->kind->meet && stage->states[row->id])

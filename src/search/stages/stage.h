@@ -11,6 +11,8 @@ typedef struct {
   Fragments *fragments;
   atomic_bool has_lengths; /* some trace had a length field */
   struct Journal *journal; /* of the stage `faults`, which makes it and frees it */
+  struct Catalog *catalog; /* likewise of the stage `options`, as is the next */
+  struct Waits *waits;
 } Knowledge;
 
 /* What a stage works with. There is one for each worker. */

@@ -5,6 +5,7 @@
  * must agree are not, and fragments of different entries then agree wherever they meet. */
 #include "search/stages/stage.h"
 
+#include "options/packed.h"
 #include "search/stages/cuts.h"
 #include "search/tuning.h"
 
@@ -52,10 +53,34 @@ static bool make_cuts(Trim *trim, Cuts *cuts, bool minimise_by(Minimiser *, cons
   return is_cut;
 }
 
+/* A seed is stored with the shortest command that it needs. */
+static void cut_options(Trim *trim) {
+  Cuts cuts = {0};
+  trim->stage->mutation.spans.count = 0;
+  do
+    minimise_add_option_cuts(&trim->entry->input, &cuts);
+  while (cuts.count && make_cuts(trim, &cuts, minimise_by_one));
+}
+
+/* Moves the cuts off the options, which have had their own, and off the content's first byte if
+ * they would leave nothing of that. */
+static void spare_options(const Bytes *input, Cuts *cuts) {
+  uint32_t start = (uint32_t)packed_size(input);
+  size_t count = 0;
+  for (size_t i = 0; start && i < cuts->count; i++) {
+    Cut cut = cuts->items[i];
+    uint32_t end = cut.offset + cut.size, first = MAX(cut.offset, start + (end == input->count));
+    if (first < end)
+      cuts->items[count++] = (Cut){first, end - first, first == cut.offset ? cut.stand_in : 0};
+  }
+  cuts->count = start ? count : cuts->count;
+}
+
 /* Most often nothing after the change matters, or only the next few bytes. */
 static void cut_end(Trim *trim) {
   const Entry *entry = trim->entry;
-  uint32_t size = (uint32_t)entry->input.count, end = MAX(MIN(entry->origin.focus, size), 1);
+  uint32_t size = (uint32_t)entry->input.count,
+           end = MAX(MIN(entry->origin.focus, size), (uint32_t)packed_size(&entry->input) + 1);
   Cuts cuts = {0};
   if (end < size)
     vec_push(&cuts, (Cut){end, size - end, 0});
@@ -90,6 +115,7 @@ static void cut_parts(Trim *trim) {
     cuts_add_names(mutation->trace, mutation->means.setting->sites, &cuts);
   }
   cuts_add_blocks(trim->entry->input.count, &cuts);
+  spare_options(&trim->entry->input, &cuts);
   cuts_keep_largest(&cuts);
   make_cuts(trim, &cuts, minimise_by_many);
 }
@@ -103,6 +129,7 @@ static void run(Stage *stage, Entry *entry) {
           .input = &entry->input, .context = &trim, .judge = judge, .prepare = shrink_lengths}};
   entry->is_trimmed = true;
   batch_want(stage->runner, entry->new_features.items, entry->new_features.count);
+  cut_options(&trim);
   study(&trim, false);
   cut_end(&trim);
   size_t before;

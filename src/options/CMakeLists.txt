@@ -1,0 +1,1 @@
+byway_module(options USES byway_base)
