@@ -99,6 +99,20 @@ test_source_stays_text() {
   expect_equal "$(swipl "$root/src/model/export/paths.pl" -- facts.pl | wc -l)" 4
 }
 
+# Asking anew, for each load, where its pointer comes from would take many minutes here.
+test_a_table_with_many_users_is_modelled() {
+  {
+    echo 'int getchar(void); static unsigned table[2000], *at = table; static volatile int hits;'
+    echo 'int main(void) { unsigned c = getchar();'
+    seq 10 | sed 's/.*/if (c == &) at = at + &;/'
+    seq 5000 | sed 's/.*/hits = table[c % &];/'
+    seq 800 | sed 's/.*/if (at[c % &] == c) hits++;/'
+    echo '}'
+  } >table.c
+  expect_status 0 timeout 100 byway paths --json -k 1 --depth 3 -- table.c
+  expect_json stdout '.paths | length == 1'
+}
+
 test_named_input_functions() {
   printf '#include <stdlib.h>\nint main(void) { return rand() == 5 ? 1 : 0; }\n' >random.c
   expect_status 0 byway paths -- random.c

@@ -72,19 +72,19 @@ static bool is_buffer(LLVMValueRef variable) {
   return false;
 }
 
-/* Whether an address plainly lies in the input, or in a copy of it. */
-static bool points_to_input(const OriginIndex *index, LLVMValueRef address, unsigned depth) {
+static bool points_to_input(Holdings *holdings, LLVMValueRef address, unsigned depth);
+
+static bool has_root_in_input(Holdings *holdings, LLVMValueRef address, unsigned depth) {
   enum { POINTER_WALK_LIMIT = 16, DEEPEST = 3 };
-  while (value_opcode(address) == LLVMGetElementPtr)
-    address = LLVMGetOperand(address, 0);
+  if (LLVMIsAAllocaInst(address) || LLVMIsAGlobalVariable(address))
+    return is_buffer(address);
   Roots roots = {0};
   bool is_input = false;
-  roots_find(index, address, POINTER_WALK_LIMIT, &roots);
+  roots_find(holdings->index, address, POINTER_WALK_LIMIT, &roots);
   vec_each (root, &roots) {
-    if (LLVMIsAAllocaInst(root->value) || LLVMIsAGlobalVariable(root->value))
-      is_input |= is_buffer(root->value);
-    else if (value_opcode(root->value) == LLVMGetElementPtr && depth < DEEPEST)
-      is_input = is_input || points_to_input(index, root->value, depth + 1);
+    bool is_variable = LLVMIsAAllocaInst(root->value) || LLVMIsAGlobalVariable(root->value);
+    if (is_variable || (value_opcode(root->value) == LLVMGetElementPtr && depth < DEEPEST))
+      is_input = is_input || points_to_input(holdings, root->value, depth + 1);
     else
       is_input |= is_harness_parameter(root->value);
   }
@@ -92,13 +92,29 @@ static bool points_to_input(const OriginIndex *index, LLVMValueRef address, unsi
   return is_input;
 }
 
+/* Whether an address plainly lies in the input, or in a copy of it. Answers are kept, since a table
+ * can have thousands of users, each of which asks. */
+static bool points_to_input(Holdings *holdings, LLVMValueRef address, unsigned depth) {
+  enum { UNASKED, IS_OUTSIDE, IS_INPUT };
+  while (value_opcode(address) == LLVMGetElementPtr)
+    address = LLVMGetOperand(address, 0);
+  uint64_t key = map_pointer_key(address);
+  if (map_get(&holdings->verdict_on_address, key) == UNASKED) {
+    *map_at(&holdings->verdict_on_address, key) = IS_OUTSIDE; /* for a pointer that feeds itself */
+    if (has_root_in_input(holdings, address, depth))
+      *map_at(&holdings->verdict_on_address, key) = IS_INPUT;
+  }
+  return map_get(&holdings->verdict_on_address, key) == IS_INPUT;
+}
+
 /* Taken for input are a byte, a number that is not aligned, and a field that nothing stores to. */
-static void add_load(Holding *holding, const OriginIndex *index, Root root) {
+static void add_load(Holdings *holdings, Holding *holding, Root root) {
+  const OriginIndex *index = holdings->index;
   LLVMValueRef load = root.value;
   unsigned width = operator_width(LLVMTypeOf(load));
   if (!origins_has_stores(index, load) &&
       (width <= 8 || LLVMGetAlignment(load) * 8 < width || origins_is_field(index, load) ||
-       points_to_input(index, LLVMGetOperand(load, 0), 0)))
+       points_to_input(holdings, LLVMGetOperand(load, 0), 0)))
     add_bits(holding, root.width, root.is_signed);
   else
     holding->is_open = true;
@@ -135,7 +151,7 @@ static void add_root(Holdings *holdings, Holding *holding, Root root) {
   else if (LLVMIsABinaryOperator(value))
     add_part(holding, holding_of(holdings, value), root);
   else if (LLVMIsALoadInst(value))
-    add_load(holding, holdings->index, root);
+    add_load(holdings, holding, root);
   else if (LLVMIsAArgument(value))
     add_parameter(holding, root);
   else if (value_is_call(value) && LLVMIsAFunction(LLVMGetCalledValue(value)))
@@ -249,4 +265,5 @@ void holdings_free(Holdings *holdings) {
   }
   vec_free(&holdings->known);
   map_free(&holdings->number_of_value);
+  map_free(&holdings->verdict_on_address);
 }

@@ -27,7 +27,8 @@ typedef struct {
 typedef struct {
   const OriginIndex *index;
   Vec(Holding *) known;
-  Map number_of_value; /* in `known`, counted from 1 */
+  Map number_of_value;    /* in `known`, counted from 1 */
+  Map verdict_on_address; /* whether it points to the input */
   unsigned depth;
 } Holdings;
 
