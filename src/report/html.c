@@ -62,9 +62,40 @@ static void add_previews(const json_t *paths, json_t *previews) {
   }
 }
 
-/* How the inputs that cover the listed paths begin, by their names. */
-static json_t *describe_previews(const json_t *document) {
+/* The rarest side that is covered outside these functions, or SITES_NONE. */
+static uint32_t find_rarest(const Coverage *coverage, const Map *functions) {
+  uint32_t best = SITES_NONE;
+  for (uint32_t side = 0; side < coverage->points.first_function; side++)
+    if (coverage_counts_outcome(coverage, side) && coverage_hits(coverage, side) &&
+        coverage->outcomes[side].rarity >
+            (best == SITES_NONE ? 0 : coverage->outcomes[best].rarity) &&
+        !map_find(functions, coverage_site_of(coverage, side)->function))
+      best = side;
+  return best;
+}
+
+/* The paths of a large program end before its set-up does. These show what is rare beyond that, one
+ * for each function. */
+static json_t *describe_rarest(const Coverage *coverage) {
+  enum { SHOWN = 10 };
+  json_t *list = json_array();
+  Map functions = {0};
+  for (uint32_t side;
+       functions.count < SHOWN && (side = find_rarest(coverage, &functions)) != SITES_NONE;) {
+    uint32_t input = hits_get(&coverage->point_hits, side, CORPUS_ALL).first;
+    map_add(&functions, coverage_site_of(coverage, side)->function);
+    json_array_append_new(list, json_pack("{sosfso}", "outcome", report_side(coverage, side),
+                                          "bits", coverage->outcomes[side].rarity, "input",
+                                          report_input(coverage, input)));
+  }
+  map_free(&functions);
+  return list;
+}
+
+/* How the inputs that cover the listed paths and outcomes begin, by their names. */
+static json_t *describe_previews(const json_t *document, const json_t *rarest) {
   json_t *previews = json_object();
+  add_previews(rarest, previews);
   add_previews(json_object_get(document, "covered_paths"), previews);
   each_item (corpus, json_object_get(document, "corpora"))
     add_previews(json_object_get(corpus, "exclusive_paths"), previews);
@@ -72,9 +103,11 @@ static json_t *describe_previews(const json_t *document) {
 }
 
 bool report_write_html(const Coverage *coverage, json_t *document, const char *path, Error *error) {
-  json_t *data = json_pack("{sOsosososo}", "report", document, "measures",
-                           describe_measures(coverage), "files", report_sources(coverage),
-                           "reasons", describe_reasons(), "previews", describe_previews(document));
+  json_t *rarest = describe_rarest(coverage);
+  json_t *data =
+      json_pack("{sOsososososo}", "report", document, "rarest", rarest, "measures",
+                describe_measures(coverage), "files", report_sources(coverage), "reasons",
+                describe_reasons(), "previews", describe_previews(document, rarest));
   Text page = {0};
   text_add(&page, "%s<style>\n%s</style>\n</head>\n<body>\n", head, page_style);
   text_add(&page, "<noscript>This report needs JavaScript.</noscript>\n"

@@ -1,6 +1,6 @@
 // The data, and the means to make elements and words of it. Strings only ever become text nodes
 // and attribute values, never markup.
-const {report, measures: allMeasures, files, reasons, previews} = JSON.parse(document.getElementById('data').textContent);
+const {report, measures: allMeasures, files, reasons, previews, rarest} = JSON.parse(document.getElementById('data').textContent);
 const measures = allMeasures.filter(measure => measure.is_shown);
 
 function fill(element, attributes, children) {

@@ -33,7 +33,7 @@ function calledTable(list) {
     countColumn('Lines', 'Its size', row => row.lines.total),
     countColumn('Missed', 'Lines that no input reaches', missedLines),
     shareColumn('Branches', 'branches'),
-    countColumn('Bits left', 'The rarity of the sides that no input takes', row => row.rarity.total - row.rarity.covered),
+    countColumn('Bits left', 'The rarity of the sides that no input takes', row => row.rarity.total - row.rarity.covered, true),
     countColumn('Inputs', 'That enter it', row => row.inputs, true),
     shareColumn('RP-Cov.', 'rare_path', true),
   ], report.by_function, 2);

@@ -19,6 +19,7 @@ function sourcePane() {
       return () => null;
     }
     if (!drawn.has(file)) drawn.set(file, drawFile(file));
+    code.classList.toggle('mixed', /^\t/m.test(file.text) && /^ {4}\w/m.test(file.text));
     if (code.firstChild !== drawn.get(file).element) code.replaceChildren(drawn.get(file).element);
     return drawn.get(file).row;
   }

@@ -50,6 +50,12 @@ function witnessCard({outcome, bits, covered, witness}) {
        saveButton(witness.hex, `${baseName(outcome.file)}-${outcome.line}.input`))));
 }
 
+function rareOutcomeCard({outcome, bits, input}) {
+  return el('div.card.path.rare', el('div.summary',
+    el('div.clipped', el('strong', plural(bits, 'bit')), ' ', placeLink(outcome), ' ', conditionOf(outcome), ` ${sideOf(outcome)}`),
+    el('div.clipped', {title: input}, witnessCode(Object.hasOwn(previews, input) ? previews[input] : {preview: '…'}), ' ', el('span.muted', baseName(input)))));
+}
+
 function stepView(path, index) {
   const step = path.branches[index];
   const calls = step.calls.length ? `, called from ${step.calls.slice(-3).reverse().map(placeText).join(' ← ')}` : '';
@@ -64,10 +70,12 @@ function pathsTab() {
   ].map(([name, title, paths]) => ({title, entries: paths.map((path, index) =>
     ({path, id: `${name}-${index + 1}`, parting: partingStep(path, paths.slice(0, index))}))}));
   const entries = groups.flatMap(group => group.entries).filter(entry => entry.path.branches.length);
+  const [covered, ...others] = groups.map(({title, entries}) =>
+    section(title, entries.length ? entries.map(entry => entry.card = pathCard(entry)) : el('p.muted', 'There are none.')));
   const element = el('div',
     el('p.muted', `A path is the input-dependent branches of a run from ${report.entry}, up to ${report.depth}, with each loop ` +
        'reduced to its first round. ', el('kbd', '↑'), ' ', el('kbd', '↓'), ' follow its steps, and ', el('kbd', '←'), ' ', el('kbd', '→'), ' go to the next path.'),
-    groups.map(({title, entries}) => section(title, entries.length ? entries.map(entry => entry.card = pathCard(entry)) : el('p.muted', 'There are none.'))),
+    covered, rarest.length ? section('Rarest covered outcomes, one for each function', rarest.map(rareOutcomeCard)) : null, others,
     report.witnesses?.length ? section('Rarest outcomes of the reference, with their witnesses', report.witnesses.map(witnessCard)) : null);
   let current = null, step = 0;
 

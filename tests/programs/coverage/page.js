@@ -79,6 +79,7 @@ async function tryPaths() {
   expect(location.hash.includes('path=covered-2') && one('.turn'), 'the next path, and where it parts');
   expect(all('.witness').some(code => code.textContent === 'xz'), 'a witness');
   expectText('Only in second');
+  expect(all('.rare').length === 2 && one('.rare .witness').textContent, 'the rarest outcome of each function');
 
   const panel = one('.panel');
   panel.scrollTop = 60;
