@@ -15,7 +15,6 @@ Aim *aim_start(const SearchOptions *options, AimTask *task, Error *error) {
   SearchOptions own = {.program = options->program,
                        .executables = options->executables,
                        .launch = options->launch,
-                       .words = options->words,
                        .model = options->model,
                        .interrupted = options->interrupted,
                        .jobs = 1,
@@ -52,7 +51,7 @@ bool aim_at(Aim *aim, const Target *side, const AimTask *task, AimEffort *effort
   worker_settle(worker);
   bool ok = search_run(search, budget_of(task), error);
   SearchStatus after = search_status(search);
-  *effort = (AimEffort){after.runs - before.runs, after.traces - before.traces, after.is_exhausted};
+  *effort = (AimEffort){after.runs - before.runs, after.is_exhausted};
   return ok;
 }
 

@@ -16,13 +16,13 @@ typedef struct {
       seconds; /* a limit for programs that are slow, at which answers are no longer repeatable */
 } AimTask;
 
-/* Of the options it takes the program, its executables and launch, the model and the words. It
+/* Of the options it takes the program, its executables and launch, and the model. It
  * studies the task's `starts`, which it sorts. */
 Aim *aim_start(const SearchOptions *options, AimTask *task, Error *error);
 void aim_stop(Aim *aim);
 
 typedef struct {
-  uint64_t runs, traces;
+  uint64_t runs;
   bool is_exhausted; /* nothing was left to try */
 } AimEffort;
 

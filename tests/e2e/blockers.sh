@@ -46,7 +46,7 @@ test_each_blocker_has_its_reason() {
 test_what_no_search_lifts() {
   local source=$programs/states.c reason
   explain ab "$source"
-  for reason in capacity unset state environment unknown; do
+  for reason in capacity unset unreached state environment unknown; do
     expect_at "$source" $reason ".reason == \"$reason\""
   done
   expect_at "$source" unset '.never == "null" and (.evidence[0].text | startswith("main() gives"))'

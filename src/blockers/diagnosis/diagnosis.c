@@ -253,6 +253,12 @@ uint32_t diagnosis_waits_on(const Diagnosis *diagnosis, uint32_t side) {
   return setter->giver ? openings_of_handover(&diagnosis->openings, setter).gate : SITES_NONE;
 }
 
+static bool tests_pointer(const Diagnosis *diagnosis, uint32_t side) {
+  const Site *site = coverage_site_of(diagnosis->openings.coverage, side);
+  LLVMValueRef value = demand_of_outcome(site, side - site->first_outcome).value;
+  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
 void diagnosis_seek_state(Diagnosis *diagnosis, uint32_t side) {
   Grounds *grounds = &diagnosis->grounds[side];
   if (diagnosis->openings.of_outcome[side].control != CONTROL_INPUT || grounds->setter.giver)
@@ -263,6 +269,11 @@ void diagnosis_seek_state(Diagnosis *diagnosis, uint32_t side) {
   if (answer.may || answer.has_gaps)
     return;
   grounds->needs_unset = answer.may_be_unset;
-  if (!grounds->needs_unset)
-    grounds->setter = inquiry_seek(diagnosis->inquiry, side, SCOPE_OPEN).setter;
+  /* Code that never ran is the better lead, but for a pointer that is mostly clean-up code. */
+  if (grounds->needs_unset && tests_pointer(diagnosis, side))
+    return;
+  Handover setter = inquiry_seek(diagnosis->inquiry, side, SCOPE_OPEN).setter;
+  if (openings_of_handover(&diagnosis->openings, &setter).control == CONTROL_INPUT ||
+      !grounds->needs_unset)
+    grounds->setter = setter;
 }

@@ -27,7 +27,8 @@ const char *dossier_function(const Dossier *dossier, LLVMValueRef instruction) {
   return sites->functions.items[sites_find_function(sites, dataflow_function_of(instruction))].name;
 }
 
-char *dossier_word_outcome(const Dossier *dossier, uint32_t outcome) {
+/* Such as "`n > 4` is true" or "`kind` goes to case 'a'". */
+static char *word_outcome(const Dossier *dossier, uint32_t outcome) {
   Citation rule;
   char *condition =
       wording_condition(dossier->wording, dossier->coverage->sites->site_of_outcome.items[outcome]);
@@ -44,7 +45,7 @@ char *dossier_word_outcome(const Dossier *dossier, uint32_t outcome) {
 void judgement_add_outcome(Judgement *judgement, const Dossier *dossier, const char *lead,
                            uint32_t outcome) {
   const Site *site = coverage_site_of(dossier->coverage, outcome);
-  char *words = dossier_word_outcome(dossier, outcome);
+  char *words = word_outcome(dossier, outcome);
   vec_push(&judgement->facts, (Fact){{site->file, site->line}, text_format("%s%s", lead, words)});
   free(words);
 }

@@ -29,9 +29,6 @@ Place dossier_place(const Dossier *dossier, LLVMValueRef instruction);
 /* The name of the function that holds an instruction. */
 const char *dossier_function(const Dossier *dossier, LLVMValueRef instruction);
 
-/* Such as "`n > 4` is true" or "`kind` is case 'a'". The caller frees it. */
-char *dossier_word_outcome(const Dossier *dossier, uint32_t outcome);
-
 /* Adds the fact that an outcome is taken, after `lead`, which may be "". */
 void judgement_add_outcome(Judgement *judgement, const Dossier *dossier, const char *lead,
                            uint32_t outcome);

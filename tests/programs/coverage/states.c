@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  int mode;
+  int mode, depth;
 } Lexer;
 
 static volatile int sink;
@@ -43,6 +43,8 @@ static void finish(const Lexer *lexer) {
     sink = 1;
   if (lexer->mode == QUOTED) /* state */
     sink = 2;
+  if (lexer->depth != 1) /* unreached */
+    sink = 6;
 }
 
 static int read_number(const unsigned char *bytes) {
@@ -58,8 +60,12 @@ int main(void) {
   unsigned char bytes[2] = {0};
   char number[16];
   fread(bytes, 1, 2, stdin);
-  if (bytes[0] < 300)
+  if (bytes[0] < 300) {
     lexer->name = "standard input";
+    lexer->depth = 1;
+  }
+  if (read_number(bytes) == 80000)
+    lexer->depth = 2;
   add(&word, bytes[0]);
   pad(&word, word.count);
   quote(lexer);
