@@ -51,8 +51,8 @@ test_what_no_search_lifts() {
   done
   expect_at "$source" unset '.never == "null" and (.evidence[0].text | startswith("main() gives"))'
   expect_at "$source" state '[.evidence[].text] == ["quote() makes such a value for every input"]'
-  expect_at "$source" 'contradicted by a test' \
-    '.reason == "contradicted" and .evidence[0].text == "by then `bytes[0] > bytes[1]` is false"'
+  expect_at "$source" 'contradicted by a test' '.reason == "contradicted" and
+    .evidence[0].line == .line - 2 and (.evidence[0].text | endswith("is false"))'
   expect_at "$source" 'contradicted by its range' '.reason == "contradicted" and .evidence == []'
 }
 

@@ -87,13 +87,13 @@ static void explain(const Dossier *dossier, Judgement *judgement) {
   judgement_add_setter(judgement, dossier);
   if (judgement->needs) {
     text_add(&judgement->explanation, "No input changes it: it needs `%s`.", judgement->needs);
-    text_add(&judgement->remedy, "Fuzz with `%s` among the arguments too.", judgement->needs);
+    text_add(&judgement->remedy, "Fuzz with `%s` among the arguments too, or with @options.", judgement->needs);
     return;
   }
   text_add(&judgement->explanation, "No input changes it: the command line decides it.");
   text_add(&judgement->remedy, "Fuzz with other arguments too");
   add_choices(dossier, &judgement->remedy);
-  text_add(&judgement->remedy, ".");
+  text_add(&judgement->remedy, "; @options lets byway choose them.");
 }
 
 const Reason reason_option = {"option", "needs an option", .is_beyond_input = true, .holds = holds,
