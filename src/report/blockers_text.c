@@ -74,7 +74,7 @@ static void print_heading(const json_t *blocker, size_t rank, int indent, FILE *
   const json_t *span = span_of(blocker);
   double behind = number_at(blocker, "behind");
   fprintf(stream, "\n%*zu. ", indent - 2, rank);
-  word_print(stream, string_at(blocker, "file"));
+  word_print_file(stream, string_at(blocker, "file"));
   fprintf(stream, ":%.0f", number_at(span ?: blocker, "line"));
   if (span)
     fprintf(stream, ":%.0f", number_at(span, "column"));

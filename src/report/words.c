@@ -48,8 +48,15 @@ void word_print(FILE *stream, const char *text) {
   free(plain);
 }
 
+void word_print_file(FILE *stream, const char *path) {
+  char *here = realpath(".", NULL);
+  bool is_below = here && text_starts_with(path, here) && path[strlen(here)] == '/';
+  word_print(stream, is_below ? path + strlen(here) + 1 : path);
+  free(here);
+}
+
 void word_print_place(FILE *stream, const json_t *place) {
-  word_print(stream, string_at(place, "file"));
+  word_print_file(stream, string_at(place, "file"));
   fprintf(stream, ":%.0f", number_at(place, "line"));
   if (json_object_get(place, "column"))
     fprintf(stream, ":%.0f", number_at(place, "column"));

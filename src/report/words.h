@@ -39,5 +39,8 @@ Phrase word_huge(const char *digits);
 /* Prints the user's text with control characters as '?'. */
 void word_print(FILE *stream, const char *text);
 
+/* From the current directory, if it is below that. CMake gives compilers whole paths. */
+void word_print_file(FILE *stream, const char *path);
+
 /* FILE:LINE, and :COLUMN if the object has one. */
 void word_print_place(FILE *stream, const json_t *place);

@@ -189,7 +189,7 @@ int big(int n) { return n ? inner(n) : 0; }
 int twin(int n) { return inner(n); }
 END
   echo 'int used(int); int main(int count, char **words) { return used(count); }' >main.c
-  byway-cc -c used.c left.c
+  byway-cc -c used.c "$PWD/left.c"
   ar rcs library.a used.o left.o
   byway-cc main.c library.a -o tool
   mkdir in
@@ -201,6 +201,7 @@ END
   done
   expect_status 0 byway cov -i in --blockers 0 ./tool
   expect_text stdout 'Nothing calls 4 functions (3 public), so the totals leave out their 8 outcomes.'
+  expect_text stdout '6  big at left.c:2'
 }
 
 test_ways_into_the_same_code_do_not_fill_the_top() {

@@ -87,7 +87,8 @@ static void explain(const Dossier *dossier, Judgement *judgement) {
   judgement_add_setter(judgement, dossier);
   if (judgement->needs) {
     text_add(&judgement->explanation, "No input changes it: it needs `%s`.", judgement->needs);
-    text_add(&judgement->remedy, "Fuzz with `%s` among the arguments too, or with @options.", judgement->needs);
+    text_add(&judgement->remedy, "Fuzz with `%s` among the arguments too, or with @options.",
+             judgement->needs);
     return;
   }
   text_add(&judgement->explanation, "No input changes it: the command line decides it.");
