@@ -7,6 +7,7 @@
 #   samples/TARGET/       ordinary inputs from the target's own package, if it has any
 #   results-*/            one folder for each measurement
 #
+# With $OPTIONS not empty, the judges run each input under the options that byway chose for it.
 # $ARENA_AFL may name the folder of an AFL++, which then takes the place of the one in PATH.
 set -euo pipefail
 shopt -s inherit_errexit
@@ -108,6 +109,18 @@ subject_is_harness() {
   ((${#subject[@]} == 1))
 }
 
+# replay_with_options INPUT: as replay, with the options of the input's command in the place of the
+# target's usual arguments. It is confined to the folder above the current one, and leaves that empty.
+replay_with_options() {
+  local options=() status=0 arguments=${1%/*}/../arguments
+  [[ ! -f $arguments ]] || mapfile -t options <"$arguments"
+  cp -- "$1" input
+  TMPDIR=$PWD timeout -s KILL 5 bench-confine .. "${subject[0]}" "${options[@]/#@@/input}" input </dev/null ||
+    status=$?
+  find . -mindepth 1 -delete
+  return $status
+}
+
 # list_inputs DIR...: prints the full path of each input in the folders, ended by a NUL. AFL++ puts
 # a README.txt among its crashes.
 list_inputs() {
@@ -123,6 +136,8 @@ list_inputs() {
 replay() {
   if subject_is_harness; then
     timeout -s KILL $((5 + $# / 4)) "${subject[0]}" -timeout=5 -detect_leaks=0 "$@"
+  elif [[ ${OPTIONS-} ]]; then
+    replay_with_options "$1"
   else
     cp -f -- "$1" input
     timeout -s KILL 5 "${subject[@]/#@@/input}" <input

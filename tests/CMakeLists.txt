@@ -32,3 +32,7 @@ target_link_libraries(fuzz_harnesses PRIVATE byway_search)
 # For bench/model. It finds the runtime from its own path, as byway does.
 add_executable(dependence ../bench/dependence.c)
 target_link_libraries(dependence PRIVATE byway_model byway_run)
+
+# For the benchmark's judges.
+add_executable(bench-confine ../bench/confine.c)
+target_link_libraries(bench-confine PRIVATE byway_base)

@@ -7,8 +7,9 @@
 #include <signal.h>
 
 enum {
-  TICK_MS = 20,      /* between looks at a batch in progress */
-  PATIENCE_MS = 3000 /* beyond the time limit, which the server should have enforced */
+  WAITING_FACTOR = 8, /* leaves room for a busy processor */
+  TICK_MS = 20,       /* between looks at a batch in progress */
+  PATIENCE_MS = 3000  /* beyond the time limit, which the server should have enforced */
 };
 
 struct Executor {
@@ -17,7 +18,7 @@ struct Executor {
   const atomic_bool *halt;
   Job jobs[BATCH_LIMIT];
   uint32_t count;
-  uint32_t cpu_limit_ms; /* of each job, as submitted */
+  uint32_t wall_limit_ms, cpu_limit_ms; /* of each job, as submitted */
   bool wants_one_pass;
   Bytes inputs;
   Findings findings;
@@ -97,8 +98,11 @@ static void submit(Executor *executor, uint32_t first, uint32_t cpu_limit_ms) {
   uint32_t limit = (uint32_t)executor->server.launch->limits.timeout_ms;
   memcpy(channel->jobs, executor->jobs, executor->count * sizeof(Job));
   memcpy(channel->inputs, executor->inputs.items, executor->inputs.count);
-  channel->wall_limit_ms = limit;
   channel->cpu_limit_ms = executor->cpu_limit_ms = cpu_limit_ms ? MIN(cpu_limit_ms, limit) : limit;
+  /* Options often make a program wait, which takes none of its processor time. */
+  channel->wall_limit_ms = executor->wall_limit_ms =
+      executor->server.launch->has_options ? MIN(WAITING_FACTOR * executor->cpu_limit_ms, limit)
+                                           : limit;
   channel->running = 0;
   channel->refusal.mark = 0;
   channel->cursor = first;
@@ -109,7 +113,7 @@ static void submit(Executor *executor, uint32_t first, uint32_t cpu_limit_ms) {
 static bool has_lost_its_orders(const Executor *executor) {
   const Channel *channel = executor->server.channel;
   return channel->job_count != executor->count || channel->cursor > executor->count ||
-         channel->wall_limit_ms != executor->server.launch->limits.timeout_ms ||
+         channel->wall_limit_ms != executor->wall_limit_ms ||
          channel->cpu_limit_ms != executor->cpu_limit_ms;
 }
 

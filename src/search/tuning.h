@@ -211,28 +211,33 @@ static const double TRIM_WORTH_ANOTHER_ROUND = 0.6; /* a round that left less th
 /* ---- Options ---- */
 
 enum {
-  OPTIONS_LEAST_NAMES_PER_VISIT = 24, /* however slow the program, or it would never be done */
-  OPTIONS_PHRASES_PER_NAME = 48,      /* an option has seldom more keywords as values */
-  OPTIONS_PHRASES_PER_SEED = 24,      /* tried with it: about the runs of its other first stages */
-  OPTIONS_AWAITED_PER_SEED = 8,       /* and those that its new branches wait on */
-  OPTIONS_CONTENTS_PER_SEED = 16,     /* other inputs that its own options are tried with */
-  OPTIONS_COMMAND_WORDS = 12,         /* longer commands mostly contradict themselves */
-  OPTIONS_REPEAT_ODDS = 4,            /* that an option comes twice, instead of being replaced */
-  OPTIONS_FILE_ODDS = 16,             /* that a value becomes the input's file */
-  OPTIONS_GUESS_SIZE_LIMIT = 24,      /* a longer text of the program is no value */
-  OPTIONS_STACK_DOUBLINGS = 3,        /* 1, 2 or 4 edits of a command */
-  OPTIONS_BLOCKED_LIMIT = 3,          /* waiting branches that count: many wait on the input too */
-  OPTIONS_PICKS_PER_COUNT = 512,      /* between counts of those, each a walk over all names */
-  OPTIONS_PARTNER_ATTEMPTS = 8,       /* at finding a condition that tests two options */
-  WAITS_SLICE_LIMIT = 64,             /* values behind a condition; a long loop has many phis */
-  WAITS_READER_LIMIT = 200,           /* a variable that more branches test is no option's */
-  COMBINE_CANDIDATES = 96,            /* in a visit: one batch */
-  COMBINE_BORROWING_ODDS = 4,         /* of starting from another entry's command */
-  COMBINE_STEP_ODDS = 4, /* that a visit has one of its candidates traced, and so kept */
-  COMBINE_WEIGHT = 2,    /* as havoc's, which does the same for the content */
+  OPTIONS_PHRASES_PER_NAME = 48, /* an option has seldom more keywords as values */
+  OPTIONS_PHRASES_PER_SEED = 24, /* tried with it: about the runs of its other first stages */
+  OPTIONS_AWAITED_PER_SEED = 8,  /* and those that its new branches wait on */
+  OPTIONS_CONTENTS_PER_SEED = 8, /* other inputs that its own options are tried with */
+  OPTIONS_GIVEN_EXEMPLARS = 8,   /* contents that each new option is tried with: of the user's, */
+  OPTIONS_FOUND_EXEMPLARS = 3,   /* and of the search's, which are much alike */
+  OPTIONS_KEYWORD_LIMIT = 64,    /* values that are read off one trace of an option */
+  OPTIONS_COMMAND_WORDS = 12,    /* longer commands mostly contradict themselves */
+  OPTIONS_REPEAT_ODDS = 4,       /* that an option comes twice, instead of being replaced */
+  OPTIONS_FILE_ODDS = 16,        /* that a value becomes the input's file */
+  OPTIONS_GUESS_SIZE_LIMIT = 24, /* a longer text of the program is no value */
+  OPTIONS_STACK_DOUBLINGS = 3,   /* 1, 2 or 4 edits of a command */
+  OPTIONS_BLOCKED_LIMIT = 3,     /* waiting branches that count: many wait on the input too */
+  OPTIONS_PICKS_PER_COUNT = 512, /* between counts of those, each a walk over all names */
+  OPTIONS_PARTNER_ATTEMPTS = 8,  /* at finding a condition that tests two options */
+  SLOW_OPTION_ODDS = 16,         /* with fewer slow runs than one in so many, it is not the cause */
+  WAITS_SLICE_LIMIT = 64,        /* values behind a condition; a long loop has many phis */
+  WAITS_READER_LIMIT = 200,      /* a variable that more branches test is no option's */
+  COMBINE_CANDIDATES = 96,       /* in a visit: one batch */
+  COMBINE_BORROWING_ODDS = 4,    /* of starting from another entry's command */
+  COMBINE_STEP_ODDS = 4,         /* that a visit has one of its candidates traced, and so kept */
+  COMBINE_WEIGHT = 2,            /* as havoc's, which does the same for the content */
 };
 static const double OPTIONS_PRIOR_TRIES = 200;     /* in which a name is expected to win a seed */
 static const double OPTIONS_STOPPER_WEIGHT = 0.05; /* another option may make it go on */
+/* Of the time, for the slow runs of any one option: a program may have a dozen such. */
+static const double SLOW_OPTION_ALLOWANCE = 0.05, SLOW_OPTION_SHARE = 0.01;
 
 /* ---- Faults ---- */
 

@@ -75,6 +75,23 @@ test_a_crash_that_needs_no_option_says_so() {
   expect_equal "$(grep -l 'Options: none; it needs no option' out/reports/* | wc -l)" 1
 }
 
+test_a_crash_without_options_replaces_the_same_with_some() {
+  cat >locks.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+  int is_forced = getopt(argc, argv, "f") == 'f';
+  if (getchar() == 'k' && getchar() == 'e' && getchar() == 'y' && getchar() == 's') is_forced = 1;
+  if (is_forced) abort();
+}
+END
+  byway seeds --runs 1500 -o out --json -- locks.c @options >record
+  expect_json record '[.crashes[].options] == [[]] and .parts.options.runs > 0'
+  expect_equal "$(head -c 4 out/crashes/*)" keys
+  expect_equal "$(find out/reports -type f | wc -l)" 1
+}
+
 # Status 10 takes two flags in one condition, and 11 a value that agrees with the input.
 test_seeds_lie_under_their_shortest_command() {
   set_up

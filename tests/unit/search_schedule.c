@@ -169,6 +169,17 @@ TEST(a_restart_keeps_large_samples_and_seeds_that_were_never_visited) {
   schedule_free(schedule);
 }
 
+TEST(a_long_visit_that_finds_something_is_not_idle) {
+  Schedule *schedule = schedule_new(NULL, 0, false);
+  Visit visit;
+  add(schedule, (Entry){.rank = RANK_POINT}, 1);
+  assert_true(schedule_next(schedule, &(Random){0}, &visit));
+  schedule_note_find(schedule);
+  schedule_done(schedule, visit, 1, 1000);
+  assert_false(schedule_restart_if_due(schedule));
+  schedule_free(schedule);
+}
+
 TEST(entries_level_off_over_many_restarts) {
   enum { PER_RESTART = 50 };
   Schedule *schedule = schedule_new(NULL, 0, false);
@@ -231,6 +242,7 @@ int main(void) {
       cmocka_unit_test(urgent_ranks_go_first_and_heavy_entries_wait),
       cmocka_unit_test(a_stage_gets_the_entries_of_its_pool),
       cmocka_unit_test(a_restart_keeps_large_samples_and_seeds_that_were_never_visited),
+      cmocka_unit_test(a_long_visit_that_finds_something_is_not_idle),
       cmocka_unit_test(entries_level_off_over_many_restarts),
       cmocka_unit_test(an_entry_outlives_a_restart_while_it_is_visited),
       cmocka_unit_test(a_find_puts_off_the_restart_and_the_end),

@@ -96,6 +96,11 @@ static char *make_option(const char *word, const uint8_t *input) {
 int __byway_deliver(const uint8_t *input, size_t size) {
   if (__byway_setup.delivery == DELIVERY_HARNESS)
     return call_harness(input, size);
+  if (__byway_setup.has_options) { /* they are input, so there is no prelude */
+    __byway_snapshot_touch();
+    input = __byway_channel->inputs + guest_current_job()->offset;
+    size = guest_current_job()->size;
+  }
   size_t start = guest_content_start(input, size), room = (size_t)argument_count + 1;
   options_each_word (word, input, start)
     room++;

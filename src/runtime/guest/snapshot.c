@@ -48,9 +48,8 @@ static bool is_harness(void) {
 }
 
 void __byway_snapshot_adopt(void) {
-  bool has_fixed_arguments =
-      __byway_setup.delivery != DELIVERY_ARGUMENT && !__byway_setup.has_options;
-  bool can_tell = is_harness() ? __byway_harness_asks() : has_fixed_arguments;
+  bool can_tell =
+      is_harness() ? __byway_harness_asks() : __byway_setup.delivery != DELIVERY_ARGUMENT;
   if (__byway_setup.snapshots != SNAPSHOTS_NONE && !__byway_setup.fresh && can_tell &&
       __byway_channel->snapshot_failures < FAILURE_LIMIT)
     state = is_harness() ? STATE_TRIAL : STATE_WANTED;

@@ -24,13 +24,24 @@ bool batch_add(Runner *runner, const Bytes *candidate, Origin origin) {
   return add(runner, candidate, origin, is_untried(runner, candidate));
 }
 
-void batch_offer(Runner *runner, const Bytes *candidate, Origin origin) {
-  Control *control = &runner->shared->control;
-  if (runner->setting->options.launch->has_options && packed_is_broken(candidate)) {
+/* The candidate to run in its place, or NULL. */
+static const Bytes *vet_options(Runner *runner, const Bytes *candidate, Origin origin) {
+  if (packed_is_broken(candidate)) {
     if (!packed_mend(candidate, &runner->mended))
-      return;
+      return NULL;
     candidate = &runner->mended;
   }
+  return origin.source != SOURCE_SEARCH ||
+                 slow_options_admit(&runner->slow_options, &runner->pace, candidate)
+             ? candidate
+             : NULL;
+}
+
+void batch_offer(Runner *runner, const Bytes *candidate, Origin origin) {
+  Control *control = &runner->shared->control;
+  if (runner->setting->options.launch->has_options &&
+      !(candidate = vet_options(runner, candidate, origin)))
+    return;
   if (candidate->count > setting_max_size(runner->setting) || control->halt ||
       !is_untried(runner, candidate))
     return;
@@ -123,6 +134,14 @@ static void sample(Runner *runner, const Job *job) {
   crashes_sample(options->crashes, executor_input(runner->probe, job), job->size);
 }
 
+static void note_for_options(Runner *runner, const Job *job, Origin origin) {
+  Bytes input = {(uint8_t *)executor_input(runner->probe, job), job->size, 0};
+  slow_options_count_run(&runner->slow_options, &runner->pace, job, input.items);
+  if (job->finding_count && job->ending == ENDING_EXITED)
+    exemplars_consider(&runner->exemplars, packed_content(&input), job->breadth,
+                       origin.source != SOURCE_SEARCH);
+}
+
 void batch_run(Runner *runner) {
   Control *control = &runner->shared->control;
   Error error;
@@ -133,6 +152,8 @@ void batch_run(Runner *runner) {
     pace_count_run(&runner->pace, job);
     if (job->ending == ENDING_NONE)
       continue;
+    if (runner->setting->options.launch->has_options)
+      note_for_options(runner, job, runner->origins[i]);
     runner->counts[PART_SNAPSHOT].uses += (job->traits & TRAIT_FROM_SNAPSHOT) != 0;
     runner->counts[PART_PASSES].uses += job->ending == ENDING_CUT_SHORT;
     if (job->ending == ENDING_CUT_SHORT)

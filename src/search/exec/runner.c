@@ -50,6 +50,8 @@ void runner_close(Runner *runner) {
   executor_stop(runner->tracer);
   solver_free(runner->solver);
   frontier_free(&runner->frontier);
+  exemplars_free(&runner->exemplars);
+  slow_options_free(&runner->slow_options);
   vec_free(&runner->mended);
   vec_free(&runner->unconfirmed);
   vec_free(&runner->suspects);

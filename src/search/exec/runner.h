@@ -8,7 +8,9 @@
 #include "search/core/tally.h"
 #include "search/core/words.h"
 #include "search/exec/checksums.h"
+#include "search/exec/slow_options.h"
 #include "search/feedback/frontier.h"
+#include "search/options/exemplars.h"
 #include "search/schedule/schedule.h"
 
 /* What the runners of one search have in common. Each part sees to its own locking. */
@@ -64,8 +66,10 @@ typedef struct {
   double reward; /* of the current visit */
 
   Origin origins[BATCH_LIMIT]; /* of the probe's batch */
-  Bytes mended;                /* the last candidate whose options were out of shape */
-  Entries unconfirmed;         /* that reached a new point, and wait for a fresh process */
+  Exemplars exemplars;         /* these three are for @options */
+  SlowOptions slow_options;
+  Bytes mended;        /* the last candidate whose options were out of shape */
+  Entries unconfirmed; /* that reached a new point, and wait for a fresh process */
   Vec(Suspect) suspects;
   double hang_work; /* seconds spent on confirming hangs */
 

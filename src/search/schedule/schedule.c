@@ -25,6 +25,7 @@ struct Schedule {
   Vec(Work) works; /* one for each arm */
   Bandit bandit;
   Idleness idleness;
+  bool has_found; /* in a visit that has not been paid for */
   uint32_t restarts;
 
   bool keeps_leads;
@@ -160,6 +161,9 @@ static void end_first_visit(Schedule *schedule, Entry *entry) {
 void schedule_done(Schedule *schedule, Visit visit, double reward, double cost) {
   pthread_mutex_lock(&schedule->lock);
   schedule->idleness.work += cost;
+  if (schedule->has_found) /* or a long visit would count as idle, whatever it found */
+    schedule->idleness.at_last_find = schedule->idleness.work;
+  schedule->has_found = false;
   if (visit.arm != BANDIT_NONE)
     bandit_credit(&schedule->bandit, visit.arm, reward, cost);
   if (visit.stage == PART_NONE)
@@ -195,6 +199,7 @@ bool schedule_sample(Schedule *schedule, Random *random, Bytes *input) {
 void schedule_note_find(Schedule *schedule) {
   pthread_mutex_lock(&schedule->lock);
   schedule->idleness.at_last_find = schedule->idleness.work;
+  schedule->has_found = schedule->busy;
   pthread_mutex_unlock(&schedule->lock);
 }
 

@@ -5,6 +5,7 @@
 #include "search/exec/tracing.h"
 #include "search/options/names.h"
 #include "search/tuning.h"
+#include "solver/candidate.h"
 
 /* The ways in which an option may take its values, the simplest first. */
 typedef enum {
@@ -78,13 +79,6 @@ static bool fits(DeclaredOption option, Shape shape) {
   }
 }
 
-static bool pack(Screening *screening, const char *name, Shape shape, Bytes content) {
-  Strings words = make_phrase(name, shape);
-  bool ok = packed_make(&screening->input, &words, content);
-  strings_free(&words);
-  return ok;
-}
-
 /* Runs what was added to the probe's batch, and leaves what has been seen as it is. */
 static void run_unseen(Runner *runner) {
   ProbeArea *area = &executor_channel(runner->probe)->probe;
@@ -101,7 +95,9 @@ static void find_edge_sets(Screening *screening, const char *name, uint32_t sets
   Executor *probe = screening->runner->probe;
   batch_flush(screening->runner);
   for (Shape shape = 0; shape < (Shape)TELLING_SHAPES; shape++) {
-    pack(screening, name, shape, (Bytes){0});
+    Strings words = make_phrase(name, shape);
+    packed_make(&screening->input, &words, (Bytes){0});
+    strings_free(&words);
     executor_add(probe, screening->input.items, screening->input.count);
   }
   run_unseen(screening->runner);
@@ -159,9 +155,45 @@ static void begin(Screening *screening) {
   strings_free(&names);
 }
 
+static void offer(Screening *screening, const Strings *words, Bytes content, bool is_step) {
+  if (packed_make(&screening->input, words, content))
+    batch_offer(screening->runner, &screening->input,
+                (Origin){.maker = PART_OPTIONS,
+                         .focus = (uint32_t)packed_size(&screening->input),
+                         .is_step = is_step});
+}
+
+static void offer_with_exemplars(Screening *screening, const Strings *words) {
+  InputList contents = {0};
+  exemplars_list(&screening->runner->exemplars, &contents);
+  vec_each (content, &contents)
+    offer(screening, words, *content, false);
+  input_list_free(&contents);
+}
+
+typedef Vec(Strings) Phrases;
+
+/* Adds the traced phrase with each text that the program compared the whole of its value with. The
+ * solver would come to those too, but in a slow program only after many other entries. */
+static void read_keywords(const Trace *trace, const char *name, Phrases *phrases) {
+  size_t end = trace->input.count - 3; /* of the last word */
+  Bytes input = {0};
+  vec_each (event, &trace->events) {
+    if (event->kind != EVENT_TOKEN || !event->b || event->offset + event->size != end ||
+        event->offset < OPTIONS_MARK_SIZE + strlen(name) || phrases->count == OPTIONS_KEYWORD_LIMIT)
+      continue;
+    candidate_set(&input, trace->input.items, trace->input.count);
+    candidate_replace(&input, event->offset, event->size, trace_text(trace, event), event->b);
+    if (packed_size(&input) == input.count)
+      vec_push(phrases, packed_options(&input));
+  }
+  vec_free(&input);
+}
+
 /* Returns whether the phrase stops the program. If the tracer has never seen the program read, it
- * can only tell that by a failure. */
-static bool add_phrase(Screening *screening, const Strings *words, const char *name) {
+ * can only tell that by a failure. `keywords` may be NULL, as may `name` then. */
+static bool add_phrase(Screening *screening, const Strings *words, const char *name,
+                       Phrases *keywords) {
   Runner *runner = screening->runner;
   if (!packed_make(&screening->input, words, (Bytes){0}) ||
       !tracing_record(runner, &screening->input))
@@ -169,6 +201,8 @@ static bool add_phrase(Screening *screening, const Strings *words, const char *n
   const Trace *trace = &runner->trace;
   bool stops = job_faulted(&trace->job) ||
                (runner->shared->input_was_read ? !trace->input_was_read : trace->job.code);
+  if (keywords)
+    read_keywords(trace, name, keywords);
   Indices outcomes = stops ? (Indices){0} : find_outcomes(screening), readers = {0};
   vec_each (outcome, &outcomes)
     if (!map_find(&screening->usual, *outcome))
@@ -176,21 +210,14 @@ static bool add_phrase(Screening *screening, const Strings *words, const char *n
   catalog_add(screening->catalog, (Phrase){words, name, stops, &readers});
   vec_free(&readers);
   vec_free(&outcomes);
+  if (!stops)
+    offer_with_exemplars(screening, words);
   return stops;
 }
 
 void screening_try_phrase(Screening *screening, const Strings *words) {
   if (catalog_is_new(screening->catalog, words))
-    add_phrase(screening, words, NULL);
-}
-
-static void offer(Screening *screening, const char *name, Shape shape, Bytes content,
-                  bool is_step) {
-  if (pack(screening, name, shape, content))
-    batch_offer(screening->runner, &screening->input,
-                (Origin){.maker = PART_OPTIONS,
-                         .focus = (uint32_t)packed_size(&screening->input),
-                         .is_step = is_step});
+    add_phrase(screening, words, NULL, NULL);
 }
 
 static bool is_unknown(Screening *screening, const char *name) {
@@ -205,15 +232,22 @@ static void try_name(Screening *screening, DeclaredOption option, Bytes content)
   if (option.form == OPTION_IS_UNDECLARED && is_unknown(screening, option.name))
     return;
   bool stops = true;
+  Phrases keywords = {0};
   for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
     if (!fits(option, shape))
       continue;
     Strings words = make_phrase(option.name, shape);
     bool goes_on = stops && catalog_is_new(screening->catalog, &words) &&
-                   !(stops = add_phrase(screening, &words, option.name));
-    offer(screening, option.name, shape, content, goes_on && shape != SHAPE_BARE);
+                   !(stops = add_phrase(screening, &words, option.name, &keywords));
+    offer(screening, &words, content, goes_on && shape != SHAPE_BARE);
     strings_free(&words);
   }
+  vec_each (words, &keywords) {
+    if (!screening->runner->shared->control.halt && catalog_is_new(screening->catalog, words))
+      add_phrase(screening, words, option.name, NULL);
+    strings_free(words);
+  }
+  vec_free(&keywords);
 }
 
 void screening_try_names(Screening *screening, Bytes content) {
@@ -222,14 +256,10 @@ void screening_try_names(Screening *screening, Bytes content) {
     begin(screening);
     /* The solver goes on from these, to what the program compares its arguments with. */
     for (size_t dashes = 0; dashes < COUNT_OF(unknown_names); dashes++)
-      offer(screening, unknown_names[dashes], SHAPE_BARE, content, true);
+      offer(screening, &(Strings){(char **)&unknown_names[dashes], 1, 1}, content, true);
   }
   propose_declared(screening);
   DeclaredOption option;
-  for (unsigned count = 0;
-       !runner->shared->control.halt &&
-       (count < OPTIONS_LEAST_NAMES_PER_VISIT || !pace_should_stop(&runner->pace)) &&
-       catalog_next_proposal(screening->catalog, &option);
-       count++)
+  while (!runner->shared->control.halt && catalog_next_proposal(screening->catalog, &option))
     try_name(screening, option, content);
 }

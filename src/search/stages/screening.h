@@ -12,8 +12,9 @@ typedef struct Screening Screening;
 Screening *screening_new(Runner *runner, Catalog *catalog, const Waits *waits);
 void screening_free(Screening *screening);
 
-/* Tries the names that have been proposed, for as long as the visit lasts. Each option is also
- * offered with `content`, in every shape. */
+/* Tries the names that have been proposed, however long that takes: nothing else pays as well. Each
+ * option is also offered with `content` in every shape, and with the runner's exemplars in those
+ * that go on. */
 void screening_try_names(Screening *screening, Bytes content);
 
 /* Adds a phrase to the catalog, unless it was tried before. */

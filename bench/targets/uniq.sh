@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# Filters repeated lines. Nearly all of its code lies behind options.
+core_utility uniq
