@@ -85,6 +85,11 @@ static const double BANDIT_LEAST_SHARE = 0.1; /* of the best arm's, so that any 
 static const double BANDIT_PRIOR_REWARD = 0.5, BANDIT_PRIOR_COST = 0.05; /* a hopeful start */
 enum { HAVOC_WEIGHT = 2 }; /* the one stage that works where tracing loses the input */
 
+/* Urgent entries go first for so long at a stretch, which is all that a small program needs. After
+ * that their queues are arms, whose weights stand for the later finds that theirs lead to. */
+static const double BACKLOG_SECONDS = 1;
+enum { POINTS_WEIGHT = 12, HEAVY_POINTS_WEIGHT = 4, PROGRESS_WEIGHT = 3 };
+
 static const double IDLE_LEAST_SECONDS = 2; /* before a search without --time may end by itself */
 static const double IDLE_TIMES_BUSY = 2;    /* and then only after twice as long as it found */
 static const double RESTART_LEAST_SECONDS = 15, RESTART_MOST_SECONDS = 60; /* without a find */

@@ -29,7 +29,7 @@ void bandit_credit(Bandit *bandit, size_t arm, double reward, double cost) {
   credited->cost = credited->cost * fading + cost;
   double best = yield_of(credited);
   vec_each (other, bandit)
-    best = MAX(best, other->cost ? yield_of(other) : 0);
+    best = MAX(best, other->cost && other->has_work ? yield_of(other) : 0);
   credited->pass +=
       cost / credited->weight / MAX(pow(yield_of(credited) / best, 2), BANDIT_LEAST_SHARE);
 }

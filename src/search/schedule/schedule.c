@@ -16,7 +16,9 @@ typedef struct {
 
 struct Schedule {
   pthread_mutex_t lock; /* over all of it */
-  Queue queues[RANK_COUNT], heavy;
+  Queue queues[RANK_COUNT];
+  Queue heavy_points, heavy; /* of the best rank, and of the others */
+  double backlog_work;       /* seconds since the urgent queues were last empty */
   Entries visited, widest;
   size_t entry_count;
   double typical_size; /* of the entries of the best rank; it tends to their median */
@@ -47,7 +49,10 @@ Schedule *schedule_new(const Claim *claims, size_t claim_count, bool keeps_leads
   schedule->keeps_leads = keeps_leads;
   for (size_t i = 0; i < COUNT_OF(other_ranks); i++)
     add_arm(schedule, (Work){.queue = &schedule->queues[other_ranks[i]]}, 1);
+  add_arm(schedule, (Work){.queue = &schedule->heavy_points}, HEAVY_POINTS_WEIGHT);
   add_arm(schedule, (Work){.queue = &schedule->heavy}, 1);
+  add_arm(schedule, (Work){.queue = &schedule->queues[RANK_POINT]}, POINTS_WEIGHT);
+  add_arm(schedule, (Work){.queue = &schedule->queues[RANK_PROGRESS]}, PROGRESS_WEIGHT);
   for (size_t i = 0; i < claim_count; i++) {
     assert(claims[i].stage != PART_NONE && claims[i].pool != POOL_NEW);
     add_arm(schedule, (Work){.claim = claims[i]}, claims[i].weight);
@@ -85,7 +90,8 @@ void schedule_add(Schedule *schedule, Entry *entry, Appraisal appraisal, Random 
         ((double)entry->input.count > *typical ? 1 : -1) * (1 + *typical * TYPICAL_SIZE_STEP);
   bool is_heavy = ranking_is_heavy(entry, *typical, appraisal.typical_run) && !entry->is_widest;
   waiting.priority -= is_heavy ? PRIORITY_PER_HEAVY_RANK * rank_traits[entry->rank].place : 0;
-  queue_push(is_heavy ? &schedule->heavy : &schedule->queues[entry->rank], waiting);
+  Queue *heavy = entry->rank == RANK_POINT ? &schedule->heavy_points : &schedule->heavy;
+  queue_push(is_heavy ? heavy : &schedule->queues[entry->rank], waiting);
   pthread_mutex_unlock(&schedule->lock);
 }
 
@@ -108,11 +114,20 @@ static Entry *choose_from_pool(const Schedule *schedule, EntryPool pool, Random 
   return best;
 }
 
-/* The visit takes over a queue's hold on its entry, or has a hold of its own. */
-static Visit choose(Schedule *schedule, Random *random) {
+/* The first urgent queue that has entries, unless they have kept all other work waiting too long. */
+static Queue *find_urgent(Schedule *schedule) {
   for (size_t i = 0; i < COUNT_OF(urgent_ranks); i++)
     if (schedule->queues[urgent_ranks[i]].count)
-      return (Visit){queue_pop(&schedule->queues[urgent_ranks[i]]), PART_NONE, BANDIT_NONE};
+      return schedule->backlog_work < BACKLOG_SECONDS ? &schedule->queues[urgent_ranks[i]] : NULL;
+  schedule->backlog_work = 0;
+  return NULL;
+}
+
+/* The visit takes over a queue's hold on its entry, or has a hold of its own. */
+static Visit choose(Schedule *schedule, Random *random) {
+  Queue *urgent = find_urgent(schedule);
+  if (urgent)
+    return (Visit){queue_pop(urgent), PART_NONE, BANDIT_NONE};
   for (size_t arm = 0; arm < schedule->works.count; arm++)
     schedule->bandit.items[arm].has_work = count_entries(schedule, &schedule->works.items[arm]);
   size_t arm = bandit_choose(&schedule->bandit);
@@ -164,7 +179,9 @@ void schedule_done(Schedule *schedule, Visit visit, double reward, double cost) 
   if (schedule->has_found) /* or a long visit would count as idle, whatever it found */
     schedule->idleness.at_last_find = schedule->idleness.work;
   schedule->has_found = false;
-  if (visit.arm != BANDIT_NONE)
+  if (visit.arm == BANDIT_NONE)
+    schedule->backlog_work += cost;
+  else
     bandit_credit(&schedule->bandit, visit.arm, reward, cost);
   if (visit.stage == PART_NONE)
     end_first_visit(schedule, visit.entry);
@@ -205,7 +222,7 @@ void schedule_note_find(Schedule *schedule) {
 
 ScheduleState schedule_state(Schedule *schedule) {
   pthread_mutex_lock(&schedule->lock);
-  ScheduleState state = {.is_drained = !schedule->busy && !schedule->heavy.count,
+  ScheduleState state = {.is_drained = !schedule->busy && !schedule->heavy.count && !schedule->heavy_points.count,
                          .has_visited = schedule->visited.count,
                          .is_hopeless = restart_is_hopeless(&schedule->idleness),
                          .restarts = schedule->restarts,
@@ -246,6 +263,7 @@ static void sift_pool(Schedule *schedule, Entries *pool, Stays *stays) {
 static void sift(Schedule *schedule, Stays *stays) {
   for (Rank rank = 0; rank < RANK_COUNT; rank++)
     sift_queue(schedule, &schedule->queues[rank], stays);
+  sift_queue(schedule, &schedule->heavy_points, stays);
   sift_queue(schedule, &schedule->heavy, stays);
   sift_pool(schedule, &schedule->visited, stays);
   sift_pool(schedule, &schedule->widest, stays);
@@ -280,6 +298,7 @@ void schedule_clear(Schedule *schedule) {
   sift(schedule, never);
   assert(!schedule->entry_count);
   schedule->idleness = (Idleness){0};
+  schedule->backlog_work = 0;
   vec_each (arm, &schedule->bandit)
     *arm = (BanditArm){.weight = arm->weight};
 }

@@ -1,8 +1,8 @@
 /* Owns the entries, and chooses the next to work on. Threads may share it.
  *
- * A new entry waits in the queue of its rank for a first visit. The urgent ranks always go first.
- * The time that they leave is shared by a bandit among the other queues and the stages that work
- * on entries again. */
+ * A new entry waits in the queue of its rank for a first visit. The urgent ranks go first. The time
+ * that they leave is shared by a bandit among the other queues and the stages that work on entries
+ * again. In a large program they leave none, and then they too must compete for it. */
 #pragma once
 
 #include "base/random.h"
