@@ -67,6 +67,7 @@ enum { BYPASS_LIMIT = 32, WANTED_LIMIT = 24, FINDING_LIMIT = 1 << 21 };
 
 typedef struct {
   uint32_t list_all; /* report every feature, on SEEN_ANY, and leave what was seen as it is */
+  uint32_t list_clean; /* with that, report on SEEN_CLEAN too what a first message comes after */
   uint32_t bypass_count;
   Bypass bypasses[BYPASS_LIMIT];
   uint32_t wanted_count;

@@ -15,6 +15,8 @@ enum {
   ROUTINE_MESSAGE_LIMIT = 64,     /* messages of failure that may come whatever the input */
   DOUBT_LIMIT = 3,                /* tries at a point that fresh processes do not confirm */
   RERUN_TOLERANCE = 4,   /* one rerun of `main` in so many may differ: lazy set-up is harmless */
+  RERUN_FULL_CHECKS = 32, /* after so many, only some seeds are checked for that: */
+  RERUN_CHECK_ODDS = 8,
   UNMODELLED_LIMIT = 32, /* names in a summary */
   HANGS_PUT_OFF_LIMIT =
       32, /* slow inputs that wait for their share of the time: ten minutes of it */
@@ -88,7 +90,7 @@ enum { HAVOC_WEIGHT = 2 }; /* the one stage that works where tracing loses the i
 /* Urgent entries go first for so long at a stretch, which is all that a small program needs. After
  * that their queues are arms, whose weights stand for the later finds that theirs lead to. */
 static const double BACKLOG_SECONDS = 1;
-enum { POINTS_WEIGHT = 12, HEAVY_POINTS_WEIGHT = 4, PROGRESS_WEIGHT = 3 };
+enum { SAMPLES_WEIGHT = 12, POINTS_WEIGHT = 12, HEAVY_POINTS_WEIGHT = 4, PROGRESS_WEIGHT = 3 };
 
 static const double IDLE_LEAST_SECONDS = 2; /* before a search without --time may end by itself */
 static const double IDLE_TIMES_BUSY = 2;    /* and then only after twice as long as it found */
@@ -177,11 +179,16 @@ enum {
 /* ---- Stages ---- */
 
 enum {
+  CARVE_SHORT_ENOUGH = 48, /* for trimming to do the rest */
+  CARVE_GROUPS = 4,        /* fewer take more rounds, and more take more runs in each */
+  CARVE_LEAST_TURN = 4,    /* a loop with shorter turns reads characters, not parts */
+
   TRIM_CUT_LIMIT = 24,    /* in a round; the parent was short already, so a few do */
   TRIM_TURN_LIMIT = 6,    /* of those, turns of a loop */
   TRIM_BLOCK_COUNT = 4,   /* and equal blocks, for an input with no known parts */
   TRIM_LEAST_BLOCK = 4,   /* smaller cuts cost more runs than they save */
   TRIM_SHORT_ENOUGH = 24, /* no second round below this */
+  TRIM_WAITING_SIZE = 64, /* a seed of this size is no burden to a fuzzer */
   TRIM_TAIL_FACTOR = 3,   /* between the sizes of tail that are tried */
 
   FILLER_SAMPLE = 6,        /* a NUL among the last so many bytes marks an input as binary */
@@ -211,6 +218,8 @@ enum {
 
   GROW_CANDIDATES = 256, /* in a visit; they need no solver, so one trace serves many */
 };
+static const double CARVE_INVALID_FACTOR = 3; /* a piece that draws a complaint must be so much less */
+static const double CARVE_LOOP_SHARE = 0.75;  /* of the most that any state's turns consume */
 static const double TRIM_WORTH_ANOTHER_ROUND = 0.6; /* a round that left less than this may again */
 
 /* ---- Options ---- */

@@ -73,6 +73,7 @@ bool worker_visit(Worker *worker) {
     return false;
   pace_begin_visit(&runner->pace);
   runner->reward = 0;
+  runner->trace_is_recent = false;
   uint64_t runs = runner->shared->control.runs;
   runner_catch_up(runner);
   passes_begin_visit(runner);

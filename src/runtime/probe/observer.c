@@ -39,7 +39,8 @@ static void add_finding(Job *job, Finding finding) {
 static void note_feature(Job *job, uint32_t feature, uint32_t point, unsigned maps) {
   uint8_t count = counters[feature];
   if (__byway_channel->probe.list_all) {
-    add_finding(job, (Finding){feature, point, SEEN_ANY, count, 0});
+    CoverageMap map = maps == 1 << SEEN_CLEAN ? SEEN_CLEAN : SEEN_ANY;
+    add_finding(job, (Finding){feature, point, map, count, 0});
     return;
   }
   for (unsigned map = 0; map < COVERAGE_MAP_COUNT; map++) {
@@ -164,7 +165,7 @@ void __byway_observer_delivered(const void *copy, size_t size) {
 void __byway_observer_message(void) {
   Job *job = guest_current_job();
   job->kept = has_wanted(1 << SEEN_CLEAN, 0);
-  if (!__byway_channel->probe.list_all)
+  if (!__byway_channel->probe.list_all || __byway_channel->probe.list_clean)
     scan(job, SEEN_CLEAN, 1 << SEEN_CLEAN, false);
 }
 

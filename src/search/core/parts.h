@@ -9,6 +9,7 @@
 
 /* What is done with an entry: `stage_NAME` in stages/NAME.c. A first visit goes in this order. */
 #define STAGES(ROW)                                                                                \
+  ROW(PART_CARVE, carve, "trim", "cuts a sample down to small inputs that reach the same") \
   ROW(PART_TRIM, trim, "trim", "shortens a new input, and makes its names alike")                  \
   ROW(PART_CONCOLIC, concolic, NULL, "traces a new input, and runs the mutators on the trace")     \
   ROW(PART_OPTIONS, options, "options", "with @options, finds them, and tries them on a new seed") \

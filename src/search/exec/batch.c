@@ -113,6 +113,8 @@ static void keep_if_new(Runner *runner, const Job *job, Origin origin) {
   if (job_faulted(job))
     suspects_note(runner, job, input, feedback_is_new_fault(feedback, findings));
   feedback_judge(feedback, findings, &entry);
+  entry.is_sample = origin.source != SOURCE_SEARCH && entry.rank == RANK_POINT && !entry.faults &&
+                    job->size > CARVE_SHORT_ENOUGH && setting_uses(runner->setting, PART_CARVE);
   if (entry.is_seed)
     passes_note_find(runner, job);
   if (entry.rank == RANK_NONE || job->ending == ENDING_TIMED_OUT)

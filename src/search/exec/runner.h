@@ -77,6 +77,7 @@ typedef struct {
   double first_pass_share; /* of the recent finds of whole visits: those that it already showed */
 
   Trace trace;       /* the last one */
+  bool trace_is_recent; /* it was made in this visit */
   Bypasses bypasses; /* as the probe has them */
   Vec(OpenLabel) open_labels;
   Strings unmodelled; /* functions without a model that the input went into */

@@ -15,10 +15,20 @@ static void note_unmodelled(Runner *runner) {
   }
 }
 
+/* Trimming and solving often ask for the same trace in a row. Labels differ from one to the next. */
+static bool is_at_hand(const Runner *runner, const Bytes *input) {
+  const Bytes *traced = &runner->trace.input;
+  return runner->trace_is_recent && runner->pace.visit_ends && !runner->open_labels.count &&
+         input->count && traced->count == input->count &&
+         memcmp(traced->items, input->items, input->count) == 0;
+}
+
 bool tracing_record(Runner *runner, const Bytes *input) {
   Shared *shared = runner->shared;
   Trace *trace = &runner->trace;
   Error error;
+  if (is_at_hand(runner, input))
+    return true;
   open_labels_wake(runner);
   if (!trace_record(trace, runner->tracer, runner->setting->sites, input->items, input->count,
                     TRACER_SLOWNESS * pace_quick_limit_ms(&runner->pace), &error)) {
@@ -31,7 +41,7 @@ bool tracing_record(Runner *runner, const Bytes *input) {
   runner->pace.reckoned += COST_OF_TRACE + COST_OF_NODE * (double)trace->nodes.count;
   if (trace->input_was_read)
     shared->input_was_read = true;
-  return trace->job.ending != ENDING_NONE;
+  return runner->trace_is_recent = trace->job.ending != ENDING_NONE;
 }
 
 static bool record_for_repair(void *runner, const Bytes *input) {

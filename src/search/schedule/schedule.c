@@ -14,10 +14,12 @@ typedef struct {
   Claim claim;
 } Work;
 
+/* The queues beside that of each rank. Heavy entries of the best rank have their own. */
+enum { QUEUE_SAMPLES = RANK_COUNT, QUEUE_HEAVY_POINTS, QUEUE_HEAVY, QUEUE_COUNT };
+
 struct Schedule {
   pthread_mutex_t lock; /* over all of it */
-  Queue queues[RANK_COUNT];
-  Queue heavy_points, heavy; /* of the best rank, and of the others */
+  Queue queues[QUEUE_COUNT];
   double backlog_work;       /* seconds since the urgent queues were last empty */
   Entries visited, widest;
   size_t entry_count;
@@ -35,8 +37,12 @@ struct Schedule {
   size_t first_lead, lead_bytes; /* of those that are not taken */
 };
 
-static const Rank urgent_ranks[] = {RANK_POINT, RANK_PROGRESS}; /* in the order served */
-static const Rank other_ranks[] = {RANK_CONTEXT, RANK_TABLE, RANK_REST};
+static const size_t urgent_queues[] = {QUEUE_SAMPLES, RANK_POINT, RANK_PROGRESS}; /* as served */
+static const struct {
+  size_t queue;
+  double weight;
+} queue_arms[] = {{RANK_CONTEXT, 1}, {RANK_TABLE, 1}, {RANK_REST, 1}, {QUEUE_HEAVY_POINTS, HEAVY_POINTS_WEIGHT},
+ {QUEUE_HEAVY, 1}, {QUEUE_SAMPLES, SAMPLES_WEIGHT}, {RANK_POINT, POINTS_WEIGHT}, {RANK_PROGRESS, PROGRESS_WEIGHT}};
 
 static void add_arm(Schedule *schedule, Work work, double weight) {
   vec_push(&schedule->works, work);
@@ -47,14 +53,10 @@ Schedule *schedule_new(const Claim *claims, size_t claim_count, bool keeps_leads
   Schedule *schedule = memory_new(1, sizeof *schedule);
   pthread_mutex_init(&schedule->lock, NULL);
   schedule->keeps_leads = keeps_leads;
-  for (size_t i = 0; i < COUNT_OF(other_ranks); i++)
-    add_arm(schedule, (Work){.queue = &schedule->queues[other_ranks[i]]}, 1);
-  add_arm(schedule, (Work){.queue = &schedule->heavy_points}, HEAVY_POINTS_WEIGHT);
-  add_arm(schedule, (Work){.queue = &schedule->heavy}, 1);
-  add_arm(schedule, (Work){.queue = &schedule->queues[RANK_POINT]}, POINTS_WEIGHT);
-  add_arm(schedule, (Work){.queue = &schedule->queues[RANK_PROGRESS]}, PROGRESS_WEIGHT);
+  for (size_t i = 0; i < COUNT_OF(queue_arms); i++)
+    add_arm(schedule, (Work){.queue = &schedule->queues[queue_arms[i].queue]}, queue_arms[i].weight);
   for (size_t i = 0; i < claim_count; i++) {
-    assert(claims[i].stage != PART_NONE && claims[i].pool != POOL_NEW);
+    assert(claims[i].stage != PART_NONE && pool_is_revisited(claims[i].pool));
     add_arm(schedule, (Work){.claim = claims[i]}, claims[i].weight);
   }
   return schedule;
@@ -85,13 +87,13 @@ void schedule_add(Schedule *schedule, Entry *entry, Appraisal appraisal, Random 
   schedule->entry_count++;
   add_lead(schedule, &entry->input);
   double *typical = &schedule->typical_size;
-  if (entry->rank == RANK_POINT)
+  if (entry->rank == RANK_POINT && !entry->is_sample)
     *typical +=
         ((double)entry->input.count > *typical ? 1 : -1) * (1 + *typical * TYPICAL_SIZE_STEP);
   bool is_heavy = ranking_is_heavy(entry, *typical, appraisal.typical_run) && !entry->is_widest;
   waiting.priority -= is_heavy ? PRIORITY_PER_HEAVY_RANK * rank_traits[entry->rank].place : 0;
-  Queue *heavy = entry->rank == RANK_POINT ? &schedule->heavy_points : &schedule->heavy;
-  queue_push(is_heavy ? heavy : &schedule->queues[entry->rank], waiting);
+  size_t heavy = entry->rank == RANK_POINT ? QUEUE_HEAVY_POINTS : QUEUE_HEAVY;
+  queue_push(&schedule->queues[entry->is_sample ? QUEUE_SAMPLES : is_heavy ? heavy : entry->rank], waiting);
   pthread_mutex_unlock(&schedule->lock);
 }
 
@@ -116,9 +118,9 @@ static Entry *choose_from_pool(const Schedule *schedule, EntryPool pool, Random 
 
 /* The first urgent queue that has entries, unless they have kept all other work waiting too long. */
 static Queue *find_urgent(Schedule *schedule) {
-  for (size_t i = 0; i < COUNT_OF(urgent_ranks); i++)
-    if (schedule->queues[urgent_ranks[i]].count)
-      return schedule->backlog_work < BACKLOG_SECONDS ? &schedule->queues[urgent_ranks[i]] : NULL;
+  for (size_t i = 0; i < COUNT_OF(urgent_queues); i++)
+    if (schedule->queues[urgent_queues[i]].count)
+      return schedule->backlog_work < BACKLOG_SECONDS ? &schedule->queues[urgent_queues[i]] : NULL;
   schedule->backlog_work = 0;
   return NULL;
 }
@@ -169,7 +171,7 @@ static void end_first_visit(Schedule *schedule, Entry *entry) {
     release(schedule, widest->items[0]);
     memmove((void *)widest->items, (void *)(widest->items + 1), --widest->count * sizeof(Entry *));
   }
-  if (!entry->faults && (rank_is_urgent(entry->rank) || !schedule->visited.count))
+  if (!entry->faults && !entry->is_sample && (rank_is_urgent(entry->rank) || !schedule->visited.count))
     join_pool(&schedule->visited, entry);
 }
 
@@ -222,13 +224,14 @@ void schedule_note_find(Schedule *schedule) {
 
 ScheduleState schedule_state(Schedule *schedule) {
   pthread_mutex_lock(&schedule->lock);
-  ScheduleState state = {.is_drained = !schedule->busy && !schedule->heavy.count && !schedule->heavy_points.count,
+  ScheduleState state = {.is_drained = !schedule->busy,
+                         .has_backlog = schedule->backlog_work >= BACKLOG_SECONDS,
                          .has_visited = schedule->visited.count,
                          .is_hopeless = restart_is_hopeless(&schedule->idleness),
                          .restarts = schedule->restarts,
                          .entries = schedule->entry_count};
-  for (Rank rank = 0; rank < RANK_COUNT; rank++)
-    state.is_drained &= !schedule->queues[rank].count;
+  for (size_t i = 0; i < QUEUE_COUNT; i++)
+    state.is_drained &= !schedule->queues[i].count;
   vec_each (work, &schedule->works)
     state.has_work |= count_entries(schedule, work) > 0;
   pthread_mutex_unlock(&schedule->lock);
@@ -261,10 +264,8 @@ static void sift_pool(Schedule *schedule, Entries *pool, Stays *stays) {
 }
 
 static void sift(Schedule *schedule, Stays *stays) {
-  for (Rank rank = 0; rank < RANK_COUNT; rank++)
-    sift_queue(schedule, &schedule->queues[rank], stays);
-  sift_queue(schedule, &schedule->heavy_points, stays);
-  sift_queue(schedule, &schedule->heavy, stays);
+  for (size_t i = 0; i < QUEUE_COUNT; i++)
+    sift_queue(schedule, &schedule->queues[i], stays);
   sift_pool(schedule, &schedule->visited, stays);
   sift_pool(schedule, &schedule->widest, stays);
 }

@@ -11,15 +11,20 @@
 
 /* The entries that a stage works on. */
 typedef enum {
+  POOL_SAMPLES, /* every entry that `is_sample`, once, and in place of all else */
   POOL_NEW,     /* every entry, once, at its first visit */
   POOL_VISITED, /* those of the urgent ranks, from then on */
   POOL_WIDEST,  /* the last few that were the widest */
 } EntryPool;
 
+static inline bool pool_is_revisited(EntryPool pool) {
+  return pool == POOL_VISITED || pool == POOL_WIDEST;
+}
+
 /* A stage that asks for time of its own. */
 typedef struct {
   PartId stage;
-  EntryPool pool; /* not POOL_NEW */
+  EntryPool pool; /* of entries that have been visited */
   double weight;  /* multiplies its share */
 } Claim;
 
@@ -54,6 +59,7 @@ void schedule_note_find(Schedule *schedule);
 
 typedef struct {
   bool is_drained;  /* every entry has had its first visit */
+  bool has_backlog; /* urgent entries come faster than they are visited */
   bool has_visited; /* some entry is worth another */
   bool has_work;    /* and some stage would give it one */
   bool is_hopeless; /* see restart.h */

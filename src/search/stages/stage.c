@@ -42,7 +42,7 @@ void stage_close(Stage *stage) {
 size_t stage_list_claims(const Setting *setting, Claim claims[PART_COUNT]) {
   size_t count = 0;
   for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
-    if (row->kind->pool != POOL_NEW && is_on(setting, row))
+    if (pool_is_revisited(row->kind->pool) && is_on(setting, row))
       claims[count++] = (Claim){row->id, row->kind->pool, row->kind->weight ?: 1};
   return count;
 }
@@ -65,10 +65,10 @@ void stage_run(Stage *stage, PartId id, Entry *entry) {
 
 void stage_run_first(Stage *stage, Entry *entry) {
   for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
-    if (row->kind->pool == POOL_NEW && is_on(stage->runner->setting, row))
+    if (row->kind->pool == (entry->is_sample ? POOL_SAMPLES : POOL_NEW) && is_on(stage->runner->setting, row))
       stage_run(stage, row->id, entry);
   for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
-    if (row->kind->meet && stage->states[row->id])
+    if (row->kind->meet && !entry->is_sample && stage->states[row->id])
       row->kind->meet(stage, entry);
 }
 

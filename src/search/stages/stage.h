@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
   EntryPool pool;
-  double weight; /* multiplies its share of the time; 0 for 1. Not for POOL_NEW. */
+  double weight; /* multiplies its share of the time; 0 for 1. Not for a first visit. */
   /* Only a stage of POOL_NEW may change the entry. */
   void (*run)(Stage *stage, Entry *entry);
   /* Sees every entry after its first visit, if the stage has a state. May be NULL. */
@@ -52,7 +52,7 @@ size_t stage_list_claims(const Setting *setting, Claim claims[PART_COUNT]);
 /* Runs one stage, if it is switched on, and what it has offered. */
 void stage_run(Stage *stage, PartId id, Entry *entry);
 
-/* Runs every stage of POOL_NEW. */
+/* Runs every stage of POOL_NEW, or else of POOL_SAMPLES. */
 void stage_run_first(Stage *stage, Entry *entry);
 
 /* A sink that has candidates run. */

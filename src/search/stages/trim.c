@@ -120,6 +120,23 @@ static void cut_parts(Trim *trim) {
   make_cuts(trim, &cuts, minimise_by_many);
 }
 
+/* A seed is trimmed as soon as it is found. If it is short, and may never get a visit, cutting its
+ * end will do until then. */
+static bool can_wait(const Stage *stage, const Entry *entry) {
+  return !entry->visits && entry->input.count <= TRIM_WAITING_SIZE &&
+         schedule_state(stage->runner->shared->schedule).has_backlog;
+}
+
+static void cut_all_parts(Trim *trim) {
+  const Bytes *input = &trim->entry->input;
+  size_t before;
+  do {
+    before = input->count;
+    cut_parts(trim);
+  } while (input->count > TRIM_SHORT_ENOUGH &&
+           (double)input->count < TRIM_WORTH_ANOTHER_ROUND * (double)before);
+}
+
 static void run(Stage *stage, Entry *entry) {
   if (entry->is_trimmed || !entry->new_features.count || entry->faults)
     return;
@@ -127,17 +144,12 @@ static void run(Stage *stage, Entry *entry) {
       stage, entry,
       .minimiser = {
           .input = &entry->input, .context = &trim, .judge = judge, .prepare = shrink_lengths}};
-  entry->is_trimmed = true;
   batch_want(stage->runner, entry->new_features.items, entry->new_features.count);
   cut_options(&trim);
   study(&trim, false);
   cut_end(&trim);
-  size_t before;
-  do {
-    before = entry->input.count;
-    cut_parts(&trim);
-  } while (entry->input.count > TRIM_SHORT_ENOUGH &&
-           (double)entry->input.count < TRIM_WORTH_ANOTHER_ROUND * (double)before);
+  if ((entry->is_trimmed = !can_wait(stage, entry)))
+    cut_all_parts(&trim);
   batch_want(stage->runner, NULL, 0);
   vec_free(&trim.jobs);
 }
