@@ -42,6 +42,7 @@ enum {
   TRAIT_FROM_SNAPSHOT = 1 << 9, /* it skipped what comes before its input is touched */
   TRAIT_SECOND_PASS = 1 << 10,  /* it came to go over its input again; see guest/passes.c */
   TRAIT_QUIET_FIRST_PASS = 1 << 11, /* and had shown nothing new by then */
+  TRAIT_STOPPED_SHORT = 1 << 12, /* the harness made fewer calls than it can; see probe/calls.c */
 };
 
 enum { BATCH_LIMIT = 512, FRAME_LIMIT = 12, PATH_LIMIT = 4096 };

@@ -17,7 +17,7 @@
 typedef enum {
   SEEN_ANY,   /* in any run that ended normally */
   SEEN_CLEAN, /* before the run's first message of failure */
-  SEEN_VALID, /* in a run with no such message, and exit status 0 */
+  SEEN_VALID, /* in a run with no such message and exit status 0, that did not stop short */
   SEEN_FAULT, /* in a run that crashed or hung */
   COVERAGE_MAP_COUNT
 } CoverageMap;
@@ -63,11 +63,13 @@ typedef struct {
 } Bypass;
 
 enum { BYPASS_LIFTED = 2 };
-enum { BYPASS_LIMIT = 32, WANTED_LIMIT = 24, FINDING_LIMIT = 1 << 21 };
+enum { BYPASS_LIMIT = 32, WANTED_LIMIT = 24, FULLEST_LIMIT = 8, FINDING_LIMIT = 1 << 21 };
 
 typedef struct {
-  uint32_t list_all; /* report every feature, on SEEN_ANY, and leave what was seen as it is */
-  uint32_t list_clean; /* with that, report on SEEN_CLEAN too what a first message comes after */
+  uint32_t list_all;     /* report every feature, on SEEN_ANY, and leave what was seen as it is */
+  uint32_t list_clean;   /* with that, report on SEEN_CLEAN too what a first message comes after */
+  uint32_t judges_calls; /* of the harness; see runtime/probe/calls.c */
+  uint64_t fullest[FULLEST_LIMIT]; /* sets of those; the probe's own */
   uint32_t bypass_count;
   Bypass bypasses[BYPASS_LIMIT];
   uint32_t wanted_count;

@@ -235,7 +235,7 @@ bool instrument_probe(LLVMModuleRef module, const Sites *sites, Error *error) {
   for (uint32_t i = 0; i < sites->functions.count; i++)
     if (!editor_is_naked(sites->functions.items[i].value))
       instrument_function(&probe, i);
-  probing_delay_input(editor);
+  probing_visit_harness(editor);
   free(probe.layout);
   free(probe.placements);
   map_free(&probe.table_offsets);

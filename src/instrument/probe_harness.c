@@ -3,7 +3,9 @@
  * runtime/guest/snapshot.h).
  *
  * Many harnesses begin with a test such as `size < 4`. That does not count as needing the input:
- * the runtime is told of the test, and skips only for sizes that take it the same way. */
+ * the runtime is told of the test, and skips only for sizes that take it the same way.
+ *
+ * The harness also notes which of its calls it makes (see runtime/probe/calls.c). */
 #include "instrument/probing.h"
 
 typedef Vec(LLVMBasicBlockRef) Blocks;
@@ -132,10 +134,7 @@ static bool is_plain_harness(const Editor *editor, LLVMValueRef function) {
          LLVMTypeOf(LLVMGetParam(function, PARAMETER_SIZE)) == editor->i64;
 }
 
-void probing_delay_input(Editor *editor) {
-  LLVMValueRef function = LLVMGetNamedFunction(editor->module, "LLVMFuzzerTestOneInput");
-  if (!is_plain_harness(editor, function))
-    return;
+static void delay_input(Editor *editor, LLVMValueRef function) {
   Uses all = {0}, needs = {0};
   each_block (block, function)
     each_instruction (instruction, block)
@@ -157,4 +156,36 @@ void probing_delay_input(Editor *editor) {
                      LLVMConstNull(editor->i8));
   vec_free(&all);
   vec_free(&needs);
+}
+
+static bool calls_program(LLVMBasicBlockRef block) {
+  each_instruction (instruction, block)
+    if (value_is_call(instruction) && editor_callee(instruction) &&
+        !LLVMIsDeclaration(editor_callee(instruction)))
+      return true;
+  return false;
+}
+
+/* One with more such blocks than there are bits is a parser itself, and notes none. */
+static void note_calls(Editor *editor, LLVMValueRef function) {
+  Blocks blocks = {0};
+  each_block (block, function)
+    if (calls_program(block))
+      vec_push(&blocks, block);
+  LLVMValueRef calls = LLVMAddGlobal(editor->module, editor->i64, "__byway_harness_calls");
+  for (size_t i = 0; i < blocks.count && blocks.count <= 64; i++) {
+    editor_at_start(editor, blocks.items[i]);
+    LLVMValueRef before = LLVMBuildLoad2(editor->builder, editor->i64, calls, "");
+    LLVMValueRef bit = editor_i64(editor, UINT64_C(1) << i);
+    LLVMBuildStore(editor->builder, LLVMBuildOr(editor->builder, before, bit, ""), calls);
+  }
+  vec_free(&blocks);
+}
+
+void probing_visit_harness(Editor *editor) {
+  LLVMValueRef function = LLVMGetNamedFunction(editor->module, "LLVMFuzzerTestOneInput");
+  if (!is_plain_harness(editor, function))
+    return;
+  delay_input(editor, function);
+  note_calls(editor, function);
 }

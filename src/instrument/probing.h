@@ -41,7 +41,7 @@ void probing_lay_out_tables(Probe *probe);
 void probing_visit_load(Probe *probe, LLVMValueRef load);
 
 /* probe_harness.c */
-void probing_delay_input(Editor *editor);
+void probing_visit_harness(Editor *editor);
 
 /* probe_bypasses.c */
 void probing_visit_site(Probe *probe, uint32_t site);

@@ -65,7 +65,8 @@ const Findings *executor_findings(Executor *executor, const Job *job, uint32_t p
 
 /* Whether the program took the input without complaint. */
 static inline bool job_is_valid(const Job *job) {
-  return job->ending == ENDING_EXITED && !job->code && !job->complained;
+  return job->ending == ENDING_EXITED && !job->code && !job->complained &&
+         !(job->traits & TRAIT_STOPPED_SHORT);
 }
 
 static inline bool job_faulted(const Job *job) {

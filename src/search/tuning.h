@@ -14,7 +14,7 @@ enum {
   TRACER_SLOWNESS = 8,            /* against the probe, for its time limit */
   ROUTINE_MESSAGE_LIMIT = 64,     /* messages of failure that may come whatever the input */
   DOUBT_LIMIT = 3,                /* tries at a point that fresh processes do not confirm */
-  RERUN_TOLERANCE = 4,   /* one rerun of `main` in so many may differ: lazy set-up is harmless */
+  RERUN_TOLERANCE = 4,    /* one rerun of `main` in so many may differ: lazy set-up is harmless */
   RERUN_FULL_CHECKS = 32, /* after so many, only some seeds are checked for that: */
   RERUN_CHECK_ODDS = 8,
   UNMODELLED_LIMIT = 32, /* names in a summary */
@@ -61,7 +61,7 @@ static const double REWARD_SEED = 1, REWARD_POINT = 0.5, REWARD_PROGRESS = 0.1;
 /* ---- Scheduling ---- */
 
 enum {
-  REVISIT_CONTESTANTS = 3,   /* the least worked of so many gets the visit: a mild preference */
+  REVISIT_CONTESTANTS = 16,  /* the least worked of so many gets the visit */
   BARREN_VISIT_LIMIT = 4096, /* in a row without one new input: all inputs have been tried */
   WIDEST_CHOICES = 4,        /* the widest input may be a dead end, so the last few take turns */
 };
@@ -80,6 +80,7 @@ static const double TYPICAL_SIZE_STEP = 1.0 / 64; /* the estimate of the median 
 /* What another visit costs, in bytes' worth. */
 static const double REVISIT_BASE_COST = 64, REVISIT_NANOSECONDS_PER_BYTE = 1000;
 static const double REVISIT_INVALID_FACTOR = 2;    /* valid inputs are the better parents */
+static const double REVISIT_STEP_WORTH = 0.25;     /* there are many, and most lead nowhere */
 static const double REVISIT_DISTANCE_LIMIT = 1000; /* sites; further is as good as no way */
 
 static const double BANDIT_MEMORY = 2;        /* of an arm's own work: what pays changes quickly */
@@ -101,6 +102,7 @@ static const double RESTART_SHARE_OF_WORK = 0.25; /* between those: finds get ra
 
 enum {
   Z3_LIMIT_MS = 60,           /* for one query; a repeatable search counts steps instead */
+  SHAPE_DEPTH = 5,            /* of operators that tell two conditions at one branch apart */
   VALUES_PER_KEY = 400,       /* compared at one place: a table has fewer, and a hash more */
   SLIGHT_GROWTH = 64,         /* an answer may always add so much */
   MUCH_GROWTH = 1024,         /* all that is made of so long an answer is many times slower */
@@ -160,6 +162,11 @@ enum {
   OPERAND_LOOK_LIMIT = 48,     /* traces in which a site is watched for nothing */
   OPERAND_CASE_LIMIT = 32,     /* of one switch */
 
+  PAD_LEAST_SIZE = 512,    /* room for a usual header */
+  PAD_DOUBLINGS = 3,       /* and then for up to 4 KB of tables */
+  PAD_RUNS_PER_FIND = 100, /* with more, padding does not pay in this program */
+  PAD_ANYWAY_ODDS = 32,    /* of trying it all the same */
+
   FRAGMENT_SIZE_LIMIT = 512,   /* a longer one is a document, not a part */
   FRAGMENTS_PER_STATE = 512,   /* a random sample beyond that, which bounds the memory */
   FIRST_SPLICES = 8,           /* a first visit has the solver's candidates to look forward to */
@@ -183,13 +190,16 @@ enum {
   CARVE_GROUPS = 4,        /* fewer take more rounds, and more take more runs in each */
   CARVE_LEAST_TURN = 4,    /* a loop with shorter turns reads characters, not parts */
 
-  TRIM_CUT_LIMIT = 24,    /* in a round; the parent was short already, so a few do */
-  TRIM_TURN_LIMIT = 6,    /* of those, turns of a loop */
-  TRIM_BLOCK_COUNT = 4,   /* and equal blocks, for an input with no known parts */
-  TRIM_LEAST_BLOCK = 4,   /* smaller cuts cost more runs than they save */
-  TRIM_SHORT_ENOUGH = 24, /* no second round below this */
-  TRIM_WAITING_SIZE = 64, /* a seed of this size is no burden to a fuzzer */
-  TRIM_TAIL_FACTOR = 3,   /* between the sizes of tail that are tried */
+  TRIM_CUT_LIMIT = 24,      /* in a round; the parent was short already, so a few do */
+  TRIM_TURN_LIMIT = 6,      /* of those, turns of a loop */
+  TRIM_BLOCK_COUNT = 4,     /* and equal blocks, for an input with no known parts */
+  TRIM_LEAST_BLOCK = 4,     /* smaller cuts cost more runs than they save */
+  TRIM_SHORT_ENOUGH = 24,   /* no second round below this */
+  TRIM_WAITING_SIZE = 4096, /* a seed of this size is no burden to a fuzzer */
+  TRIM_LONG_TAIL =
+      128, /* what is left of one so long is cut again, as runs cost less than traces */
+  TRIM_TAIL_STEPS = 12,
+  TRIM_TAIL_FACTOR = 3, /* between the sizes of tail that are tried */
 
   FILLER_SAMPLE = 6,        /* a NUL among the last so many bytes marks an input as binary */
   FILLER_CONTRARY_ODDS = 8, /* of the other filler, as formats mix text and numbers */
@@ -218,8 +228,9 @@ enum {
 
   GROW_CANDIDATES = 256, /* in a visit; they need no solver, so one trace serves many */
 };
-static const double CARVE_INVALID_FACTOR = 3; /* a piece that draws a complaint must be so much less */
-static const double CARVE_LOOP_SHARE = 0.75;  /* of the most that any state's turns consume */
+static const double CARVE_INVALID_FACTOR =
+    3; /* a piece that draws a complaint must be so much less */
+static const double CARVE_LOOP_SHARE = 0.75;        /* of the most that any state's turns consume */
 static const double TRIM_WORTH_ANOTHER_ROUND = 0.6; /* a round that left less than this may again */
 
 /* ---- Options ---- */

@@ -82,6 +82,7 @@ bool worker_visit(Worker *worker) {
   else
     stage_run(&worker->stage, visit.stage, visit.entry);
   worker_settle(worker);
+  visit.entry->promise = frontier_count_uncovered(&runner->frontier, &visit.entry->beside);
   passes_end_visit(runner);
   worker->barren_visits = runner->shared->control.runs == runs ? worker->barren_visits + 1 : 0;
   schedule_done(runner->shared->schedule, visit, runner->reward, pace_end_visit(&runner->pace));

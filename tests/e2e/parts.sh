@@ -66,4 +66,87 @@ END
   expect_json out/run.json '.branches.covered == .branches.total and .counts.seeds <= 4'
 }
 
+# Only the sample knows the names, and its last record lies beyond what a trace holds.
+test_a_long_sample_is_carved_and_its_end_solved() {
+  cat >records.c <<'END'
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+int main(void) {
+  char line[64], name[16];
+  int is_open = 0;
+  for (unsigned value; fgets(line, sizeof line, stdin);) {
+    uint64_t hash = 0;
+    if (sscanf(line, "%15s %u", name, &value) != 2) return 1;
+    for (char *letter = name; *letter; letter++) hash = (hash ^ hash >> 29 ^ *letter) * 0x9e3779b97f4a7c15;
+    if (hash == 0x438377e4a40498b3u) is_open = 1;
+    if (hash == 0xa4be280db740346du && is_open && value * 7 == 864197523) return 42;
+  }
+  return 0;
+}
+END
+  mkdir given
+  { echo 'unsealing 1' && seq -f 'filler %g' 25000 && echo 'resealing 5'; } >given/long
+  expect_status 0 byway seeds --runs 1500 -i given -o out -- records.c
+  expect_json out/run.json 'any(.seeds[]; (.first_to_reach | index("exit 42")) and .size < 64)'
+  expect_json out/run.json '.parts.carve.uses > 0'
+}
+
+# The formats share their player, and say nothing when they fail.
+test_a_harness_that_stops_short_has_no_valid_run() {
+  cat >player.c <<'END'
+#include <stddef.h>
+static volatile int sink;
+static int load(const char *data, size_t size) { return size > 1 && data[0] == 'M' && data[1] == 'Z'; }
+static void play(void) { sink++; }
+int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+  if (load(data, size)) play();
+  return 0;
+}
+END
+  expect_status 0 byway seeds --runs 1000 -o out -- player.c
+  expect_json out/run.json '.parts.calls.uses | . > 100 and . < 1000'
+  expect_json out/run.json 'all(.seeds[]; .valid)'
+}
+
+# A header of many fields, which one helper reads, and whose failure is tested only at its end.
+test_padding_gets_through_a_long_header() {
+  cat >fields.c <<'END'
+#include <stdio.h>
+static int has_failed;
+static int read_field(void) {
+  int byte = getchar();
+  has_failed |= byte == EOF;
+  return byte;
+}
+int main(void) {
+  if (read_field() != 'F' || read_field() != 'M') return 1;
+  for (int i = 0; i < 500; i++) read_field();
+  return has_failed ? 2 : read_field() == 'x' ? 42 : 0;
+}
+END
+  expect_status 0 byway seeds --runs 600 --disable havoc,rare,splice,grow -o out -- fields.c
+  expect_json out/run.json '.branches.covered == .branches.total and .parts.pad.finds > 0'
+}
+
+# Whatever passes the first test divides by a field that filler and trimming leave at zero.
+test_a_shallow_crash_hides_nothing_behind_it() {
+  cat >wall.c <<'END'
+#include <stdint.h>
+#include <string.h>
+static volatile int sink;
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  uint8_t header[64] = {0};
+  memcpy(header, data, size < 64 ? size : 64);
+  if (memcmp(header, "WALL", 5) != 0) return 0;
+  sink = 100 / header[40];
+  sink = 100 / header[50];
+  if (memcmp(header + 8, "behind", 6) == 0) sink++;
+  return 0;
+}
+END
+  expect_status 0 byway seeds --runs 1000 -o out -- wall.c
+  expect_json out/run.json '.branches.covered == .branches.total and .counts.crashes > 0'
+}
+
 run_tests

@@ -99,6 +99,9 @@ TEST(ranking_prefers_the_short_quick_valid_and_near) {
     assert_true(ranking_priority(&better[i], usual) > ranking_priority(&base, usual));
     assert_true(ranking_wear(&better[i]) < ranking_wear(&base));
   }
+  Entry promising = base;
+  promising.promise = 1;
+  assert_true(ranking_wear(&promising) < ranking_wear(&base));
   Entry worn = base, richer = base, near_but_long = better[3];
   worn.visits = 3;
   richer.new_features.count = 5;
@@ -127,6 +130,27 @@ TEST(urgent_ranks_go_first_and_heavy_entries_wait) {
   ScheduleState after = schedule_state(schedule);
   assert_true(after.is_drained && after.has_visited && !after.has_work);
   assert_int_equal(after.entries, 4); /* that of the low rank is done with */
+  schedule_free(schedule);
+}
+
+TEST(an_endless_backlog_leaves_time_for_heavy_entries_and_stages) {
+  const Claim claim = {PART_HAVOC, POOL_VISITED, 1};
+  Schedule *schedule = schedule_new(&claim, 1, false);
+  add(schedule, (Entry){.rank = RANK_POINT}, 60000);
+  add(schedule, (Entry){.rank = RANK_POINT, .is_sample = true}, 50000);
+  assert_int_equal(visit_next(schedule, 0.01, NULL), 50000);
+  int heavy = 0, havoc = 0;
+  for (int i = 0; i < 500; i++) {
+    PartId stage;
+    add(schedule, (Entry){.rank = RANK_PROGRESS}, 1);
+    size_t size = visit_next(schedule, 0.01, &stage);
+    assert_int_not_equal(size, 50000); /* a sample has only the one visit */
+    heavy += size == 60000 && stage == PART_NONE;
+    havoc += stage == PART_HAVOC;
+  }
+  assert_true(schedule_state(schedule).has_backlog);
+  assert_int_equal(heavy, 1);
+  assert_in_range(havoc, 10, 200);
   schedule_free(schedule);
 }
 
@@ -240,6 +264,7 @@ int main(void) {
       cmocka_unit_test(an_arm_without_work_saves_up_no_time),
       cmocka_unit_test(ranking_prefers_the_short_quick_valid_and_near),
       cmocka_unit_test(urgent_ranks_go_first_and_heavy_entries_wait),
+      cmocka_unit_test(an_endless_backlog_leaves_time_for_heavy_entries_and_stages),
       cmocka_unit_test(a_stage_gets_the_entries_of_its_pool),
       cmocka_unit_test(a_restart_keeps_large_samples_and_seeds_that_were_never_visited),
       cmocka_unit_test(a_long_visit_that_finds_something_is_not_idle),

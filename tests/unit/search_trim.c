@@ -2,6 +2,7 @@
 
 #include "search/stages/cuts.h"
 #include "search/stages/mask.h"
+#include "search/stages/pieces.h"
 #include "traced.h"
 
 typedef struct {
@@ -90,6 +91,43 @@ TEST(blocks_cover_the_input_and_cutting_keeps_what_is_needed) {
   }
 }
 
+/* Frees the pieces. `expected` has them all, with a bar after each. */
+static void assert_pieces(const Bytes *input, const Spans *spans, Pieces *pieces,
+                          const char *expected) {
+  Bytes all = {0}, candidate = {0};
+  vec_each (piece, pieces) {
+    piece_take(*piece, input, spans, &candidate);
+    vec_append(&all, candidate.items, candidate.count);
+    vec_push(&all, '|');
+  }
+  assert_text(&all, expected);
+  vec_free(&all);
+  vec_free(&candidate);
+  vec_free(pieces);
+}
+
+TEST(a_sample_falls_into_lines_and_turns_and_its_lengths_follow) {
+  Sites sites = traced_sites();
+  Trace trace = {0};
+  ParsePlaces places = {0};
+  Map scratch = {0};
+  Pieces pieces = {0};
+  trace_records(&trace, "(one)(two)(end)");
+  places_find(&trace, &places, &scratch);
+  pieces_add_turns(&places, &pieces);
+  assert_pieces(&trace.input, &(Spans){0}, &pieces, "(one)(end)|(two)(end)|");
+  Bytes lines = {(uint8_t *)"a\nb\nc", 5, 0}, counted = {(uint8_t *)"8abcdefgh.", 10, 0};
+  pieces_add_lines(&lines, &pieces);
+  assert_pieces(&lines, &(Spans){0}, &pieces, "a\n|b\nc|b\n|a\nc|c|a\nb\n|");
+  Spans spans = {&(Span){.field_size = 1, .unit = 1, .start = 1, .end = 9}, 1, 0};
+  pieces_add_beginnings(counted.count, &spans, &pieces);
+  assert_pieces(&counted, &spans, &pieces, "4abcd|4abcd.|");
+  map_free(&scratch);
+  vec_free(&places);
+  trace_free(&trace);
+  traced_sites_free(&sites);
+}
+
 TEST(a_mask_offers_every_free_byte_and_no_fixed_one) {
   enum { SIZE = 40 };
   Random random = {2};
@@ -112,6 +150,7 @@ int main(void) {
       cmocka_unit_test(turns_and_names_go_in_two_batches),
       cmocka_unit_test(the_longest_tail_that_can_go_does),
       cmocka_unit_test(blocks_cover_the_input_and_cutting_keeps_what_is_needed),
+      cmocka_unit_test(a_sample_falls_into_lines_and_turns_and_its_lengths_follow),
       cmocka_unit_test(a_mask_offers_every_free_byte_and_no_fixed_one),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 /* The probe's observer: compares a run's counters with what was seen before (see abi/probe.h). */
-#include "runtime/guest/guest.h"
+#include "runtime/probe/calls.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -235,9 +235,13 @@ void __byway_observer_end(Job *job) {
   } else if (job->ending == ENDING_CUT_SHORT) {
     maps = possible = 0;
   } else if (!job->complained) {
-    strictest = job->code ? SEEN_CLEAN : SEEN_VALID;
+    ProbeArea *area = &__byway_channel->probe;
+    if (area->judges_calls && __byway_calls_stopped_short(area->fullest, __byway_harness_calls))
+      job->traits |= TRAIT_STOPPED_SHORT;
+    strictest = job->code || job->traits & TRAIT_STOPPED_SHORT ? SEEN_CLEAN : SEEN_VALID;
     maps = possible |= 1 << strictest;
   }
+  __byway_harness_calls = 0;
 
   uint32_t status = __byway_layout.counters_size - EXIT_STATUS_COUNT + job->code;
   counters[status] = job->ending == ENDING_EXITED;

@@ -22,5 +22,6 @@ Entry *entry_new(Entry model, const uint8_t *input, size_t size) {
 void entry_free(Entry *entry) {
   vec_free(&entry->input);
   vec_free(&entry->new_features);
+  vec_free(&entry->beside);
   free(entry);
 }

@@ -52,6 +52,7 @@ typedef struct {
   PartId kept_by;        /* the feedback that gave it that rank */
   Findings new_features; /* what trimming must keep, the most telling first */
   Finding witnessed;     /* one of those, which it stays a witness of; zeroed if there was none */
+  Indices beside;        /* the other sides of those, as far as they were uncovered then */
   bool is_valid, faults;
   bool is_seed; /* it reached a point that no seed covered */
   bool is_trimmed;
@@ -60,6 +61,8 @@ typedef struct {
   uint32_t nanoseconds; /* that a run takes */
   uint32_t distance;    /* to the nearest target, or MODEL_NONE */
   uint32_t pressed;     /* an outcome to solve for in any case, plus one */
+
+  _Atomic uint32_t promise; /* how many of `beside` were still uncovered after its last visit */
 
   /* The schedule's, under its lock. */
   uint32_t visits;

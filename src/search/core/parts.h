@@ -9,7 +9,7 @@
 
 /* What is done with an entry: `stage_NAME` in stages/NAME.c. A first visit goes in this order. */
 #define STAGES(ROW)                                                                                \
-  ROW(PART_CARVE, carve, "trim", "cuts a sample down to small inputs that reach the same") \
+  ROW(PART_CARVE, carve, "trim", "cuts a sample down to small inputs that reach the same")         \
   ROW(PART_TRIM, trim, "trim", "shortens a new input, and makes its names alike")                  \
   ROW(PART_CONCOLIC, concolic, NULL, "traces a new input, and runs the mutators on the trace")     \
   ROW(PART_OPTIONS, options, "options", "with @options, finds them, and tries them on a new seed") \
@@ -33,6 +33,7 @@
   ROW(PART_STATE, state, "value", "steps a table-driven machine")                                  \
   ROW(PART_OPERAND, operand, "value", "replaces a comparison's operand where the input has it")    \
   ROW(PART_NAME, name, "name", "gives one name the text of another")                               \
+  ROW(PART_PAD, pad, "splice", "adds hundreds of zeros or ones")                                   \
   ROW(PART_SPLICE, splice, "splice", "inserts, repeats and removes fragments")                     \
   ROW(PART_ENDING, ending, "splice", "ends an input that stops short as others ended")
 
@@ -62,6 +63,8 @@
   ROW(PART_LIFETIMES, lifetimes, NULL, "releases a block before its use")                          \
   ROW(PART_HEADROOM, headroom, NULL, "goes on from inputs that come closer to a fault")            \
   ROW(PART_SAMPLES, samples, NULL, "gives the sanitizers inputs whose set of edges is new")        \
+  ROW(PART_CALLS, calls, NULL, "takes a run as valid only if the harness makes all of its calls")  \
+  ROW(PART_PROMISE, promise, NULL, "goes back most to inputs that have uncovered outcomes beside") \
   ROW(PART_SNAPSHOT, snapshot, NULL, "starts each run where it first touches the input")           \
   ROW(PART_PASSES, passes, NULL, "ends a run whose first pass over the input shows nothing new")   \
   ROW(PART_RESTART, restart, NULL, "forgets what was seen after a long time without a find")

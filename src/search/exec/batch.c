@@ -114,7 +114,9 @@ static void keep_if_new(Runner *runner, const Job *job, Origin origin) {
     suspects_note(runner, job, input, feedback_is_new_fault(feedback, findings));
   feedback_judge(feedback, findings, &entry);
   entry.is_sample = origin.source != SOURCE_SEARCH && entry.rank == RANK_POINT && !entry.faults &&
-                    job->size > CARVE_SHORT_ENOUGH && setting_uses(runner->setting, PART_CARVE);
+                    job->size > CARVE_SHORT_ENOUGH &&
+                    !packed_size(&(Bytes){(uint8_t *)input, job->size, 0}) &&
+                    setting_uses(runner->setting, PART_CARVE);
   if (entry.is_seed)
     passes_note_find(runner, job);
   if (entry.rank == RANK_NONE || job->ending == ENDING_TIMED_OUT)
@@ -157,6 +159,7 @@ void batch_run(Runner *runner) {
     if (runner->setting->options.launch->has_options)
       note_for_options(runner, job, runner->origins[i]);
     runner->counts[PART_SNAPSHOT].uses += (job->traits & TRAIT_FROM_SNAPSHOT) != 0;
+    runner->counts[PART_CALLS].uses += (job->traits & TRAIT_STOPPED_SHORT) != 0;
     runner->counts[PART_PASSES].uses += job->ending == ENDING_CUT_SHORT;
     if (job->ending == ENDING_CUT_SHORT)
       continue;

@@ -58,7 +58,8 @@ static void check_reruns(Runner *runner, const Bytes *input) {
   Shared *shared = runner->shared;
   if (runner->setting->options.launch->delivery == DELIVERY_HARNESS || shared->must_fork ||
       runner->bypasses.count ||
-      (shared->reruns_checked > RERUN_FULL_CHECKS && !random_one_in(&runner->random, RERUN_CHECK_ODDS)))
+      (shared->reruns_checked > RERUN_FULL_CHECKS &&
+       !random_one_in(&runner->random, RERUN_CHECK_ODDS)))
     return;
   const Job *fresh = executor_job(runner->fresh, 0);
   ProbeArea *area = &executor_channel(runner->probe)->probe;

@@ -38,6 +38,7 @@ bool runner_open(Runner *runner, Shared *shared, unsigned number, Error *error) 
       !(runner->tracer = start(shared, VARIANT_TRACER, false, error)))
     return false;
   executor_channel(runner->fresh)->probe.list_all = true;
+  executor_channel(runner->probe)->probe.judges_calls = setting_uses(setting, PART_CALLS);
   memset(executor_channel(runner->tracer)->trace.watched, true,
          MIN(setting->sites->sites.count, WATCH_LIMIT));
   return true;
@@ -85,6 +86,8 @@ void runner_follow_reruns(Runner *runner) {
 void runner_schedule(Runner *runner, Entry *entry) {
   Appraisal appraisal = {runner->pace.typical_run,
                          frontier_score_beside(&runner->frontier, &entry->new_features)};
+  if (rank_is_urgent(entry->rank) && runner_use(runner, PART_PROMISE))
+    frontier_list_beside(&runner->frontier, &entry->new_features, &entry->beside);
   runner->counts[entry->kept_by].uses++;
   schedule_add(runner->shared->schedule, entry, appraisal, &runner->random);
 }

@@ -76,9 +76,9 @@ typedef struct {
   bool wants_one_pass;     /* in this visit; see passes.h */
   double first_pass_share; /* of the recent finds of whole visits: those that it already showed */
 
-  Trace trace;       /* the last one */
+  Trace trace;          /* the last one */
   bool trace_is_recent; /* it was made in this visit */
-  Bypasses bypasses; /* as the probe has them */
+  Bypasses bypasses;    /* as the probe has them */
   Vec(OpenLabel) open_labels;
   Strings unmodelled; /* functions without a model that the input went into */
 } Runner;

@@ -15,7 +15,8 @@ static void note_unmodelled(Runner *runner) {
   }
 }
 
-/* Trimming and solving often ask for the same trace in a row. Labels differ from one to the next. */
+/* Trimming and solving often ask for the same trace in a row. Labels differ from one to the next.
+ */
 static bool is_at_hand(const Runner *runner, const Bytes *input) {
   const Bytes *traced = &runner->trace.input;
   return runner->trace_is_recent && runner->pace.visit_ends && !runner->open_labels.count &&

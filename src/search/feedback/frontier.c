@@ -70,3 +70,26 @@ double frontier_score_beside(Frontier *frontier, const Findings *findings) {
   }
   return best;
 }
+
+void frontier_list_beside(const Frontier *frontier, const Findings *findings, Indices *beside) {
+  const Sites *sites = frontier->setting->sites;
+  Map listed = {0};
+  vec_each (finding, findings) {
+    if (finding->point >= frontier->setting->outcome_count ||
+        !map_add(&listed, sites->site_of_outcome.items[finding->point]))
+      continue;
+    const Site *site = &sites->sites.items[sites->site_of_outcome.items[finding->point]];
+    for (uint32_t side = 0; side < site->outcome_count && beside->count < FRONTIER_LOOK_LIMIT;
+         side++)
+      if (!site->is_label && !frontier_is_covered(frontier, site->first_outcome + side))
+        vec_push(beside, site->first_outcome + side);
+  }
+  map_free(&listed);
+}
+
+uint32_t frontier_count_uncovered(const Frontier *frontier, const Indices *outcomes) {
+  uint32_t count = 0;
+  vec_each (outcome, outcomes)
+    count += !frontier_is_covered(frontier, *outcome);
+  return count;
+}

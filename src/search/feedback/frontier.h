@@ -36,3 +36,7 @@ double frontier_score(Frontier *frontier, uint32_t outcome);
 
 /* The best score among the outcomes at the sites of these findings. */
 double frontier_score_beside(Frontier *frontier, const Findings *findings);
+
+/* Adds the uncovered sides of the sites that the findings are at. */
+void frontier_list_beside(const Frontier *frontier, const Findings *findings, Indices *beside);
+uint32_t frontier_count_uncovered(const Frontier *frontier, const Indices *outcomes);

@@ -101,6 +101,15 @@ static Advice advise(const Mutation *mutation, const Event *event, uint32_t outc
   return is_asked_for && !frontier_is_covered(frontier, outcome) ? ADVICE_PRESS : ADVICE_NONE;
 }
 
+/* The operators of an expression. A side that one way of computing its value rules out, such as a
+ * field of four bits, may be open to the next, which must not find the tries used up. */
+static uint64_t shape_of(const Trace *trace, NodeId id, unsigned depth) {
+  const Node *node = trace_node(trace, id);
+  unsigned arity = depth ? node_arity(node->op) : 0;
+  uint64_t shape = hash_mix(node->op, arity ? shape_of(trace, node->a, depth - 1) : 0);
+  return arity == 2 ? hash_mix(shape, shape_of(trace, node->b, depth - 1)) : shape;
+}
+
 static void try_side(Mutation *mutation, const Event *event, uint32_t side, uint32_t taken) {
   const Sites *sites = mutation->means.setting->sites;
   Frontier *frontier = mutation->means.frontier;
@@ -116,6 +125,8 @@ static void try_side(Mutation *mutation, const Event *event, uint32_t side, uint
   origin.is_step &= mutation->is_clean;
 
   bool is_uncovered = !frontier_is_covered(frontier, outcome);
+  if (is_uncovered && !origin.is_step)
+    key = hash_mix(key, shape_of(mutation->trace, event->node, SHAPE_DEPTH));
   Urgency urgency = frontier_urgency(frontier, outcome, first + taken, mutation->is_clean);
   double keenness = 1 + frontier_score(frontier, outcome) / DOUBLING_FRONTIER_BITS;
   if (!mutation_may_try(mutation, key, urgency, keenness, &tries) && advice != ADVICE_PRESS)

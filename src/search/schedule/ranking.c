@@ -24,5 +24,6 @@ double ranking_wear(const Entry *entry) {
   double visits = (entry->visits + 1.0) * (entry->is_valid ? 1 : REVISIT_INVALID_FACTOR);
   double cost = REVISIT_BASE_COST + (double)entry->input.count +
                 entry->nanoseconds / REVISIT_NANOSECONDS_PER_BYTE;
-  return visits * cost * MIN(entry->distance + 1.0, REVISIT_DISTANCE_LIMIT);
+  double worth = (entry->kept_by == PART_STEPS ? REVISIT_STEP_WORTH : 1) + entry->promise;
+  return visits * cost / worth * MIN(entry->distance + 1.0, REVISIT_DISTANCE_LIMIT);
 }

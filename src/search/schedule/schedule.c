@@ -20,7 +20,7 @@ enum { QUEUE_SAMPLES = RANK_COUNT, QUEUE_HEAVY_POINTS, QUEUE_HEAVY, QUEUE_COUNT 
 struct Schedule {
   pthread_mutex_t lock; /* over all of it */
   Queue queues[QUEUE_COUNT];
-  double backlog_work;       /* seconds since the urgent queues were last empty */
+  double backlog_work; /* seconds since the urgent queues were last empty */
   Entries visited, widest;
   size_t entry_count;
   double typical_size; /* of the entries of the best rank; it tends to their median */
@@ -41,8 +41,14 @@ static const size_t urgent_queues[] = {QUEUE_SAMPLES, RANK_POINT, RANK_PROGRESS}
 static const struct {
   size_t queue;
   double weight;
-} queue_arms[] = {{RANK_CONTEXT, 1}, {RANK_TABLE, 1}, {RANK_REST, 1}, {QUEUE_HEAVY_POINTS, HEAVY_POINTS_WEIGHT},
- {QUEUE_HEAVY, 1}, {QUEUE_SAMPLES, SAMPLES_WEIGHT}, {RANK_POINT, POINTS_WEIGHT}, {RANK_PROGRESS, PROGRESS_WEIGHT}};
+} queue_arms[] = {{RANK_CONTEXT, 1},
+                  {RANK_TABLE, 1},
+                  {RANK_REST, 1},
+                  {QUEUE_HEAVY_POINTS, HEAVY_POINTS_WEIGHT},
+                  {QUEUE_HEAVY, 1},
+                  {QUEUE_SAMPLES, SAMPLES_WEIGHT},
+                  {RANK_POINT, POINTS_WEIGHT},
+                  {RANK_PROGRESS, PROGRESS_WEIGHT}};
 
 static void add_arm(Schedule *schedule, Work work, double weight) {
   vec_push(&schedule->works, work);
@@ -54,7 +60,8 @@ Schedule *schedule_new(const Claim *claims, size_t claim_count, bool keeps_leads
   pthread_mutex_init(&schedule->lock, NULL);
   schedule->keeps_leads = keeps_leads;
   for (size_t i = 0; i < COUNT_OF(queue_arms); i++)
-    add_arm(schedule, (Work){.queue = &schedule->queues[queue_arms[i].queue]}, queue_arms[i].weight);
+    add_arm(schedule, (Work){.queue = &schedule->queues[queue_arms[i].queue]},
+            queue_arms[i].weight);
   for (size_t i = 0; i < claim_count; i++) {
     assert(claims[i].stage != PART_NONE && pool_is_revisited(claims[i].pool));
     add_arm(schedule, (Work){.claim = claims[i]}, claims[i].weight);
@@ -93,7 +100,10 @@ void schedule_add(Schedule *schedule, Entry *entry, Appraisal appraisal, Random 
   bool is_heavy = ranking_is_heavy(entry, *typical, appraisal.typical_run) && !entry->is_widest;
   waiting.priority -= is_heavy ? PRIORITY_PER_HEAVY_RANK * rank_traits[entry->rank].place : 0;
   size_t heavy = entry->rank == RANK_POINT ? QUEUE_HEAVY_POINTS : QUEUE_HEAVY;
-  queue_push(&schedule->queues[entry->is_sample ? QUEUE_SAMPLES : is_heavy ? heavy : entry->rank], waiting);
+  queue_push(&schedule->queues[entry->is_sample ? QUEUE_SAMPLES
+                               : is_heavy       ? heavy
+                                                : entry->rank],
+             waiting);
   pthread_mutex_unlock(&schedule->lock);
 }
 
@@ -116,7 +126,8 @@ static Entry *choose_from_pool(const Schedule *schedule, EntryPool pool, Random 
   return best;
 }
 
-/* The first urgent queue that has entries, unless they have kept all other work waiting too long. */
+/* The first urgent queue that has entries, unless they have kept all other work waiting too long.
+ */
 static Queue *find_urgent(Schedule *schedule) {
   for (size_t i = 0; i < COUNT_OF(urgent_queues); i++)
     if (schedule->queues[urgent_queues[i]].count)
@@ -171,7 +182,8 @@ static void end_first_visit(Schedule *schedule, Entry *entry) {
     release(schedule, widest->items[0]);
     memmove((void *)widest->items, (void *)(widest->items + 1), --widest->count * sizeof(Entry *));
   }
-  if (!entry->faults && !entry->is_sample && (rank_is_urgent(entry->rank) || !schedule->visited.count))
+  if (!entry->faults && !entry->is_sample &&
+      (rank_is_urgent(entry->rank) || !schedule->visited.count))
     join_pool(&schedule->visited, entry);
 }
 

@@ -1,7 +1,7 @@
 /* Cuts a sample down to many small inputs that together reach what it was the first to reach.
  *
- * A whole sample is a poor parent: all that is made of it runs slowly, and its parts are too long to
- * graft into others. Worse, no small input that gets to the same code counts as new after it.
+ * A whole sample is a poor parent: all that is made of it runs slowly, and its parts are too long
+ * to graft into others. Worse, no small input that gets to the same code counts as new after it.
  *
  * A visit runs a few dozen pieces of the sample, and hands each point to the smallest piece that
  * reaches it. Those pieces are carved in their turn, so that points share the work until their ways
@@ -79,7 +79,8 @@ static bool claim_points(Carving *carving, const Bytes *piece, const Job *job) {
       continue;
     if (carving->owners.count == number) {
       uint32_t nanoseconds = runner->setting->options.repeatable ? 0 : job->nanoseconds;
-      vec_push(&carving->owners, (Entry){.is_valid = job_is_valid(job), .nanoseconds = nanoseconds});
+      vec_push(&carving->owners,
+               (Entry){.is_valid = job_is_valid(job), .nanoseconds = nanoseconds});
       vec_append(&vec_last(&carving->owners).input, piece->items, piece->count);
     }
     wanted->owner = number;

@@ -50,6 +50,13 @@ void cuts_add_tails(uint32_t end, uint32_t size, Cuts *cuts) {
     vec_push(cuts, (Cut){end + kept, size - end - kept, 0});
 }
 
+void cuts_add_even_tails(uint32_t end, uint32_t size, Cuts *cuts) {
+  for (uint32_t step = 1; step < TRIM_TAIL_STEPS; step++) {
+    uint32_t cut = (uint32_t)((uint64_t)(size - end) * step / TRIM_TAIL_STEPS);
+    vec_push(cuts, (Cut){size - cut, cut, 0});
+  }
+}
+
 void cuts_keep_largest(Cuts *cuts) {
   vec_sort(cuts, larger_first);
   cuts->count = MIN(cuts->count, TRIM_CUT_LIMIT);

@@ -16,5 +16,8 @@ void cuts_add_blocks(size_t size, Cuts *cuts);
 /* Ever shorter tails that lie beyond `end`, with at least a byte left after that. */
 void cuts_add_tails(uint32_t end, uint32_t size, Cuts *cuts);
 
+/* Such tails in even steps, for an input that has many bytes beyond `end`. */
+void cuts_add_even_tails(uint32_t end, uint32_t size, Cuts *cuts);
+
 /* Sorts the largest first, and drops all but as many as one round tries. */
 void cuts_keep_largest(Cuts *cuts);

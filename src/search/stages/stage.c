@@ -65,7 +65,8 @@ void stage_run(Stage *stage, PartId id, Entry *entry) {
 
 void stage_run_first(Stage *stage, Entry *entry) {
   for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
-    if (row->kind->pool == (entry->is_sample ? POOL_SAMPLES : POOL_NEW) && is_on(stage->runner->setting, row))
+    if (row->kind->pool == (entry->is_sample ? POOL_SAMPLES : POOL_NEW) &&
+        is_on(stage->runner->setting, row))
       stage_run(stage, row->id, entry);
   for (const struct Row *row = rows; row < rows + COUNT_OF(rows); row++)
     if (row->kind->meet && !entry->is_sample && stage->states[row->id])

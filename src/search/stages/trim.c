@@ -88,6 +88,10 @@ static void cut_end(Trim *trim) {
     return;
   cuts_add_tails(end, size, &cuts);
   make_cuts(trim, &cuts, minimise_by_one);
+  if (entry->input.count < end + TRIM_LONG_TAIL)
+    return;
+  cuts_add_even_tails(end, (uint32_t)entry->input.count, &cuts);
+  make_cuts(trim, &cuts, minimise_by_one);
 }
 
 /* Traces the entry, to learn its lengths and its parts. That takes as long as many runs, so
@@ -146,9 +150,15 @@ static void run(Stage *stage, Entry *entry) {
           .input = &entry->input, .context = &trim, .judge = judge, .prepare = shrink_lengths}};
   batch_want(stage->runner, entry->new_features.items, entry->new_features.count);
   cut_options(&trim);
-  study(&trim, false);
+  stage->mutation.spans.count = 0;
+  size_t whole = entry->input.count;
   cut_end(&trim);
-  if ((entry->is_trimmed = !can_wait(stage, entry)))
+  bool waits = can_wait(stage, entry);
+  /* A length field may be what holds on to the end. */
+  if (!waits && entry->input.count == whole && study(&trim, false) && stage->mutation.spans.count)
+    cut_end(&trim);
+  entry->is_trimmed = !waits;
+  if (!waits)
     cut_all_parts(&trim);
   batch_want(stage->runner, NULL, 0);
   vec_free(&trim.jobs);
