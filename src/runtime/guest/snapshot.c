@@ -17,9 +17,9 @@ enum {
   LEAST_IMAGE = 64 << 10,    /* libc's variables alone take about this */
   IMAGE_LIMIT = 256 << 20,
   STACK_LIMIT = 8 << 20,
-  SOUND_USES = 16,     /* a snapshot that is lost sooner has cost more than it saved */
+  SOUND_USES = 4,      /* a snapshot that is lost sooner has cost more than it saved */
   MISS_ALLOWANCE = 64, /* inputs that it does not fit, until a new process takes a better one */
-  FAILURE_LIMIT = 4,   /* of that kind, until no process of this server takes another */
+  FAILURE_LIMIT = 16,  /* of those in a row, until no process of this server takes another */
 };
 
 typedef enum {
@@ -81,6 +81,7 @@ static __attribute__((noinline)) bool save(size_t limit) {
   if (!limit || stack_low > stack_high || stack_high - stack_low > STACK_LIMIT ||
       !__libc_single_threaded || (__byway_observer_save && !__byway_observer_save()))
     return false;
+  __byway_channel->snapshot_failures++; /* until it proves sound, as it may end in a crash */
   __byway_prelude_save();
   return __byway_image_save(stack_low, stack_high, limit);
 }
@@ -117,8 +118,7 @@ void __byway_snapshot_note_size_test(size_t threshold) {
     sizes.least = threshold > sizes.least ? threshold : sizes.least;
 }
 
-/* A process that cannot go back ends before the job has begun, and its successor runs that. The
- * failure is counted beforehand, as restoring may crash. */
+/* A process that cannot go back ends before the job has begun, and its successor runs that. */
 bool __byway_snapshot_restore(size_t input_size) {
   if (state != STATE_TAKEN)
     return false;
@@ -126,11 +126,10 @@ bool __byway_snapshot_restore(size_t input_size) {
     _exit(0);
   if ((may_miss = input_size < sizes.least || input_size > sizes.most))
     return false;
-  bool is_young = uses++ < SOUND_USES;
-  __byway_channel->snapshot_failures += is_young;
   if (!__libc_single_threaded || !__byway_prelude_restore() || !__byway_image_restore())
     _exit(0);
-  __byway_channel->snapshot_failures -= is_young;
+  if (++uses == SOUND_USES)
+    __byway_channel->snapshot_failures = 0;
   if (__byway_observer_restore)
     __byway_observer_restore();
   return true;
