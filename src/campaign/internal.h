@@ -22,6 +22,8 @@ typedef struct {
   bool *wanted; /* by label: whether the fuzzer gets it */
   size_t covered, count;
   bool was_tried;
+  size_t start_count; /* that focus_on_patch has chosen, */
+  Map times_taken;    /* and how often each, by its number in the plain search */
 } Labels;
 
 typedef struct {
@@ -101,3 +103,6 @@ void turns_close(CommandTurns *turns);
 bool second_phase_consider(Campaign *campaign, Error *error);
 void second_phase_count(Labels *labels);
 void second_phase_close(Labels *labels);
+
+/* focus.c: before a turn of the labelled search. It does nothing unless a patch is judged. */
+bool focus_on_patch(Campaign *campaign, Error *error);

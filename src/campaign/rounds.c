@@ -92,10 +92,13 @@ static bool take_turn(Campaign *campaign, Side side, double seconds, Error *erro
   if (side == SIDE_SEARCH && campaign->phase != PHASE_SEEDS)
     ok = odds_press(campaign->odds, campaign->own.search,
                     (size_t)ceil(seconds * PRESSES_PER_SECOND) * campaign->setting->jobs, error);
+  if (side == SIDE_LABELS)
+    ok = focus_on_patch(campaign, error);
   if (side == SIDE_FUZZER)
     ok = run_fuzzer(campaign, seconds, error);
   else if (ok)
-    ok = run_search(campaign, side == SIDE_LABELS ? FINDER_LABELS : FINDER_SEARCH, seconds, error);
+    ok = run_search(campaign, side == SIDE_LABELS ? FINDER_LABELS : FINDER_SEARCH,
+                    MIN(seconds, time_left(campaign)), error);
   balance_credit(&campaign->balance, side, count_finds(campaign) - finds, clock_seconds() - start);
   return ok;
 }
@@ -158,13 +161,21 @@ static bool start_fuzzer(Campaign *campaign, Error *error) {
   return ok;
 }
 
+/* Half of the time goes to a patch, however much there is to find elsewhere. */
+static double share_of(const Campaign *campaign, Side side) {
+  double share = balance_share(&campaign->balance, side);
+  bool has_focus =
+      campaign->options.judges_patch && campaign->balance.accounts[SIDE_LABELS].is_active;
+  return has_focus ? (share + (side == SIDE_LABELS)) / 2 : share;
+}
+
 static bool run_round(Campaign *campaign, Error *error) {
   double seconds = MIN(MAX(campaign_seconds(campaign) / 4, 1), ROUND_SECONDS), shares[SIDE_COUNT];
   seconds = MIN(seconds, MAX(time_left(campaign), 0.3));
   if (campaign->engine && search_status(campaign->own.search).is_exhausted)
     campaign->balance.accounts[SIDE_SEARCH].is_active = false;
   for (Side side = 0; side < SIDE_COUNT; side++)
-    shares[side] = balance_share(&campaign->balance, side);
+    shares[side] = share_of(campaign, side);
   for (Side side = 0; side < SIDE_COUNT; side++)
     if (shares[side] && !is_over(campaign) &&
         !take_turn(campaign, side, shares[side] * seconds, error))

@@ -21,6 +21,7 @@ void second_phase_count(Labels *labels) {
 void second_phase_close(Labels *labels) {
   search_free(labels->party.search);
   free(labels->wanted);
+  map_free(&labels->times_taken);
   strings_free(&labels->executables);
   model_free(labels->model);
   program_close(labels->program);
@@ -33,9 +34,9 @@ static bool is_time(const Campaign *campaign) {
   double seconds = campaign_seconds(campaign), limit = campaign->budget.seconds;
   double idle = seconds - campaign->last_find;
   bool has_levelled_off = idle >= MAX(least_wait, seconds / 2);
-  if (campaign->options.judges_patch) /* its lines come first, if they come soon */
+  if (campaign->options.judges_patch) /* it takes an input that gets there, if one comes soon */
     return has_levelled_off || (limit && seconds >= limit / 4) ||
-           search_status(campaign->own.search).targets_reached == setting->target_count;
+           search_status(campaign->own.search).targets_reached;
   if (campaign->options.insists_on_labels)
     return has_levelled_off || (limit && seconds >= limit / 2);
   double building = 1 + build_seconds_per_outcome *

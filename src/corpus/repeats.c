@@ -1,5 +1,8 @@
 #include "corpus/repeats.h"
 
+#include <ctype.h>
+#include <stdbool.h>
+
 enum {
   LONGEST_PIECE = 4,   /* but for lines, and the whole input */
   LONGEST_INPUT = 256, /* whose pieces are worth going through */
@@ -44,11 +47,35 @@ void repeats_add(const Bytes *input, size_t max_size, size_t limit, InputList *l
   }
 }
 
-static void repeat_each_byte(Repeater *repeater, size_t times) {
+/* Puts a word after the sign at `at`; or, if it `is_closed`, before it and after a copy of it. */
+static void add_word(Repeater *repeater, size_t at, size_t length, bool is_closed) {
   const Bytes *input = repeater->input;
-  for (size_t at = 0; at < MIN(input->count, (size_t)LONGEST_INPUT); at++)
-    if (!at || input->items[at] != input->items[at - 1])
-      repeat(repeater, at, 1, times);
+  if (!repeater->limit || input->count + length + is_closed > repeater->max_size)
+    return;
+  Bytes longer = {0};
+  vec_append(&longer, input->items, at + 1);
+  for (size_t i = 0; i < length; i++)
+    vec_push(&longer, 'a');
+  size_t rest = at + 1 - is_closed;
+  vec_append(&longer, input->items + rest, input->count - rest);
+  vec_push(repeater->list, longer);
+  repeater->limit--;
+}
+
+/* In a shortened input, a word that may be empty or absent is so, and only a sign shows its place.
+ */
+static void repeat_each_byte(Repeater *repeater, size_t times) {
+  const uint8_t *bytes = repeater->input->items;
+  size_t size = repeater->input->count;
+  for (size_t at = 0; at < MIN(size, (size_t)LONGEST_INPUT); at++) {
+    if (at && bytes[at] == bytes[at - 1])
+      continue;
+    repeat(repeater, at, 1, times);
+    if (ispunct(bytes[at]) && (at + 1 == size || !isalnum(bytes[at + 1]))) {
+      add_word(repeater, at, times, false);
+      add_word(repeater, at, times, true);
+    }
+  }
 }
 
 void repeats_add_each_length(const Bytes *input, size_t max_size, size_t limit, InputList *list) {

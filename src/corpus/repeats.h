@@ -4,7 +4,8 @@
 
 #include "corpus/input_list.h"
 
-/* Each adds at most `limit` copies, none above `max_size`. This one makes much more of each piece. */
+/* Each adds at most `limit` copies, none above `max_size`. This one makes much more of each piece.
+ */
 void repeats_add(const Bytes *input, size_t max_size, size_t limit, InputList *list);
 
 /* This one gives each word of the input every length up to a few dozen, and those around the usual

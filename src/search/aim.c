@@ -36,20 +36,10 @@ void aim_stop(Aim *aim) {
 
 bool aim_at(Aim *aim, const Target *side, const AimTask *task, AimEffort *effort, Error *error) {
   Search *search = aim->search;
-  Worker *worker = search->workers.items[0];
-  schedule_clear(search->shared.schedule);
-  search_forget(search);
   reaching_aim(search->shared.reaching, side, 1);
-  search->shared.control.is_exhausted = false;
-  control_resume(&search->shared.control, 0);
   SearchStatus before = search_status(search);
-  vec_each (start, &task->starts) /* as a step, so that it is kept though it shows nothing new */
-    batch_offer(&worker->runner, start, (Origin){.source = SOURCE_GIVEN, .is_step = true});
-  worker_settle(worker);
-  vec_each (guess, &task->guesses)
-    worker_offer(worker, guess, SOURCE_SEARCH);
-  worker_settle(worker);
-  bool ok = search_run(search, budget_of(task), error);
+  bool ok = search_start_over(search, &task->starts, &task->guesses, error) &&
+            search_run(search, budget_of(task), error);
   SearchStatus after = search_status(search);
   *effort = (AimEffort){after.runs - before.runs, after.is_exhausted};
   return ok;

@@ -90,6 +90,20 @@ bool search_offer(Search *search, InputList *inputs, Source source, Error *error
   return end_intake(intake, error);
 }
 
+bool search_start_over(Search *search, const InputList *starts, const InputList *guesses,
+                       Error *error) {
+  schedule_clear(search->shared.schedule);
+  search_forget(search);
+  search->shared.control.is_exhausted = false;
+  Intake intake = begin_intake(search);
+  vec_each (start, starts) /* as a step, so that it is kept though it shows nothing new */
+    batch_offer(&intake.worker->runner, start, (Origin){.source = SOURCE_GIVEN, .is_step = true});
+  worker_settle(intake.worker);
+  vec_each (guess, guesses)
+    worker_offer(intake.worker, guess, SOURCE_SEARCH);
+  return end_intake(intake, error);
+}
+
 bool search_adopt(Search *search, const InputFiles *files, Error *error) {
   Bytes input = {0};
   bool ok = true;

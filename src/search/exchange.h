@@ -11,6 +11,11 @@ const SearchOptions *search_options(const Search *search);
 /* As search_import, from memory. It sorts `inputs`, and passes over those that are too large. */
 bool search_offer(Search *search, InputList *inputs, Source source, Error *error);
 
+/* Drops all that was scheduled, and goes on from `starts`, and from those of `guesses` that show
+ * something new. It keeps its seeds, and what it has learnt of the format. */
+bool search_start_over(Search *search, const InputList *starts, const InputList *guesses,
+                       Error *error);
+
 /* Of `files`, which were imported as SOURCE_GIVEN, writes those that reached something new. From
  * then on they count as the search's own seeds. */
 bool search_adopt(Search *search, const InputFiles *files, Error *error);

@@ -43,6 +43,31 @@ test_the_same_patch_without_it_passes() {
   done
 }
 
+# A loop counts the length, so no trace shows it, and the old corpus has only an empty name.
+test_a_patch_that_is_off_by_one_at_a_counted_length() {
+  mkdir old new
+  cat >new/names.c <<'END'
+#include <stdio.h>
+static volatile char name[61];
+int main(void) {
+  size_t length = 0;
+  int letter = getchar();
+  if (letter != '<')
+    return 1;
+  while ((letter = getchar()) == 'a')
+    length++;
+  if (letter != '>')
+    return 1;
+  if (length <= sizeof name) name[length] = 0;
+}
+END
+  grep -v 'length <=' new/names.c >old/names.c
+  printf '<>' >input
+  expect_status 3 byway fuzz --diff <(diff -ru old new) -i input --fail-on-crash --no-report \
+    --disable havoc -o out -- new/names.c
+  expect_json out/run.json '[.crashes[].cause] == ["global-buffer-overflow in main at names.c:12"]'
+}
+
 test_patches_of_two_trees_and_in_colour() {
   mkdir -p {old,new,project}/src
   tee new/src/a.c <"$wrong/diff-matches-nothing.c" >project/src/a.c

@@ -3,8 +3,8 @@
 #include "blockers/attack/attack.h"
 
 #include "blockers/attack/evidence.h"
-#include "blockers/attack/repeats.h"
 #include "corpus/minimise.h"
+#include "corpus/repeats.h"
 #include "run/variants.h"
 #include "search/aim.h"
 
