@@ -147,6 +147,11 @@ static void add_environment(const Engine *engine, const Instance *instance, Stri
                     "ASAN_OPTIONS UBSAN_OPTIONS MSAN_OPTIONS LSAN_OPTIONS AFL_SHA1_FILENAMES "
                     "AFL_AUTORESUME",
                     " ");
+  /* Seeds come trimmed, and trying that again takes dozens of runs for each. */
+  strings_add(environment, "AFL_DISABLE_TRIM=1");
+  if (engine->options
+          .starts_threads) /* or it would fork after the harness's set-up, and lose them */
+    strings_add(environment, "AFL_DRIVER_DONT_DEFER=1");
   char *bridge = file_in_installation("lib/byway/libbyway-bridge.so");
   const char *others = getenv("AFL_CUSTOM_MUTATOR_LIBRARY");
   strings_add_format(environment, "AFL_CUSTOM_MUTATOR_LIBRARY=%s%s%s", bridge, others ? ";" : "",

@@ -20,6 +20,14 @@ void balance_credit(Balance *balance, Side side, double finds, double seconds) {
   balance->elapsed += seconds;
 }
 
+double balance_save_up(Balance *balance, Side side, double seconds, double shortest) {
+  double *owed = &balance->accounts[side].owed_seconds;
+  *owed += seconds;
+  double turn = *owed < shortest ? 0 : *owed;
+  *owed -= turn;
+  return turn;
+}
+
 static double rate_of(const Account *account) {
   return account->is_active ? (account->finds + 0.5) / (account->seconds + 0.5) : 0;
 }

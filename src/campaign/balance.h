@@ -13,6 +13,7 @@ typedef struct {
   bool is_active;
   double finds, seconds; /* both fade */
   double total_seconds;
+  double owed_seconds; /* its share of the rounds since its last turn */
 } Account;
 
 typedef struct {
@@ -22,6 +23,10 @@ typedef struct {
 
 /* A side has found so much in so many seconds. */
 void balance_credit(Balance *balance, Side side, double finds, double seconds);
+
+/* Owes a side `seconds` more. Returns all that it is owed once that makes a turn of at least
+ * `shortest`, and until then 0. */
+double balance_save_up(Balance *balance, Side side, double seconds, double shortest);
 
 /* Of the next round. The shares of the active sides add up to 1, and none is nearly nothing. */
 double balance_share(const Balance *balance, Side side);

@@ -36,6 +36,7 @@ static bool open_engine(Campaign *campaign, Error *error) {
   EngineOptions wanted = {.kind = options->engine,
                           .uses_cmplog = options->uses_cmplog,
                           .is_sanitized = build.sanitizers,
+                          .starts_threads = search_finds_threads(options->search),
                           .arguments = options->engine_arguments,
                           .launch = setting->launch,
                           .output = setting->output,

@@ -14,6 +14,7 @@ typedef enum { ENGINE_AFL, ENGINE_LIBFUZZER } EngineKind;
 typedef struct {
   EngineKind kind;
   bool uses_cmplog, is_sanitized;
+  bool starts_threads;      /* the program does, before its first input */
   const char *cmplog;       /* the build for that; NULL if the fuzzer's executable is one */
   const Strings *arguments; /* the user's, for the fuzzer */
   const Launch *launch;

@@ -169,6 +169,12 @@ static double share_of(const Campaign *campaign, Side side) {
   return has_focus ? (share + (side == SIDE_LABELS)) / 2 : share;
 }
 
+/* Each pause cuts one of AFL++'s runs short, which it then takes for a hang and repeats. So with a
+ * small share it sits out some rounds. libFuzzer must not be paused for long; see longest_pause. */
+static double shortest_turn_of(const Campaign *campaign, Side side, double round_seconds) {
+  return side == SIDE_FUZZER && campaign->options.engine == ENGINE_AFL ? round_seconds / 4 : 0;
+}
+
 static bool run_round(Campaign *campaign, Error *error) {
   double seconds = MIN(MAX(campaign_seconds(campaign) / 4, 1), ROUND_SECONDS), shares[SIDE_COUNT];
   seconds = MIN(seconds, MAX(time_left(campaign), 0.3));
@@ -176,10 +182,12 @@ static bool run_round(Campaign *campaign, Error *error) {
     campaign->balance.accounts[SIDE_SEARCH].is_active = false;
   for (Side side = 0; side < SIDE_COUNT; side++)
     shares[side] = share_of(campaign, side);
-  for (Side side = 0; side < SIDE_COUNT; side++)
-    if (shares[side] && !is_over(campaign) &&
-        !take_turn(campaign, side, shares[side] * seconds, error))
+  for (Side side = 0; side < SIDE_COUNT; side++) {
+    double turn = balance_save_up(&campaign->balance, side, shares[side] * seconds,
+                                  shortest_turn_of(campaign, side, seconds));
+    if (shares[side] && turn && !is_over(campaign) && !take_turn(campaign, side, turn, error))
       return false;
+  }
   return end_round(campaign, error) &&
          (is_over(campaign) ||
           (second_phase_consider(campaign, error) && turns_consider(campaign, error)));

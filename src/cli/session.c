@@ -199,6 +199,7 @@ static bool start_search(Session *session, Error *error) {
                            .seed = arguments->seed,
                            .disabled = session->disabled,
                            .keeps_to_targets = judges_patch(arguments),
+                           .keeps_pieces = arguments->is_in_campaign,
                            .keeps_leads = arguments->is_in_campaign,
                            .solves_faults = arguments->is_in_campaign,
                            .crashes = session->crashes,

@@ -89,7 +89,8 @@ static bool cover_points(Seeds *seeds, const Seed *seed) {
 }
 
 static SeedFate add_locked(Seeds *seeds, Seed *seed, uint32_t *number) {
-  if (!cover_points(seeds, seed) && !seed->is_pinned && seed->source != SOURCE_OUTPUT)
+  if (!cover_points(seeds, seed) && !seed->is_pinned && !seed->is_spare &&
+      seed->source != SOURCE_OUTPUT)
     return SEED_REDUNDANT;
   /* One input comes twice if the program does not always take it the same way. */
   Seed *twin = find(seeds, &seed->name);
@@ -109,7 +110,8 @@ static SeedFate add_locked(Seeds *seeds, Seed *seed, uint32_t *number) {
   vec_push(&seeds->all, *seed);
   seeds->counts.seeds++;
   seeds->counts.files += seed->source == SOURCE_SEARCH;
-  seeds->counts.last_find = MAX(seeds->counts.last_find, seed->seconds);
+  if (!seed->is_spare)
+    seeds->counts.last_find = MAX(seeds->counts.last_find, seed->seconds);
   return SEED_ADDED;
 }
 

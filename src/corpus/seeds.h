@@ -20,6 +20,7 @@ typedef struct {
   Source source;
   bool is_valid;
   bool is_pinned; /* it is wanted for itself, whether or not others cover the same */
+  bool is_spare;  /* it is added even so, for minimising to choose in place of a larger one */
   double seconds; /* when it was found */
   char *path;     /* if it was read on resuming, as the user may add files of any name; or NULL */
 

@@ -13,6 +13,10 @@ const SearchOptions *search_options(const Search *search) {
   return &search->shared.setting.options;
 }
 
+bool search_finds_threads(const Search *search) {
+  return executor_channel(search->workers.items[0]->runner.probe)->needs_early_server;
+}
+
 /* Inputs from outside run on the first worker, and are not counted among the search's runs. */
 typedef struct {
   Worker *worker;

@@ -8,6 +8,9 @@
 
 const SearchOptions *search_options(const Search *search);
 
+/* Whether the program starts threads before its first input. */
+bool search_finds_threads(const Search *search);
+
 /* As search_import, from memory. It sorts `inputs`, and passes over those that are too large. */
 bool search_offer(Search *search, InputList *inputs, Source source, Error *error);
 

@@ -187,6 +187,7 @@ enum {
 
 enum {
   CARVE_SHORT_ENOUGH = 48, /* for trimming to do the rest */
+  CARVE_LARGE_SIZE = 8192, /* a fuzzer seldom hits the bytes that matter in a larger seed */
   CARVE_GROUPS = 4,        /* fewer take more rounds, and more take more runs in each */
   CARVE_LEAST_TURN = 4,    /* a loop with shorter turns reads characters, not parts */
 

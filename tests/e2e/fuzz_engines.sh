@@ -122,4 +122,27 @@ test_seeds_reach_an_afl_fuzz_that_starts_later() {
   done
 }
 
+test_a_harness_whose_set_up_starts_a_thread() {
+  sed 's/\*(volatile int \*)0 = 1/b[0] = 0/' "$root/tests/cases/wrong/thread-in-initialize.c" >threaded.c
+  expect_status 0 byway fuzz --seed-time 0 --no-solving --runs 2000 "${quick[@]}" -o out -- threaded.c
+  expect_json out/run.json '.campaign | .restarts == 0 and .found_by.fuzzer.runs > 1000'
+}
+
+test_the_pieces_of_a_large_sample_take_its_place() {
+  cat >lines.c <<'END'
+#include <stdio.h>
+int main(void) {
+  static volatile int sink;
+  for (char line[64]; fgets(line, sizeof line, stdin);)
+    if (line[0] == 'k' && line[1] == 'e') sink++;
+  return 0;
+}
+END
+  mkdir given
+  { seq 3000 && echo key && seq 3000; } >given/large
+  expect_status 0 byway fuzz --runs 500 "${quick[@]}" -i given -o out -- lines.c
+  expect_json out/run.json '.branches.covered == .branches.total'
+  expect_equal "$(find out/seeds out/fuzzer/corpus -type f -size +8k)" ''
+}
+
 run_tests

@@ -71,6 +71,15 @@ TEST(time_follows_the_finds) {
   assert_true(share > 0.4 && share < 0.6);
 }
 
+TEST(a_small_share_is_saved_up_for_a_whole_turn) {
+  Balance balance = {0};
+  const double turns[] = {0, 0, 0, 1, 0, 0, 0, 1};
+  for (size_t round = 0; round < COUNT_OF(turns); round++) {
+    assert_true(balance_save_up(&balance, SIDE_FUZZER, 0.25, 1) == turns[round]);
+    assert_true(balance_save_up(&balance, SIDE_SEARCH, 3.75, 0) == 3.75);
+  }
+}
+
 TEST(counts_refine_the_model) {
   assert_true(odds_log2(ODDS_STATIC, 500, 1000, -8) == -8);
   assert_true(odds_log2(ODDS_MEASURED, 250, 1000, -8) == -2);
@@ -86,6 +95,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(minimising_leaves_just_what_is_needed),
                                      cmocka_unit_test(minimising_stops_when_told),
                                      cmocka_unit_test(time_follows_the_finds),
+                                     cmocka_unit_test(a_small_share_is_saved_up_for_a_whole_turn),
                                      cmocka_unit_test(counts_refine_the_model)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

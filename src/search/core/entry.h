@@ -57,6 +57,7 @@ typedef struct {
   bool is_seed; /* it reached a point that no seed covered */
   bool is_trimmed;
   bool is_sample;       /* it is to be carved, and its pieces take its place; see stages/carve.c */
+  bool is_of_large;     /* it is a piece of a sample that is too large for a fuzzer */
   bool is_widest;       /* it was kept for that alone; see feedback/widest.c */
   uint32_t nanoseconds; /* that a run takes */
   uint32_t distance;    /* to the nearest target, or MODEL_NONE */

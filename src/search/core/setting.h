@@ -32,6 +32,7 @@ typedef struct {
   bool repeatable;       /* let no decision depend on a clock */
   bool solves_faults;    /* aim at the faults themselves, besides coverage */
   bool keeps_to_targets; /* go on when every target is reached */
+  bool keeps_pieces;     /* of large samples, as seeds that may take their place */
   bool keeps_leads;      /* for search_take_leads */
 } SearchOptions;
 

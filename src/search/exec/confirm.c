@@ -36,7 +36,8 @@ static bool keep(Runner *runner, Seed seed, const Bytes *input) {
   return fate == SEED_ADDED;
 }
 
-bool confirm_input(Runner *runner, const Bytes *input, Source source, const char *path) {
+static bool confirm(Runner *runner, const Bytes *input, Source source, const char *path,
+                    bool is_spare) {
   const Job *job = runner_run_fresh(runner, input);
   runner->pace.reckoned += COST_OF_FORK;
   if (!job)
@@ -47,10 +48,19 @@ bool confirm_input(Runner *runner, const Bytes *input, Source source, const char
     return false; /* AFL++ refuses an empty seed */
   Seed seed = {.points = points_of(runner, job),
                .source = source,
+               .is_spare = is_spare,
                .is_valid = job_is_valid(job),
                .seconds = control_seconds(&runner->shared->control),
                .path = path ? text_copy(path) : NULL};
   return keep(runner, seed, input);
+}
+
+bool confirm_input(Runner *runner, const Bytes *input, Source source, const char *path) {
+  return confirm(runner, input, source, path, false);
+}
+
+void confirm_spare(Runner *runner, const Bytes *input) {
+  confirm(runner, input, SOURCE_SEARCH, NULL, true);
 }
 
 /* After a confirmation: runs its input twice more in the probe, where it should go the same way. */

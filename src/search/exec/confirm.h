@@ -10,3 +10,6 @@ bool confirm_input(Runner *runner, const Bytes *input, Source source, const char
 
 /* Likewise for an input that the probe ran, whose checksums are repaired first. */
 void confirm_repaired(Runner *runner, Bytes *input, Source source);
+
+/* Makes a seed of it though it covers nothing new; see Seed.is_spare. */
+void confirm_spare(Runner *runner, const Bytes *input);

@@ -8,6 +8,7 @@
  * part. What no piece reaches stays with the sample, which goes on as an ordinary entry. */
 #include "search/stages/stage.h"
 
+#include "search/exec/confirm.h"
 #include "search/stages/pieces.h"
 #include "search/tuning.h"
 
@@ -153,6 +154,10 @@ static void schedule_owner(Runner *runner, const Entry *sample, Entry owner, boo
   owner.kept_by = sample->kept_by;
   owner.distance = sample->distance;
   owner.is_sample = is_piece && owner.input.count > CARVE_SHORT_ENOUGH;
+  owner.is_of_large = sample->is_of_large || sample->input.count > CARVE_LARGE_SIZE;
+  if (runner->setting->options.keeps_pieces && owner.is_of_large && !owner.is_sample &&
+      (is_piece || sample->is_of_large))
+    confirm_spare(runner, &owner.input);
   runner_schedule(runner, entry_new(owner, owner.input.items, owner.input.count));
   runner->reward += is_piece ? REWARD_POINT : 0;
 }
