@@ -75,8 +75,8 @@ static bool cover_points(Seeds *seeds, const Seed *seed) {
   bool is_new = false, is_new_plainly = false;
   vec_each (point, &seed->points) {
     assert(*point < seeds->point_count);
-    is_new_plainly |= !seed->has_options && !seeds->covered_plainly[*point];
-    seeds->covered_plainly[*point] |= !seed->has_options;
+    is_new_plainly |= !seed->command && !seeds->covered_plainly[*point];
+    seeds->covered_plainly[*point] |= !seed->command;
     if (seeds->covered[*point])
       continue;
     seeds->covered[*point] = is_new = true;
@@ -118,7 +118,7 @@ static SeedFate add_locked(Seeds *seeds, Seed *seed, uint32_t *number) {
 SeedFate seeds_add(Seeds *seeds, Seed seed, const Bytes *input, uint32_t *number, Error *error) {
   seed.name = hash_sha1(input->items, input->count);
   seed.size = (uint32_t)input->count;
-  seed.has_options = packed_size(input);
+  seed.command = packed_size(input) ? hash_bytes(input->items, packed_size(input)) : 0;
   sort_and_drop_repeats(&seed.points);
   if (!seeds->output)
     vec_append(&seed.input, input->items, input->count);
@@ -200,7 +200,34 @@ static void drop(Seeds *seeds, Seed *seed) {
   seeds->counts.files--;
 }
 
-void seeds_minimise(Seeds *seeds, uint32_t first_ignored) {
+static void choose_commands(const Seeds *seeds, CoverSet *sets, const Indices *needed,
+                            const uint32_t *like) {
+  size_t count = seeds->all.count;
+  Indices *kinds = memory_new(count, sizeof *kinds);
+  for (size_t i = 0; i < count; i++) {
+    vec_each (point, &needed[i])
+      vec_push(&kinds[i], like ? like[*point] : *point);
+    sets[i].elements = &kinds[i];
+  }
+  cover_choose(sets, count, seeds->point_count);
+  for (size_t i = 0; i < count; i++)
+    vec_free(&kinds[i]);
+  free(kinds);
+}
+
+static void choose_within_commands(const Seeds *seeds, CoverSet *sets, const Indices *needed) {
+  const Indices nothing = {0};
+  Map chosen = {0};
+  for (size_t i = 0; i < seeds->all.count; i++)
+    if (sets[i].is_chosen)
+      map_add(&chosen, seeds->all.items[i].command);
+  for (size_t i = 0; i < seeds->all.count; i++)
+    sets[i].elements = map_find(&chosen, seeds->all.items[i].command) ? &needed[i] : &nothing;
+  cover_choose(sets, seeds->all.count, seeds->point_count);
+  map_free(&chosen);
+}
+
+void seeds_minimise(Seeds *seeds, uint32_t first_ignored, const uint32_t *like) {
   /* A file costs a fuzzer as much as this many bytes do; one that the program refuses, more. */
   const double file_cost = 200, invalid_cost = 1.25;
   const Indices nothing = {0};
@@ -210,19 +237,19 @@ void seeds_minimise(Seeds *seeds, uint32_t first_ignored) {
   Indices *needed = memory_new(count, sizeof *needed); /* views of each seed's first points */
   for (size_t i = 0; i < count; i++) {
     const Seed *seed = &seeds->all.items[i];
-    has_options |= seed->has_options;
+    has_options |= seed->command != 0;
     needed[i] = seed->points;
     while (needed[i].count && vec_last(&needed[i]) >= first_ignored)
       needed[i].count--;
-    sets[i] = (CoverSet){.elements = seed->has_options ? &nothing : &needed[i],
+    sets[i] = (CoverSet){.elements = seed->command ? &nothing : &needed[i],
                          .cost = (file_cost + seed->size) * (seed->is_valid ? 1 : invalid_cost),
                          .is_chosen = seed->source != SOURCE_SEARCH || seed->is_pinned};
   }
   cover_choose(sets, count, seeds->point_count);
-  for (size_t i = 0; i < count; i++)
-    sets[i].elements = &needed[i];
-  if (has_options) /* a second round, for what only they cover */
-    cover_choose(sets, count, seeds->point_count);
+  if (has_options) {
+    choose_commands(seeds, sets, needed, like);
+    choose_within_commands(seeds, sets, needed);
+  }
   for (size_t i = 0; i < count; i++)
     if (!sets[i].is_chosen && !seeds->all.items[i].is_dropped)
       drop(seeds, &seeds->all.items[i]);

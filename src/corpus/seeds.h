@@ -29,7 +29,7 @@ typedef struct {
   uint32_t size;
   Bytes input; /* only if there is no output folder */
   bool is_dropped;
-  bool has_options;
+  uint64_t command; /* a hash of its options; 0 if it has none */
 } Seed;
 
 typedef struct {
@@ -80,5 +80,6 @@ void seeds_claim(Seeds *seeds, size_t number, double seconds);
 bool seeds_adopt(Seeds *seeds, const Bytes *input, Error *error);
 
 /* Removes those of this run's seeds that others make redundant. Points from `first_ignored` on need
- * no seed. One with options never takes the place of one without. */
-void seeds_minimise(Seeds *seeds, uint32_t first_ignored);
+ * no seed. One with options never takes the place of one without, and no command stays just for a
+ * point that is like another: `like` has for each point the first of its kind, or is NULL. */
+void seeds_minimise(Seeds *seeds, uint32_t first_ignored, const uint32_t *like);

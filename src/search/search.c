@@ -257,7 +257,9 @@ static bool check_harvest(Search *search, Error *error) {
 
 bool search_finish(Search *search, Error *error) {
   Shared *shared = &search->shared;
-  seeds_minimise(shared->seeds, feedback_first_ignored(shared->feedback));
+  uint32_t *sides = setting_find_sides(&shared->setting);
+  seeds_minimise(shared->seeds, feedback_first_ignored(shared->feedback), sides);
+  free(sides);
   char *words = dictionary_format(words_solved(shared->words));
   bool ok =
       output_write(shared->setting.options.output, OUTPUT_DICTIONARY, words, strlen(words), error);

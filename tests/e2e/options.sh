@@ -81,7 +81,8 @@ test_a_crash_without_options_replaces_the_same_with_some() {
 #include <stdlib.h>
 #include <unistd.h>
 int main(int argc, char **argv) {
-  int is_forced = getopt(argc, argv, "f") == 'f';
+  int letter = getopt(argc, argv, "fp"), is_forced = letter == 'f', ends[2];
+  if (letter == 'p' && pipe(ends) == 0 && close(ends[0]) == 0) write(ends[1], "", 1); /* no crash */
   if (getchar() == 'k' && getchar() == 'e' && getchar() == 'y' && getchar() == 's') is_forced = 1;
   if (is_forced) abort();
 }
@@ -98,6 +99,7 @@ test_seeds_lie_under_their_shortest_command() {
   list_statuses out >statuses
   grep -qx 10 statuses
   grep -qx 11 statuses
+  expect_equal "$(grep -cx 12 statuses)" 1
   expect_json out/run.json 'all(.commands[]; .options | length <= 3) and (.commands | length < 16)'
   expect_json out/run.json 'any(.seeds[]; .command == null and (.first_to_reach | index("exit 0")))'
   expect_json out/run.json '([.commands[].seeds] | add) == ([.seeds[] | select(.command)] | length)'
@@ -108,7 +110,8 @@ test_a_folder_resumes_with_and_without_options() {
   set_up
   find out/{seeds,commands,crashes} -type f | sort >before
   byway seeds --runs 1 -o out --json -- ./formatter @options @@ >record
-  expect_json record ".branches.covered == $(jq .branches.covered "$work/searched/out/run.json")"
+  expect_json record ".counts.seeds >= $(jq .counts.seeds "$work/searched/out/run.json")"
+  expect_json record 'any(.seeds[]; .command and (.first_to_reach | index("exit 11")))'
   expect_json record '[.crashes[].verdict] == ["still there", "still there"]'
   byway seeds --runs 1 -o out --json -- ./formatter @@ >record
   expect_json record '[.crashes[].verdict] | sort == ["still there", "unchecked"]'

@@ -197,6 +197,8 @@ static bool serve_one_child(void) {
     job->traits |= died && WIFEXITED(status) ? TRAIT_LEFT : 0;
     if (!died)
       close_job(job, ENDING_TIMED_OUT, 0);
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE && __byway_setup.has_options)
+      close_job(job, ENDING_EXITED, 128 + SIGPIPE); /* an option named a filter that is not there */
     else if (WIFSIGNALED(status))
       close_job(job, ENDING_CRASHED, WTERMSIG(status));
     else

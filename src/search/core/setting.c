@@ -1,5 +1,6 @@
 #include "search/core/setting.h"
 
+#include "base/map.h"
 #include "program/labelled.h"
 
 #include <assert.h>
@@ -19,6 +20,23 @@ Setting setting_new(const SearchOptions *options, const Sites *sites) {
 
 void setting_free(Setting *setting) {
   free(setting->is_branch);
+}
+
+uint32_t *setting_find_sides(const Setting *setting) {
+  uint32_t *sides = memory_new(setting->point_count, sizeof *sides);
+  Map firsts = {0}; /* by the block that they lead to, plus one */
+  for (uint32_t point = 0; point < setting->point_count; point++)
+    sides[point] = point;
+  vec_each (site, &setting->sites->sites) {
+    for (uint32_t i = 0; site->is_switch && i < site->outcome_count; i++) {
+      uint64_t block = map_pointer_key(LLVMGetSuccessor(site->terminator, i));
+      uint32_t *first = map_at(&firsts, hash_mix(block, site->first_outcome));
+      *first = *first ?: site->first_outcome + i + 1;
+      sides[site->first_outcome + i] = *first - 1;
+    }
+  }
+  map_free(&firsts);
+  return sides;
 }
 
 static char *name_label(const Program *program, uint32_t point) {

@@ -69,6 +69,10 @@ static inline bool setting_is_label(const Setting *setting, uint32_t point) {
   return point < setting->outcome_count && !setting->is_branch[point];
 }
 
+/* For each point, itself, or else the first case of its switch that leads to the same code. The
+ * caller frees the array. */
+uint32_t *setting_find_sides(const Setting *setting);
+
 /* As FILE:LINE:COLUMN FUNCTION SIDE, FILE:LINE FUNCTION entered, exit STATUS, or FILE:LINE FUNCTION
  * label NUMBER CRITERION PREDICATE. The caller frees it. */
 char *setting_name_point(const Setting *setting, uint32_t point);

@@ -255,7 +255,7 @@ bool catalog_pick_partner(Catalog *catalog, Random *random, const char *word, St
 void catalog_list_names(Catalog *catalog, Strings *names) {
   pthread_mutex_lock(&catalog->lock);
   vec_each (name, &catalog->names)
-    if (!name->stops && *name->text == '-')
+    if (!name->stops && *name->text == '-' && name->text[strspn(name->text, "-")])
       strings_add(names, name->text);
   pthread_mutex_unlock(&catalog->lock);
 }

@@ -77,6 +77,10 @@ int main(int argc, char **argv) {
     return 1;
   if (strncmp(line, "ABORT", 5) == 0)
     abort();
+  switch (*settings.style) { /* one command does for all of these */
+  case 'A': case 'B': case 'C': case 'D': case 'E': case 'F': case 'G': case 'H': case 'I': case 'J':
+    return 12;
+  }
   if (settings.is_loud && settings.counts)
     return 10;
   if (settings.width > 300 && (unsigned char)line[0] * 7 + 300 == settings.width)
