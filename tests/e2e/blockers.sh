@@ -43,6 +43,15 @@ test_each_blocker_has_its_reason() {
     $solved - [.[1] | .blockers[], .other_blockers[] | .outcome] == $solved' report after
 }
 
+test_a_flag_is_followed_through_memory_and_round_a_store() {
+  local source=$programs/flags.c number
+  mkdir in
+  for number in {1..50}; do echo "$number" >"in/$number"; done # enough to tell set-up code by
+  explain a "$source"
+  expect_at "$source" 'needs CALLS' '.reason == "harness" and .needs == "CALLS"'
+  expect_at "$source" 'needs OLD' '.reason == "harness" and (.remedy | test("^Set .OLD. at"))'
+}
+
 test_what_no_search_lifts() {
   local source=$programs/states.c reason
   explain ab "$source"

@@ -47,6 +47,7 @@ static void open_outcome(Flood *flood, uint32_t outcome, const Answer *answer, b
     grounds->influence = answer->influence;
     grounds->setter = answer->setter;
     grounds->fixer = answer->fixer;
+    grounds->has_other_fixers = answer->has_other_fixers;
     grounds->is_from_harness = answer->is_from_harness;
     flood->openings->of_outcome[side] = opening;
   }

@@ -16,7 +16,7 @@ typedef struct {
   Influence influence; /* at the far end of its value */
   Handover setter;     /* gives it the value, and has never run; no giver if it needs none */
   LLVMValueRef fixer;  /* gives it the constant that keeps it shut; may be NULL */
-  bool is_from_harness;
+  bool has_other_fixers, is_from_harness;
 
   /* From diagnosis_seek_state. */
   ValueSources sources; /* that have run */

@@ -216,8 +216,11 @@ static void note_fixer(Inquiry *inquiry, const Question *question) {
   if (!giver || answer->is_from_harness)
     return;
   const char *file = coverage_place_of(inquiry->openings->coverage, giver).file;
+  /* A null pointer or a zero that has been through memory is as likely some other object's. */
+  bool is_telling = question->is_direct || !LLVMIsNull(question->demand.value);
   answer->is_from_harness =
-      question->is_direct && value_is_call(giver) && file && !strcmp(file, inquiry->harness_file);
+      is_telling && value_is_call(giver) && file && !strcmp(file, inquiry->harness_file);
+  answer->has_other_fixers |= answer->fixer && answer->fixer != giver;
   if (answer->is_from_harness || !answer->fixer)
     answer->fixer = giver;
 }

@@ -22,8 +22,9 @@ typedef struct {
   ValueSources sources; /* from inquiry_seek */
 
   /* With a no: */
-  LLVMValueRef fixer;   /* hands on a constant that will not do; may be NULL */
-  bool is_from_harness; /* the harness passes that, through parameters alone */
+  LLVMValueRef fixer; /* hands on a constant that will not do; may be NULL */
+  bool has_other_fixers;
+  bool is_from_harness; /* the harness passes that */
   bool has_gaps;        /* from inquiry_seek: some value could not be followed back */
   bool may_be_unset;    /* likewise: what a variable or a field begins with would do */
   Handovers shut;       /* steps that might change the answer; valid until the next inquiry */
