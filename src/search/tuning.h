@@ -202,6 +202,9 @@ enum {
   TRIM_TAIL_STEPS = 12,
   TRIM_TAIL_FACTOR = 3, /* between the sizes of tail that are tried */
 
+  SURVIVE_BYTES = 4, /* that are tried for one crash: each costs a dozen new processes */
+  SURVIVE_STEPS = 8, /* crashes in a row that are passed in one visit */
+
   FILLER_SAMPLE = 6,        /* a NUL among the last so many bytes marks an input as binary */
   FILLER_CONTRARY_ODDS = 8, /* of the other filler, as formats mix text and numbers */
   FILLER_RANDOM_ODDS = 4,   /* of random filler on a later visit, which the first has not tried */

@@ -129,19 +129,18 @@ END
   expect_json out/run.json '.branches.covered == .branches.total and .parts.pad.finds > 0'
 }
 
-# Whatever passes the first test divides by a field that filler and trimming leave at zero.
+# Whatever passes the first test crashes twice, unless two fields have one of a few values.
 test_a_shallow_crash_hides_nothing_behind_it() {
   cat >wall.c <<'END'
 #include <stdint.h>
 #include <string.h>
 static volatile int sink;
+static int one = 1, *const tables[256] = {[3] = &one, [7] = &one};
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  uint8_t header[64] = {0};
-  memcpy(header, data, size < 64 ? size : 64);
-  if (memcmp(header, "WALL", 5) != 0) return 0;
-  sink = 100 / header[40];
-  sink = 100 / header[50];
-  if (memcmp(header + 8, "behind", 6) == 0) sink++;
+  if (size < 64 || memcmp(data, "WALL", 5) != 0) return 0;
+  sink = *tables[data[40]];
+  sink = *tables[data[50]];
+  if (memcmp(data + 8, "behind", 6) == 0) sink++;
   return 0;
 }
 END
