@@ -12,8 +12,9 @@ enum {
   QUICK_LIMIT_LEAST_MS = 12, /* a few ticks of the timer that enforces it */
   QUICK_LIMIT_TIMES_TYPICAL = 20, /* a slower run costs more than it is likely to find */
   TRACER_SLOWNESS = 8,            /* against the probe, for its time limit */
-  ROUTINE_MESSAGE_LIMIT = 64,     /* messages of failure that may come whatever the input */
-  DOUBT_LIMIT = 3,                /* tries at a point that fresh processes do not confirm */
+  STEP_SLOWNESS = 4, /* against its parent, for an input that is traced before it has run */
+  ROUTINE_MESSAGE_LIMIT = 64, /* messages of failure that may come whatever the input */
+  DOUBT_LIMIT = 3,            /* tries at a point that fresh processes do not confirm */
   RERUN_TOLERANCE = 4,    /* one rerun of `main` in so many may differ: lazy set-up is harmless */
   RERUN_FULL_CHECKS = 32, /* after so many, only some seeds are checked for that: */
   RERUN_CHECK_ODDS = 8,
@@ -79,9 +80,10 @@ static const double TYPICAL_SIZE_STEP = 1.0 / 64; /* the estimate of the median 
 
 /* What another visit costs, in bytes' worth. */
 static const double REVISIT_BASE_COST = 64, REVISIT_NANOSECONDS_PER_BYTE = 1000;
-static const double REVISIT_INVALID_FACTOR = 2;    /* valid inputs are the better parents */
-static const double REVISIT_STEP_WORTH = 0.25;     /* there are many, and most lead nowhere */
-static const double REVISIT_DISTANCE_LIMIT = 1000; /* sites; further is as good as no way */
+static const double REVISIT_BYTES_PER_SECOND = 1e5; /* a usual visit takes a millisecond */
+static const double REVISIT_INVALID_FACTOR = 2;     /* valid inputs are the better parents */
+static const double REVISIT_STEP_WORTH = 0.25;      /* there are many, and most lead nowhere */
+static const double REVISIT_DISTANCE_LIMIT = 1000;  /* sites; further is as good as no way */
 
 static const double BANDIT_MEMORY = 2;        /* of an arm's own work: what pays changes quickly */
 static const double BANDIT_LEAST_SHARE = 0.1; /* of the best arm's, so that any arm can recover */
@@ -202,6 +204,11 @@ enum {
   TRIM_TAIL_STEPS = 12,
   TRIM_TAIL_FACTOR = 3, /* between the sizes of tail that are tried */
 
+  LIGHTEN_LEAST_EVENTS = 4096, /* a shorter trace takes about a millisecond */
+  LIGHTEN_LEAST_TESTS = 512,   /* of one field; no parser looks at a token so often */
+  LIGHTEN_FIELD_LIMIT = 4,
+  LIGHTEN_MOST_VALUE = 16, /* that a byte is lowered to */
+
   SURVIVE_BYTES = 4, /* that are tried for one crash: each costs a dozen new processes */
   SURVIVE_STEPS = 8, /* crashes in a row that are passed in one visit */
 
@@ -235,6 +242,7 @@ enum {
 static const double CARVE_INVALID_FACTOR =
     3; /* a piece that draws a complaint must be so much less */
 static const double CARVE_LOOP_SHARE = 0.75;        /* of the most that any state's turns consume */
+static const double LIGHTEN_BREADTH_SHARE = 0.95;   /* a loop that runs less has fewer contexts */
 static const double TRIM_WORTH_ANOTHER_ROUND = 0.6; /* a round that left less than this may again */
 
 /* ---- Options ---- */

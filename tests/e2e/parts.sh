@@ -148,4 +148,23 @@ END
   expect_json out/run.json '.branches.covered == .branches.total and .counts.crashes > 0'
 }
 
+test_a_number_that_only_asks_for_work_is_lowered() {
+  cat >image.c <<'END'
+#include <stdint.h>
+#include <stddef.h>
+static volatile int sink;
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  if (size < 4) return 0;
+  for (int row = 0; row < (data[0] << 8 | data[1]); row++) sink++;
+  if (data[2] == 'I' && data[3] == 'M') sink++;
+  return 0;
+}
+END
+  mkdir given
+  printf '\177\177I.' >given/tall
+  expect_status 0 byway seeds --runs 60 --disable havoc,rare,pad -i given -o out -- image.c
+  expect_json out/run.json '.branches.covered == .branches.total'
+  expect_equal "$(grep -l IM out/seeds/* | xargs od -An -tu1 -N1 | xargs)" 0
+}
+
 run_tests

@@ -100,6 +100,9 @@ TEST(ranking_prefers_the_short_quick_valid_and_near) {
     assert_true(ranking_wear(&better[i]) < ranking_wear(&base));
   }
   Entry promising = base;
+  Entry costly = base;
+  costly.work = 1;
+  assert_true(ranking_wear(&costly) > ranking_wear(&base));
   promising.promise = 1;
   assert_true(ranking_wear(&promising) < ranking_wear(&base));
   Entry worn = base, richer = base, near_but_long = better[3];

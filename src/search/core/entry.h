@@ -67,6 +67,7 @@ typedef struct {
 
   /* The schedule's, under its lock. */
   uint32_t visits;
+  double work;         /* seconds of the later ones, which is much if what is made of it is slow */
   uint32_t holders;    /* its queue, the pools that it is in, and the workers that visit it */
   uint32_t generation; /* restarts before it was added */
 } Entry;

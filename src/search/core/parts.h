@@ -11,6 +11,7 @@
 #define STAGES(ROW)                                                                                \
   ROW(PART_CARVE, carve, "trim", "cuts a sample down to small inputs that reach the same")         \
   ROW(PART_TRIM, trim, "trim", "shortens a new input, and makes its names alike")                  \
+  ROW(PART_LIGHTEN, lighten, "trim", "lowers the numbers that only make it slow")                  \
   ROW(PART_SURVIVE, survive, "value", "changes the bytes that a crash comes from, to get past it") \
   ROW(PART_CONCOLIC, concolic, NULL, "traces a new input, and runs the mutators on the trace")     \
   ROW(PART_OPTIONS, options, "options", "with @options, finds them, and tries them on a new seed") \

@@ -32,7 +32,8 @@ bool tracing_record(Runner *runner, const Bytes *input) {
     return true;
   open_labels_wake(runner);
   if (!trace_record(trace, runner->tracer, runner->setting->sites, input->items, input->count,
-                    TRACER_SLOWNESS * pace_quick_limit_ms(&runner->pace), &error)) {
+                    runner->step_limit_ms ?: TRACER_SLOWNESS * pace_quick_limit_ms(&runner->pace),
+                    &error)) {
     control_fail(&shared->control, &error);
     return false;
   }
@@ -43,6 +44,12 @@ bool tracing_record(Runner *runner, const Bytes *input) {
   if (trace->input_was_read)
     shared->input_was_read = true;
   return runner->trace_is_recent = trace->job.ending != ENDING_NONE;
+}
+
+void tracing_begin_steps(Runner *runner) {
+  uint32_t quick = pace_quick_limit_ms(&runner->pace);
+  if (quick && !runner->setting->options.repeatable)
+    runner->step_limit_ms = MAX(quick, runner->trace.job.nanoseconds / 1000000 * STEP_SLOWNESS);
 }
 
 static bool record_for_repair(void *runner, const Bytes *input) {

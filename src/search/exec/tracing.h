@@ -19,3 +19,7 @@ void tracing_learn_checksums(Runner *runner);
 /* Notes that a fresh process did not confirm what the probe saw, for which a bypass may be to
  * blame. */
 void tracing_doubt_checksums(Runner *runner);
+
+/* For the rest of this stage, inputs are traced that no run has shown to be quick. They get little
+ * more time than the last trace took. */
+void tracing_begin_steps(Runner *runner);

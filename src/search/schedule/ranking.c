@@ -25,5 +25,6 @@ double ranking_wear(const Entry *entry) {
   double cost = REVISIT_BASE_COST + (double)entry->input.count +
                 entry->nanoseconds / REVISIT_NANOSECONDS_PER_BYTE;
   double worth = (entry->kept_by == PART_STEPS ? REVISIT_STEP_WORTH : 1) + entry->promise;
-  return visits * cost / worth * MIN(entry->distance + 1.0, REVISIT_DISTANCE_LIMIT);
+  return (visits * cost + REVISIT_BYTES_PER_SECOND * entry->work) / worth *
+         MIN(entry->distance + 1.0, REVISIT_DISTANCE_LIMIT);
 }

@@ -190,6 +190,7 @@ static void end_first_visit(Schedule *schedule, Entry *entry) {
 void schedule_done(Schedule *schedule, Visit visit, double reward, double cost) {
   pthread_mutex_lock(&schedule->lock);
   schedule->idleness.work += cost;
+  visit.entry->work += visit.stage == PART_NONE ? 0 : cost;
   if (schedule->has_found) /* or a long visit would count as idle, whatever it found */
     schedule->idleness.at_last_find = schedule->idleness.work;
   schedule->has_found = false;

@@ -69,6 +69,7 @@ static bool go_further(Descent *descent) {
 static void run(Stage *stage, Entry *entry) {
   Descent descent = {.runner = stage->runner, .mutation = &stage->mutation};
   bool goes_on = tracing_record(stage->runner, &entry->input) && take_step(&descent);
+  tracing_begin_steps(stage->runner);
   while (goes_on && descent.idle < DESCEND_PATIENCE)
     goes_on = go_further(&descent);
   map_free(&descent.places);

@@ -31,8 +31,10 @@ static void run(Stage *stage, Entry *entry) {
   Sink sink = {.take = draw_and_offer, .context = &lookahead};
   Entry step = {0};
   expand_entry(stage, entry, PASS_AGAIN, sink, true);
-  for (int i = 0;
-       i < LOOKAHEAD_STEPS && lookahead.weight && !pace_should_stop(&stage->runner->pace); i++) {
+  tracing_begin_steps(stage->runner);
+  for (int i = 0; i < LOOKAHEAD_STEPS && !job_faulted(&stage->runner->trace.job) &&
+                  lookahead.weight && !pace_should_stop(&stage->runner->pace);
+       i++) {
     candidate_set(&step.input, lookahead.next.input.items, lookahead.next.input.count);
     step.origin = lookahead.next.origin;
     lookahead.weight = 0;

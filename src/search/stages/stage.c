@@ -61,6 +61,7 @@ void stage_run(Stage *stage, PartId id, Entry *entry) {
   row->kind->run(stage, entry);
   batch_flush(runner);
   runner->credit = (Credit){0};
+  runner->step_limit_ms = 0;
 }
 
 void stage_run_first(Stage *stage, Entry *entry) {

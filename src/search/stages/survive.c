@@ -87,7 +87,8 @@ static void run(Stage *stage, Entry *entry) {
     Indices offsets = find_last_bytes(&runner->trace);
     goes_on = false;
     for (size_t i = 0; i < offsets.count && !goes_on && !runner->unconfirmed.count &&
-                       !runner->shared->control.halt; i++)
+                       !runner->shared->control.halt;
+         i++)
       goes_on = try_byte(stage, &input, offsets.items[i], &places);
     vec_free(&offsets);
   }
