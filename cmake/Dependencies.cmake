@@ -11,7 +11,7 @@ endfunction()
 
 byway_dependency(llvm LIBRARY LLVM INCLUDE ${LLVM_INCLUDEDIR})
 byway_dependency(clang LIBRARY clang INCLUDE ${LLVM_INCLUDEDIR})
-foreach(library bdd cmocka elf gmp jansson md xxhash z3 zip zstd)
+foreach(library bdd cmocka elf gmp jansson md xxhash z z3 zip zstd)
   byway_dependency(${library} LIBRARY ${library})
 endforeach()
 

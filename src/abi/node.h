@@ -50,7 +50,8 @@ typedef enum {
   NODE_FSUB,
   NODE_FMUL,
   NODE_FDIV,
-  NODE_CONCAT, /* a above b, of any widths */
+  NODE_FUNCTION, /* number `detail` of abi/node_functions.h */
+  NODE_CONCAT,   /* a above b, of any widths */
 
   /* Comparisons of a and b, one bit wide. `detail` is the set of relations that make them true. */
   NODE_UCMP,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/node.h"
+#include "abi/node_functions.h"
 
 #include <string.h>
 
@@ -35,6 +36,8 @@ static inline uint64_t node_apply_float(const Node *node, double a, double b) {
     return node_from_double(a * b, node->width);
   case NODE_FDIV:
     return node_from_double(a / b, node->width);
+  case NODE_FUNCTION:
+    return node_from_double(node_real_function(node->detail, node->width, a, b), node->width);
   case NODE_FCMP:
     return !!(node->detail & (a == b  ? RELATION_EQUAL
                               : a > b ? RELATION_GREATER
@@ -98,6 +101,8 @@ static inline uint64_t node_apply_unmasked(const Node *node, unsigned width, uin
                               : signed_a > signed_b ? RELATION_GREATER
                                                     : RELATION_LESS));
   default:
+    if (node->op == NODE_FUNCTION && node->detail < FUNCTION_FIRST_REAL)
+      return node_integer_function(node->detail, width, a, b);
     return node_apply_float(node, node_to_double(a, width), node_to_double(b, width));
   }
 }

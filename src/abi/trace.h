@@ -18,6 +18,12 @@ typedef enum {
   EVENT_LOST,     /* input went into the function that the text names, which has no model */
   EVENT_LOOKUP,   /* a hash of the `size` input bytes at `offset` indexed a table. Its keys are the
                      text, each ended by a NUL; or it holds numbers, and `site` is its address. */
+  EVENT_DEFLATED, /* a library was given `size` bytes at `offset` to inflate; `a` is their
+                     DeflateWrapping */
+  EVENT_TEXT_BYTE, /* only in a pursuit: byte number `size` of a decoded text, counting from 1, was
+                      compared with `a`. With `is_whole` it is the first to differ. `node` may be
+                      none; `offset` is the last that the text has used, and `b` tells texts apart.
+                    */
   EVENT_KIND_COUNT
 } EventKind;
 
@@ -47,12 +53,17 @@ enum {
 
 enum { DIGEST_LIMIT = 64 }; /* bytes in the longest checksum that is repaired */
 
+/* Beside one site's number plus one, what may be pursued; see concolic/quarry.h. */
+#define PURSUED_ALL UINT32_MAX
+#define PURSUED_TEXTS (UINT32_MAX - 1)
+
 typedef struct {
   /* Set by the tool, by site modulo the limit. A label is traced so many more times. */
   uint8_t watched[WATCH_LIMIT];
   /* Set by the tool: a checker ends a run whose Job.breadth, its count of accesses, comes to this.
    * 0 for no limit. */
   uint32_t access_limit;
+  uint32_t pursued; /* set by the tool; 0 for nothing */
   uint32_t input_was_read;
   uint32_t node_count, event_count, table_count, text_size;
   Node nodes[NODE_LIMIT];
@@ -77,3 +88,6 @@ static inline uint64_t trace_indexing(uint32_t where, uint64_t scale, bool only_
 /* Shadows of arguments and results travel in thread-local arrays of these sizes. A value has up to
  * two parts: the halves of a 128-bit integer, or the fields of a small struct. */
 enum { ARGUMENT_LIMIT = 16, PART_LIMIT = 2 };
+
+/* Where an argument of a variadic call goes. __byway_argument_classes has two bits for each. */
+typedef enum { CLASS_INTEGER, CLASS_REAL, CLASS_LONG_DOUBLE, CLASS_OTHER } ArgumentClass;

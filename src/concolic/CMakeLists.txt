@@ -1,1 +1,1 @@
-byway_module(concolic FOLDERS faults USES byway_corpus byway_run byway_solver)
+byway_module(concolic FOLDERS faults USES byway_corpus byway_run byway_solver dep::z)

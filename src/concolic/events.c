@@ -7,6 +7,8 @@ uint32_t event_reach(const Trace *trace, const Event *event) {
     return event->offset + (uint32_t)(event->is_whole ? event->size : MIN(event->size, event->b));
   if (event->kind == EVENT_LOOKUP)
     return event->offset + event->size;
+  if (event->kind == EVENT_DEFLATED || event->kind == EVENT_TEXT_BYTE)
+    return event->offset + 1;
   if (event->kind == EVENT_OPERANDS || event->kind == EVENT_LOST)
     return 0;
   const Node *node = trace_node(trace, event->node);

@@ -1,6 +1,8 @@
 #include "concolic/lengths.h"
 
+#include "abi/deflate.h"
 #include "abi/node_apply.h"
+#include "concolic/deflated.h"
 #include "solver/candidate.h"
 
 enum { FIELD_SIZE_LIMIT = 8, FIELD_NODE_LIMIT = 64, SPAN_LIMIT = 64, UNIT_LIMIT = 255 };
@@ -40,8 +42,17 @@ static void add_span(const Trace *trace, Spans *spans, NodeId id, uint64_t start
                            (uint32_t)MAX(start, node->last + 1), (uint32_t)end});
 }
 
+static void add_stored_block(const Trace *trace, const Event *event, Spans *spans) {
+  uint32_t data = (uint32_t)deflated_data(trace, event), field = data - STORED_LENGTH_BEFORE_DATA;
+  uint32_t end = data ? data + (trace->input.items[field] | trace->input.items[field + 1] << 8) : 0;
+  if (data && end <= trace->input.count)
+    vec_push(spans, (Span){field, 2, false, 1, data, end});
+}
+
 void lengths_find(const Trace *trace, Spans *spans) {
   spans->count = 0;
+  vec_each (event, &trace->deflated)
+    add_stored_block(trace, event, spans);
   vec_each (event, &trace->events) {
     if ((event->kind != EVENT_AMOUNT && event->kind != EVENT_POSITION) ||
         event->offset == TRACE_NOWHERE || spans->count == SPAN_LIMIT)

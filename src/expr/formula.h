@@ -35,6 +35,11 @@ static inline bool node_is_float_arithmetic(unsigned op) {
          (op >= NODE_FADD && op <= NODE_FDIV);
 }
 
+/* Whether Z3 and the decision diagrams have no form for it. */
+static inline bool node_is_opaque(unsigned op) {
+  return node_is_float_arithmetic(op) || op == NODE_FUNCTION;
+}
+
 /* Every relation that the operands of a comparison can be in. */
 static inline unsigned node_all_relations(unsigned op) {
   unsigned ordered = RELATION_EQUAL | RELATION_GREATER | RELATION_LESS;

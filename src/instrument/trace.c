@@ -26,6 +26,10 @@ static Blocks order_blocks(LLVMValueRef function) {
 static void open_phi(Tracing *tracing, LLVMValueRef phi) {
   Editor *editor = &tracing->editor;
   Shadow shadow = {0};
+  if (tracing_is_vector(LLVMTypeOf(phi))) {
+    tracing_open_vector_phi(tracing, phi);
+    return;
+  }
   editor_before(editor, phi);
   for (unsigned part = 0; part < PART_LIMIT; part++)
     if (tracing_part_type(tracing, LLVMTypeOf(phi), part))
@@ -34,6 +38,10 @@ static void open_phi(Tracing *tracing, LLVMValueRef phi) {
 }
 
 static void close_phi(Tracing *tracing, LLVMValueRef phi) {
+  if (tracing_is_vector(LLVMTypeOf(phi))) {
+    tracing_close_vector_phi(tracing, phi);
+    return;
+  }
   Shadow shadow = tracing_shadow(tracing, phi);
   for (unsigned part = 0; part < PART_LIMIT; part++) {
     for (unsigned i = 0; shadow.parts[part] && i < LLVMCountIncoming(phi); i++) {
@@ -58,6 +66,8 @@ static void visit(Tracing *tracing, LLVMValueRef instruction) {
       tracing_visit_site(tracing, site);
   } else {
     editor_before(&tracing->editor, LLVMGetNextInstruction(instruction));
+    if (tracing_visit_vector(tracing, instruction))
+      return;
     if (LLVMIsALoadInst(instruction))
       tracing_visit_load(tracing, instruction);
     else if (LLVMIsAStoreInst(instruction))

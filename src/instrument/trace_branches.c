@@ -82,9 +82,12 @@ void tracing_spot_texts(Tracing *tracing, LLVMValueRef comparison) {
 static void trace_comparison(Tracing *tracing, uint32_t site, LLVMValueRef comparison) {
   Editor *editor = &tracing->editor;
   Operand a = tracing_number(tracing, comparison, 0), b = tracing_number(tracing, comparison, 1);
-  /* Numbers without shadows may still be the input's, lost in assembly or a library. */
+  /* Numbers without shadows may still be the input's, lost in assembly or a library. A pointer is
+   * null by the input's choice only if a model says so, as that of strchr does. */
+  LLVMValueRef maker = value_is_call(a.value) ? editor_callee(a.value) : NULL;
   if (LLVMGetTypeKind(LLVMTypeOf(a.value)) == LLVMPointerTypeKind &&
-      ((!a.shadow && !b.shadow) || LLVMIsAConstantPointerNull(b.value)))
+      ((!a.shadow && !b.shadow) ||
+       (LLVMIsAConstantPointerNull(b.value) && !(maker && LLVMIsDeclaration(maker)))))
     return;
   editor_call(editor, "__byway_compare", editor->nothing,
               editor_i64(editor, (uint64_t)site << 32 | tracing_comparison(comparison)),

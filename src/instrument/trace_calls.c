@@ -33,6 +33,14 @@ static LLVMValueRef original_slot(Tracing *tracing, unsigned argument) {
   return transit_slot(tracing, "__byway_arguments", argument * PART_LIMIT);
 }
 
+/* Whether it is the == of C++'s library for a std::string and another, or a C string. */
+static bool compares_strings(const Editor *editor, LLVMValueRef function) {
+  return text_starts_with(value_name(function), "_ZSteqIc") &&
+         strstr(value_name(function), "__cxx1112basic_string") && LLVMCountParams(function) == 2 &&
+         LLVMTypeOf(LLVMGetParam(function, 0)) == editor->pointer &&
+         LLVMTypeOf(LLVMGetParam(function, 1)) == editor->pointer;
+}
+
 void tracing_visit_entry(Tracing *tracing, LLVMValueRef function) {
   Editor *editor = &tracing->editor;
   editor_at_start(editor, LLVMGetEntryBasicBlock(function));
@@ -49,36 +57,35 @@ void tracing_visit_entry(Tracing *tracing, LLVMValueRef function) {
     else
       receive(tracing, "__byway_arguments", i * PART_LIMIT, parameter);
   }
+  if (compares_strings(editor, function))
+    editor_call(editor, "__byway_strings_compared", editor->nothing, LLVMGetParam(function, 0),
+                LLVMGetParam(function, 1));
 }
 
-/* External functions through which input leaves without being judged. */
-static bool is_harmless(const char *name) {
-  static const char *const parts[] = {"printf", "put",   "write", "alloc",
-                                      "free",   "__cxa", "_Zn",   "_Zd"};
-  for (size_t i = 0; i < COUNT_OF(parts); i++)
-    if (strstr(name, parts[i]))
-      return true;
-  return false;
+static ArgumentClass class_of(LLVMValueRef call, unsigned index) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, index));
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  if (!tracing_width(type) || kind == LLVMFP128TypeKind ||
+      LLVMGetCallSiteEnumAttribute(call, index + 1, value_attribute_kind("byval")))
+    return CLASS_OTHER;
+  return kind == LLVMX86_FP80TypeKind                              ? CLASS_LONG_DOUBLE
+         : kind == LLVMDoubleTypeKind || kind == LLVMFloatTypeKind ? CLASS_REAL
+                                                                   : CLASS_INTEGER;
 }
 
-static void note_unmodelled(Tracing *tracing, LLVMValueRef call, const char *name) {
+static void send_classes(Tracing *tracing, LLVMValueRef call) {
   Editor *editor = &tracing->editor;
-  LLVMValueRef text = NULL;
-  if (!LLVMGetFirstUse(call) || is_harmless(name))
-    return;
-  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-    Operand argument = tracing_operand(tracing, call, i);
-    bool points = LLVMTypeOf(argument.value) == editor->pointer && !LLVMIsAConstant(argument.value);
-    if (!points && !argument.shadow)
-      continue;
-    text = text ? text : LLVMBuildGlobalStringPtr(editor->builder, name, "");
-    editor_call(editor, "__byway_unmodelled", editor->nothing, text,
-                tracing_or_none(tracing, points ? NULL : argument.shadow),
-                points ? argument.value : text);
-  }
+  uint32_t classes = 0;
+  for (unsigned i = 0; i < ARGUMENT_LIMIT; i++)
+    classes |= (uint32_t)(i < LLVMGetNumArgOperands(call) ? class_of(call, i) : CLASS_OTHER)
+               << 2 * i;
+  LLVMBuildStore(editor->builder, editor_i32(editor, classes),
+                 editor_thread_local(editor, "__byway_argument_classes", editor->i32));
 }
 
 static void send_arguments(Tracing *tracing, LLVMValueRef call) {
+  if (LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call)))
+    send_classes(tracing, call);
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call) && i < ARGUMENT_LIMIT; i++) {
     LLVMValueRef argument = LLVMGetOperand(call, i);
     if (LLVMGetCallSiteEnumAttribute(call, i + 1, value_attribute_kind("byval")))
@@ -89,8 +96,7 @@ static void send_arguments(Tracing *tracing, LLVMValueRef call) {
   }
 }
 
-/* Positions the builder where the call has returned; false if there is no room for code. */
-static bool move_after(Editor *editor, LLVMValueRef call) {
+bool tracing_move_after(Tracing *tracing, LLVMValueRef call) {
   LLVMValueRef next = LLVMIsAInvokeInst(call) ? LLVMGetFirstInstruction(LLVMGetNormalDest(call))
                                               : LLVMGetNextInstruction(call);
   if (value_must_be_last(call) || LLVMIsAPHINode(next))
@@ -98,7 +104,7 @@ static bool move_after(Editor *editor, LLVMValueRef call) {
   if (LLVMIsAInvokeInst(call) &&
       LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(LLVMGetNormalDest(call)))))
     return false;
-  editor_before(editor, next);
+  editor_before(&tracing->editor, next);
   return true;
 }
 
@@ -110,20 +116,21 @@ void tracing_visit_call(Tracing *tracing, LLVMValueRef call) {
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
     return;
   if (text_starts_with(name, "llvm.")) {
-    if (move_after(editor, call))
+    if (tracing_move_after(tracing, call))
       tracing_visit_intrinsic(tracing, call, name + strlen("llvm."));
     return;
   }
   editor_before(editor, call);
-  if (callee && !has_body && !text_starts_with(name, "__byway_")) {
-    note_unmodelled(tracing, call, name);
+  if (callee && !has_body && !text_starts_with(name, "__byway_") &&
+      !tracing_wrap_call(tracing, call, callee)) {
+    tracing_visit_external(tracing, call, name);
     return;
   }
   send_arguments(tracing, call);
   if (!has_body && LLVMGetFirstUse(call))
     send(tracing, "__byway_results", 0, LLVMTypeOf(call), (Shadow){0});
   context_pass(editor, tracing->context, call);
-  if (move_after(editor, call))
+  if (tracing_move_after(tracing, call))
     receive(tracing, "__byway_results", 0, call);
 }
 

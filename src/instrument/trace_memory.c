@@ -1,4 +1,5 @@
 /* Shadows for loads, stores, indexing and the intrinsics. */
+#include "abi/node_functions.h"
 #include "base/hash.h"
 #include "instrument/tracing.h"
 
@@ -12,6 +13,10 @@ static Piece locate_part(Tracing *tracing, LLVMValueRef address, LLVMTypeRef typ
   Editor *editor = &tracing->editor;
   LLVMTypeRef part_type = tracing_part_type(tracing, type, part);
   unsigned size = part_type ? (unsigned)LLVMStoreSizeOfType(editor->layout, part_type) : 0;
+  if (tracing_is_wide(type) && part > 0)
+    size = (unsigned)LLVMStoreSizeOfType(editor->layout, type) - 8;
+  if (LLVMGetTypeKind(type) == LLVMX86_FP80TypeKind)
+    size = MIN(size, 8);
   if (!size || size > 8 || LLVMGetPointerAddressSpace(LLVMTypeOf(address)) != 0)
     return (Piece){0};
   if (part > 0 && type != editor->pointer) {
@@ -23,16 +28,15 @@ static Piece locate_part(Tracing *tracing, LLVMValueRef address, LLVMTypeRef typ
   return (Piece){address, size};
 }
 
-/* A vector's lanes are not followed, but one that is only loaded and stored is a copy. */
-static bool copy_vector(Tracing *tracing, LLVMValueRef store) {
+/* A node for an integer that does not fill its bytes must be cut to size, and that for the upper
+ * half of a wide one extended. */
+static LLVMValueRef fit(Tracing *tracing, LLVMValueRef shadow, Piece piece, LLVMTypeRef type) {
   Editor *editor = &tracing->editor;
-  LLVMValueRef value = LLVMGetOperand(store, 0);
-  if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVectorTypeKind || !LLVMIsALoadInst(value))
-    return false;
-  editor_call(editor, "__byway_shadow_copy", editor->nothing, LLVMGetOperand(store, 1),
-              LLVMGetOperand(value, 0),
-              editor_i64(editor, LLVMStoreSizeOfType(editor->layout, LLVMTypeOf(value))));
-  return true;
+  unsigned width = tracing_width(type);
+  return width == 8 * piece.size
+             ? shadow
+             : editor_call(editor, "__byway_resize", editor->i32, shadow, editor_i32(editor, width),
+                           editor_i32(editor, false));
 }
 
 void tracing_visit_load(Tracing *tracing, LLVMValueRef load) {
@@ -50,11 +54,17 @@ void tracing_visit_load(Tracing *tracing, LLVMValueRef load) {
       *shadow_part = tracing_may_limit(load)
                          ? editor_call(editor, "__byway_load_bound", editor->i32, piece.address)
                          : NULL;
+    else if (LLVMGetTypeKind(LLVMTypeOf(load)) == LLVMX86_FP80TypeKind)
+      *shadow_part = editor_call(editor, "__byway_load_long_double", editor->i32, piece.address,
+                                 tracing_bits(tracing, load));
     else if (address.shadow && part == 0)
       *shadow_part =
           editor_call(editor, "__byway_load_at", editor->i32, piece.address, size, address.shadow);
     else
       *shadow_part = editor_call(editor, "__byway_load", editor->i32, piece.address, size);
+    if (*shadow_part)
+      *shadow_part =
+          fit(tracing, *shadow_part, piece, tracing_part_type(tracing, LLVMTypeOf(load), part));
   }
   tracing_set(tracing, load, shadow);
 }
@@ -62,8 +72,6 @@ void tracing_visit_load(Tracing *tracing, LLVMValueRef load) {
 void tracing_visit_store(Tracing *tracing, LLVMValueRef store) {
   Editor *editor = &tracing->editor;
   LLVMValueRef value = LLVMGetOperand(store, 0);
-  if (copy_vector(tracing, store))
-    return;
   Shadow shadow = tracing_shadow(tracing, value);
   for (unsigned part = 0; part < PART_LIMIT; part++) {
     Piece piece = locate_part(tracing, LLVMGetOperand(store, 1), LLVMTypeOf(value), part);
@@ -121,8 +129,9 @@ static void trace_transfer(Tracing *tracing, LLVMValueRef call, bool is_copy) {
   LLVMValueRef to = LLVMGetOperand(call, 0);
   Operand size = tracing_operand(tracing, call, 2);
   if (!is_copy) {
-    editor_call(editor, "__byway_shadow_clear", editor->nothing, to,
-                tracing_bits(tracing, size.value));
+    editor_call(editor, "__byway_filled", editor->nothing, to, tracing_bits(tracing, size.value),
+                tracing_or_none(tracing, tracing_operand(tracing, call, 1).shadow),
+                tracing_or_none(tracing, size.shadow), tracing->context.own);
     return;
   }
   editor_call(editor, "__byway_shadow_copy", editor->nothing, to, LLVMGetOperand(call, 1),
@@ -130,6 +139,21 @@ static void trace_transfer(Tracing *tracing, LLVMValueRef call, bool is_copy) {
   if (size.shadow)
     editor_call(editor, "__byway_amount_copied", editor->nothing, size.shadow,
                 LLVMGetOperand(call, 1), tracing->context.own);
+}
+
+/* A shift of two words side by side, by a distance that is taken to stay as it is. */
+static LLVMValueRef trace_rotation(Tracing *tracing, LLVMValueRef call, bool is_left) {
+  LLVMBuilderRef builder = tracing->editor.builder;
+  Operand high = tracing_operand(tracing, call, 0), low = tracing_operand(tracing, call, 1);
+  LLVMValueRef width = LLVMConstInt(LLVMTypeOf(call), tracing_width(LLVMTypeOf(call)), false);
+  LLVMValueRef distance = LLVMBuildURem(builder, LLVMGetOperand(call, 2), width, "");
+  LLVMValueRef rest = LLVMBuildSub(builder, width, distance, "");
+  Operand up = {NULL, is_left ? distance : rest}, down = {NULL, is_left ? rest : distance};
+  return tracing_binary(tracing, NODE_OR,
+                        (Operand){tracing_binary(tracing, NODE_SHL, high, up),
+                                  LLVMBuildShl(builder, high.value, up.value, "")},
+                        (Operand){tracing_binary(tracing, NODE_LSHR, low, down),
+                                  LLVMBuildLShr(builder, low.value, down.value, "")});
 }
 
 static LLVMValueRef trace_arithmetic(Tracing *tracing, LLVMValueRef call, const char *name) {
@@ -142,6 +166,15 @@ static LLVMValueRef trace_arithmetic(Tracing *tracing, LLVMValueRef call, const 
     return a.shadow;
   if (text_starts_with(name, "bswap."))
     return tracing_unary(tracing, NODE_BSWAP, a, width);
+  static const char *const counts[] = {[FUNCTION_LEADING_ZEROS] = "ctlz.",
+                                       [FUNCTION_TRAILING_ZEROS] = "cttz.",
+                                       [FUNCTION_SET_BITS] = "ctpop."};
+  for (unsigned function = FUNCTION_LEADING_ZEROS; function < COUNT_OF(counts); function++)
+    if (text_starts_with(name, counts[function]))
+      return tracing_function(tracing, function, a,
+                              (Operand){NULL, LLVMConstNull(LLVMTypeOf(a.value))});
+  if (text_starts_with(name, "fshl.") || text_starts_with(name, "fshr."))
+    return trace_rotation(tracing, call, name[3] == 'l');
   if (text_starts_with(name, "fabs.")) {
     LLVMTypeRef bits = LLVMIntTypeInContext(tracing->editor.context, width);
     return tracing_binary(tracing, NODE_AND, a,
@@ -172,7 +205,9 @@ void tracing_visit_intrinsic(Tracing *tracing, LLVMValueRef call, const char *na
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
     editor_call(editor, "__byway_variadic", editor->nothing, LLVMGetOperand(call, 0),
                 editor_i32(editor, LLVMCountParams(function)));
-  } else if (LLVMGetNumArgOperands(call) > 0) {
+  } else if (LLVMGetNumArgOperands(call) > 0 &&
+             !tracing_visit_vector_intrinsic(tracing, call, name) &&
+             !tracing_visit_real_function(tracing, call, name)) {
     tracing_set_scalar(tracing, call, trace_arithmetic(tracing, call, name));
   }
 }

@@ -31,7 +31,7 @@ unsigned tracing_width(LLVMTypeRef type) {
 
 LLVMTypeRef tracing_part_type(const Tracing *tracing, LLVMTypeRef type, unsigned part) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
-  if (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 128)
+  if (tracing_is_wide(type))
     return tracing->editor.i64;
   if (kind == LLVMPointerTypeKind)
     return part == PART_BOUND && type == tracing->editor.pointer ? type : NULL;

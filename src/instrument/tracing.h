@@ -45,10 +45,15 @@ static inline LLVMValueRef tracing_or_none(const Tracing *tracing, LLVMValueRef 
  * a double. */
 unsigned tracing_width(LLVMTypeRef type);
 
+/* Whether it is an integer of 65 to 128 bits, and whether a vector whose lanes are followed. A
+ * vector's first part is no node, but the address of a copy that has shadows. */
+bool tracing_is_wide(LLVMTypeRef type);
+bool tracing_is_vector(LLVMTypeRef type);
+
 /* The type of a part that travels through phis, calls and memory; NULL if there is no such part. */
 LLVMTypeRef tracing_part_type(const Tracing *tracing, LLVMTypeRef type, unsigned part);
 
-/* A scalar's bits as an i64, and those of one half of a 128-bit integer. */
+/* A scalar's bits as an i64, and those of one half of a wide integer. */
 LLVMValueRef tracing_bits(Tracing *tracing, LLVMValueRef value);
 LLVMValueRef tracing_half(Tracing *tracing, LLVMValueRef value, unsigned part);
 
@@ -73,6 +78,8 @@ LLVMValueRef tracing_make_bound(Tracing *tracing, LLVMValueRef indexing, LLVMVal
 /* trace_values.c. These return the result's shadow, or NULL if no operand has one. */
 LLVMValueRef tracing_unary(Tracing *tracing, NodeOp op, Operand a, unsigned width);
 LLVMValueRef tracing_binary(Tracing *tracing, NodeOp op, Operand a, Operand b);
+LLVMValueRef tracing_function(Tracing *tracing, unsigned function, Operand a, Operand b);
+LLVMValueRef tracing_operator(Tracing *tracing, uint32_t code, Operand a, Operand b);
 /* The code (see trace_operator) of an icmp or fcmp of scalars. */
 uint32_t tracing_comparison(LLVMValueRef comparison);
 
@@ -82,6 +89,24 @@ void tracing_visit_load(Tracing *tracing, LLVMValueRef load);
 void tracing_visit_store(Tracing *tracing, LLVMValueRef store);
 void tracing_visit_index(Tracing *tracing, LLVMValueRef instruction);
 void tracing_visit_intrinsic(Tracing *tracing, LLVMValueRef call, const char *name);
+
+/* trace_wide.c: the shadow of an instruction that takes or makes a wide integer. */
+Shadow tracing_wide(Tracing *tracing, LLVMValueRef instruction);
+
+/* trace_vectors.c. The first two return false, having done nothing, if no vector is involved. */
+bool tracing_visit_vector(Tracing *tracing, LLVMValueRef instruction);
+bool tracing_visit_vector_intrinsic(Tracing *tracing, LLVMValueRef call, const char *name);
+void tracing_open_vector_phi(Tracing *tracing, LLVMValueRef phi);
+void tracing_close_vector_phi(Tracing *tracing, LLVMValueRef phi);
+
+/* trace_external.c, with the builder before the call. The first two return whether it is one of
+ * theirs: of WRAPPED_FUNCTIONS, which then calls its model, or of abi/node_functions.h. */
+bool tracing_wrap_call(Tracing *tracing, LLVMValueRef call, LLVMValueRef callee);
+bool tracing_visit_real_function(Tracing *tracing, LLVMValueRef call, const char *name);
+void tracing_visit_external(Tracing *tracing, LLVMValueRef call, const char *name);
+
+/* Positions the builder where a call has returned; false if there is no room for code. */
+bool tracing_move_after(Tracing *tracing, LLVMValueRef call);
 
 /* If an icmp compares a byte of one text with a byte of another, shows the runtime both texts. */
 void tracing_spot_texts(Tracing *tracing, LLVMValueRef comparison);

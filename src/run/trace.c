@@ -1,6 +1,9 @@
 #include "run/trace.h"
 
+#include "abi/deflate.h"
 #include "abi/node_apply.h"
+
+enum { DEFLATED_LIMIT = 8 }; /* streams that each candidate has sealed */
 
 static bool is_float_width(unsigned width) {
   return width == 32 || width == 64;
@@ -41,6 +44,9 @@ static bool widths_agree(const Trace *trace, const Node *node, unsigned a, unsig
     return is_float_width(a);
   case NODE_FLOAT_RESIZE:
     return is_float_width(a) && is_float_width(node->width);
+  case NODE_FUNCTION:
+    return node->width == a && a == b && node->detail < FUNCTION_COUNT &&
+           (node->detail < FUNCTION_FIRST_REAL || is_float_width(a));
   case NODE_CONCAT:
     return node->width == a + b;
   case NODE_UCMP:
@@ -103,6 +109,10 @@ static bool event_is_sound(const Trace *trace, const Sites *sites, const Event *
   case EVENT_LOOKUP:
     return has_text && event->offset < size && event->size <= size - event->offset &&
            (event->b ? !trace_text(trace, event)[event->b - 1] : event->site);
+  case EVENT_DEFLATED:
+    return event->offset < size && event->a < DEFLATE_WRAPPING_COUNT;
+  case EVENT_TEXT_BYTE:
+    return (has_node || !event->node) && event->size <= TOKEN_LIMIT;
   case EVENT_LOST:
     return has_text;
   default:
@@ -113,7 +123,7 @@ static bool event_is_sound(const Trace *trace, const Sites *sites, const Event *
 /* `kept` gets, for each of the area's events, how many before it were sound. It may be NULL. */
 static void copy_events(Trace *trace, const Sites *sites, const TraceArea *area, Indices *kept) {
   uint32_t count = area->event_count;
-  trace->events.count = 0;
+  trace->events.count = trace->deflated.count = 0;
   trace->clean_count = SIZE_MAX;
   for (uint32_t i = 0; i < MIN(count, EVENT_LIMIT); i++) {
     Event event = area->events[i];
@@ -121,8 +131,11 @@ static void copy_events(Trace *trace, const Sites *sites, const TraceArea *area,
       vec_push(kept, (uint32_t)trace->events.count);
     if (event.kind == EVENT_MESSAGE)
       trace->clean_count = MIN(trace->clean_count, trace->events.count);
-    else if (event_is_sound(trace, sites, &event))
-      vec_push(&trace->events, event);
+    if (!event_is_sound(trace, sites, &event))
+      continue;
+    vec_push(&trace->events, event);
+    if (event.kind == EVENT_DEFLATED && trace->deflated.count < DEFLATED_LIMIT)
+      vec_push(&trace->deflated, event);
   }
   trace->clean_count = MIN(trace->clean_count, trace->events.count);
 }
@@ -190,6 +203,7 @@ bool trace_record(Trace *trace, Executor *tracer, const Sites *sites, const uint
 
 void trace_free(Trace *trace) {
   vec_free(&trace->events);
+  vec_free(&trace->deflated);
   vec_free(&trace->checks);
   vec_free(&trace->nodes);
   vec_free(&trace->tables);

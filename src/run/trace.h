@@ -9,6 +9,7 @@
 typedef struct {
   Formula formula; /* views the fields below */
   Vec(Event) events;
+  Vec(Event) deflated;     /* the first few of that kind, once more */
   Vec(CheckRecord) checks; /* from a checking tracer; a node that is a constant is given as none */
   size_t clean_count;      /* of the events before the first message of failure */
   bool input_was_read;

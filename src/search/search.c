@@ -111,8 +111,15 @@ void search_forget(Search *search) {
   fragments_restart(search->knowledge.fragments);
 }
 
-static bool explain_unread_input(const Launch *launch, Error *error) {
+static bool explain_unread_input(const Launch *launch, const Strings *unmodelled, Error *error) {
   Delivery delivery = launch->delivery;
+  vec_each (name, unmodelled)
+    if (text_starts_with(*name, "recv"))
+      return error_set(
+          error,
+          "'%s' asks for its input with %s, which fails as that is a file and no socket\n"
+          "Have it use read, or write a harness that sends the input down a socketpair.",
+          launch->arguments.items[0], *name);
   error_set(error, "'%s' never reads its input, which it gets %s", launch->arguments.items[0],
             delivery == DELIVERY_STDIN      ? "on standard input"
             : delivery == DELIVERY_FILE     ? "as the file in place of @@"
@@ -127,7 +134,8 @@ static bool explain_unread_input(const Launch *launch, Error *error) {
 }
 
 /* Once all that the first inputs led to has been tried: whether there is any point in going on. */
-static bool check_health(Shared *shared, ScheduleState state, Error *error) {
+static bool check_health(const Runner *runner, ScheduleState state, Error *error) {
+  Shared *shared = runner->shared;
   const Launch *launch = shared->setting.options.launch;
   SeedCounts counts = seeds_count(shared->seeds);
   if (!counts.seeds && suspects_explain(shared->suspects, error))
@@ -136,7 +144,7 @@ static bool check_health(Shared *shared, ScheduleState state, Error *error) {
     return error_set(error, "no run of '%s' came to an end in time\nIf it is slow, raise -t.",
                      launch->arguments.items[0]);
   if (!shared->input_was_read && counts.distinct <= 1)
-    return explain_unread_input(launch, error);
+    return explain_unread_input(launch, &runner->unmodelled, error);
   return true;
 }
 
@@ -156,7 +164,7 @@ static void review(Search *search, Worker *worker) {
     return;
   Error error;
   const SearchOptions *options = &shared->setting.options;
-  if (options->output && !check_health(shared, state, &error)) {
+  if (options->output && !check_health(&worker->runner, state, &error)) {
     limit_trials_blame_memory(options->launch, options->executables->items[VARIANT_PROBE], &error);
     control_fail(control, &error);
   } else if (!state.has_work || (search->ends_when_idle && state.is_hopeless) ||
@@ -247,7 +255,7 @@ static bool check_harvest(Search *search, Error *error) {
   const Setting *setting = &search->shared.setting;
   SearchStatus status = search_status(search);
   if (setting->options.guided && search->shared.control.is_exhausted && status.runs &&
-      !check_health(&search->shared, (ScheduleState){.has_visited = true}, error))
+      !check_health(&search->workers.items[0]->runner, (ScheduleState){.has_visited = true}, error))
     return false;
   return seeds_count(search->shared.seeds).seeds || status.crashes || !status.seconds ||
          setting_is_interrupted(setting) ||

@@ -6,10 +6,10 @@
 /* ---- Running ---- */
 
 enum {
-  BATCH_SIZE = 96,           /* few enough that what one batch finds steers the next */
-  LISTING_BATCH_SIZE = 64,   /* where runs list all their features, which share one area */
-  GROWTH_LIMIT = 70000,      /* no answer makes an input longer: a test for more is only a guard */
-  QUICK_LIMIT_LEAST_MS = 12, /* a few ticks of the timer that enforces it */
+  BATCH_SIZE = 96,                /* few enough that what one batch finds steers the next */
+  LISTING_BATCH_SIZE = 64,        /* where runs list all their features, which share one area */
+  GROWTH_LIMIT = 70000,           /* only an uncovered outcome is worth a longer input */
+  QUICK_LIMIT_LEAST_MS = 12,      /* a few ticks of the timer that enforces it */
   QUICK_LIMIT_TIMES_TYPICAL = 20, /* a slower run costs more than it is likely to find */
   TRACER_SLOWNESS = 8,            /* against the probe, for its time limit */
   STEP_SLOWNESS = 4, /* against its parent, for an input that is traced before it has run */
@@ -150,10 +150,11 @@ enum {
   KEY_SMALL_TABLE = 400,  /* bytes of keys; a larger table at run time holds all kinds of names */
   KEY_TINY_TABLE = 16,    /* and a smaller one is no library */
   KEY_PATHS = 64,         /* likewise of pairs of a qualifier and a key: half of a library */
+  KEY_MET = 128,          /* and draws from the keys that searches have shown: most repeat */
   KEY_FEW_PATHS = 8,      /* and so many in any other visit */
   KEY_PATH_REACH = 32,    /* events between the look-ups of such a pair */
   KEY_LOOKUP_REACH = 16,  /* events between a hash's use and the comparison with its key */
-  KEY_SEARCH_REACH = 6,   /* and between two comparisons of a search through a table */
+  KEY_SEARCH_REACH = 24,  /* and between two comparisons of a search through a table */
   NAME_PAIR_LIMIT = 6,    /* other names that one is given in a visit */
   RELOCATE_SIZE = 64,     /* room for a header or a directory's entry */
   RELOCATE_ALIGNMENT = 4, /* that formats commonly ask of an offset */
@@ -236,6 +237,19 @@ enum {
   DESCEND_PATIENCE = 8,       /* steps that reach no new place, as in a list that only grows */
   DESCEND_EVENT_LIMIT = 4096, /* with more, the program is at work on its data, not on checks */
   DESCEND_SWERVING_ODDS = 8,  /* of not starting with the last decision, so that descents differ */
+
+  PURSUIT_WEIGHT = 2,        /* it pays nothing until the last of many steps */
+  PURSUIT_HUNTS = 256,       /* quarries for which the nearest input is kept */
+  PURSUIT_AFRESH_ODDS = 4,   /* of not going on from that, as it may be a dead end */
+  PURSUIT_PATIENCE = 6,      /* idle rounds of some 20 traces; the first pursuits get fewer */
+  PURSUIT_CAUGHT_WEAR = 16,  /* pursuits that one which succeeds counts as */
+  PURSUIT_TRIMMING_ODDS = 3, /* that an idle round goes on from its shortest input: junk adds up */
+  PURSUIT_LEAST_NODES = 6, /* a smaller condition is of bytes as they are, which solving settles */
+  PURSUIT_UNTRACED_WEAR = 4,   /* a test of untraced values is pursued so many times less often */
+  PURSUIT_SPLICES = 16,        /* in a round, where there is no expression to go by */
+  PURSUIT_FEW_SPLICES = 3,     /* and where there is one */
+  PURSUIT_RESHAPING_ODDS = 2,  /* that the last branches before an untraced value are turned */
+  PURSUIT_GROWTH_LIMIT = 1024, /* by splices; a count that needs more is extrapolated */
 
   GROW_CANDIDATES = 256, /* in a visit; they need no solver, so one trace serves many */
 };

@@ -142,7 +142,7 @@ static bool count_within_budget(Diagrams *diagrams, const NodeId *roots, size_t 
 
 static bool is_within_reach(const Cone *cone, const Space *space) {
   vec_each (node, &cone->nodes)
-    if (node_is_float_arithmetic(node->op))
+    if (node_is_opaque(node->op))
       return false;
   size_t bits = 0;
   vec_each (axis, &space->axes)

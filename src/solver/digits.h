@@ -2,7 +2,7 @@
  *
  * A solver can change such digits but not add one, so it never gets from "7" to "38". Where a
  * goal's operand has the very value that its bytes spell, the wanted number is spelt in their
- * place. */
+ * place. That goes for a decimal fraction in floating point too. */
 #pragma once
 
 #include "solver/candidate.h"

@@ -9,7 +9,7 @@ enum {
 
 static bool goal_is_translatable(const Problem *problem) {
   for (NodeId id = 1; id <= problem->goal.node; id++)
-    if (node_is_float_arithmetic(problem->cone.nodes.items[id].op))
+    if (node_is_opaque(problem->cone.nodes.items[id].op))
       return false;
   return problem->goal.node <= NODE_LIMIT;
 }

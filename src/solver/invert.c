@@ -83,7 +83,7 @@ static uint64_t settled_bits(const Problem *problem, NodeId variable) {
 static bool assign(Inverter *inverter, Target target, uint64_t value) {
   Problem *problem = inverter->problem;
   size_t length = problem->trial.count;
-  problem_set(problem, target.node, value, target.mask);
+  problem_set(problem, target.node, value, target.is_loose ? 0 : target.mask);
   if (proceed(inverter, target.rest))
     return true;
   problem_undo(problem, length);
@@ -138,7 +138,18 @@ static bool invert_table(Inverter *inverter, Target target, const Operation *ope
   Problem *problem = inverter->problem;
   NodeId index = operation->node.a;
   ByteSet open = operation->a.op == NODE_BYTE ? problem_allowed(problem, index) : byte_set_full();
-  open = closest_bytes(inverter, target, &problem->cone.source.tables[operation->node.b], open);
+  const NodeTable *table = &problem->cone.source.tables[operation->node.b];
+  open = closest_bytes(inverter, target, table, open);
+  if (!target.lean && problem_facts(problem, target.node).bounds.high <= UINT8_MAX &&
+      target.mask != node_mask(operation->node.width)) {
+    ByteSet exact = closest_bytes(
+        inverter, (Target){.mask = node_mask(operation->node.width), .value = target.value}, table,
+        open);
+    if (!byte_set_is_empty(&exact) &&
+        invert_target(inverter, invert_loosely(target, index,
+                                               problem_choose(problem, operation->a.first, exact))))
+      return true;
+  }
   /* A second entry is for when a link objects to the first. */
   for (int tries = 0; tries < 2 && !byte_set_is_empty(&open); tries++) {
     uint8_t entry = problem_choose(problem, operation->a.first, open);
@@ -159,6 +170,8 @@ static bool apply_rule(Inverter *inverter, Target target, Node node) {
   switch (node.op) {
   case NODE_TABLE:
     return invert_table(inverter, target, &operation);
+  case NODE_FUNCTION:
+    return invert_function(inverter, target, &operation);
   case NODE_ADD:
   case NODE_SUB:
   case NODE_MUL:

@@ -14,6 +14,8 @@ typedef struct Target {
   int lean;
   uint64_t mask, value; /* only the bits of `value` under `mask` matter */
   const struct Target *rest;
+  /* It asks for more bits than are needed, only to keep them. A later target may change them. */
+  bool is_loose;
 } Target;
 
 typedef struct {
@@ -46,12 +48,18 @@ uint64_t invert_distance(Target target, uint64_t value);
 
 /* A target for all bits of an operand, in place of `parent`. */
 static inline Target invert_exactly(Target parent, NodeId operand, uint64_t value, int lean) {
-  return (Target){operand, lean, UINT64_MAX, value, parent.rest};
+  return (Target){operand, lean, UINT64_MAX, value, parent.rest, parent.is_loose};
 }
 
-/* Likewise for some of its bits. */
+/* Likewise, for a digit that supplies bits to two bytes of what is decoded: `parent` asks for some,
+ * and the others are to stay. */
+static inline Target invert_loosely(Target parent, NodeId operand, uint64_t value) {
+  return (Target){operand, 0, UINT64_MAX, value, parent.rest, true};
+}
+
+/* A target for some of an operand's bits. */
 static inline Target invert_partly(Target parent, NodeId operand, uint64_t mask, uint64_t value) {
-  return (Target){operand, 0, mask, value, parent.rest};
+  return (Target){operand, 0, mask, value, parent.rest, parent.is_loose};
 }
 
 /* Meets two targets that have the same rest. */
@@ -65,6 +73,10 @@ bool invert_bits(Inverter *inverter, Target target, const Operation *operation);
 bool invert_bitwise(Inverter *inverter, Target target, const Operation *operation, NodeOp op);
 bool invert_arithmetic(Inverter *inverter, Target target, const Operation *operation);
 bool invert_float(Inverter *inverter, Target target, const Operation *operation);
+bool invert_function(Inverter *inverter, Target target, const Operation *operation);
+/* Gives a floating-point operand `value`, or a number next to it. */
+bool invert_float_near(Inverter *inverter, Target target, NodeId operand, unsigned width,
+                       double value);
 bool invert_comparison(Inverter *inverter, Target target, const Operation *operation);
 bool invert_float_comparison(Inverter *inverter, Target target, NodeId moving, unsigned relations,
                              Node other);

@@ -3,7 +3,8 @@
 
 /* Two's complement arithmetic does not carry downwards, so bits above the mask stay free. */
 static Target for_low_bits(Target target, NodeId operand, uint64_t value, int lean) {
-  return (Target){operand, lean, bits_up_to_highest(target.mask), value, target.rest};
+  return (Target){operand, lean,        bits_up_to_highest(target.mask),
+                  value,   target.rest, target.is_loose};
 }
 
 static bool move_summand(Inverter *inverter, Target target, const Operation *operation, bool b) {
@@ -11,6 +12,10 @@ static bool move_summand(Inverter *inverter, Target target, const Operation *ope
   uint64_t change = target.value - node->value;
   if (!invert_can_move(inverter, b ? node->b : node->a))
     return false;
+  if (!b && !target.lean && target.mask != node_mask(node->width) &&
+      problem_facts(inverter->problem, target.node).bounds.high <= UINT8_MAX &&
+      invert_target(inverter, invert_loosely(target, node->a, operation->a.value + change)))
+    return true;
   if (!b)
     return invert_target(inverter,
                          for_low_bits(target, node->a, operation->a.value + change, target.lean));

@@ -34,8 +34,29 @@ static bool divide_bits(Inverter *inverter, Target target, const Operation *oper
       invert_partly(target, follower, follower_mask, follower_value ^ follower_flips));
 }
 
+/* Whether a node is a negated bit, and so all zeros or all ones, as in the zigzag code of a sign.
+ */
+static bool is_negated_bit(Inverter *inverter, const Node *node) {
+  return node->op == NODE_SUB && !problem_facts(inverter->problem, node->a).bounds.high &&
+         problem_facts(inverter->problem, node->b).bounds.high == 1;
+}
+
+static bool invert_zigzag(Inverter *inverter, Target target, NodeId sign, NodeId magnitude) {
+  for (int is_negative = 0; is_negative < 2; is_negative++) {
+    uint64_t mask = is_negative ? UINT64_MAX : 0;
+    if (invert_both(inverter, invert_exactly(target, sign, mask, 0),
+                    invert_partly(target, magnitude, target.mask, target.value ^ mask)))
+      return true;
+  }
+  return false;
+}
+
 bool invert_bitwise(Inverter *inverter, Target target, const Operation *operation, NodeOp op) {
   const Node *node = &operation->node;
+  if (op == NODE_XOR && is_negated_bit(inverter, &operation->b))
+    return invert_zigzag(inverter, target, node->b, node->a);
+  if (op == NODE_XOR && is_negated_bit(inverter, &operation->a))
+    return invert_zigzag(inverter, target, node->a, node->b);
   uint64_t needed = (target.value ^ node->value) & target.mask;
   if (op != NODE_XOR)
     needed &= op == NODE_AND ? ~target.value : target.value;

@@ -15,8 +15,8 @@ static Target for_number(Target parent, NodeId operand, unsigned width, double v
   return invert_exactly(parent, operand, node_from_double(value, width), 0);
 }
 
-static bool move_near(Inverter *inverter, Target target, NodeId operand, unsigned width,
-                      double value) {
+bool invert_float_near(Inverter *inverter, Target target, NodeId operand, unsigned width,
+                       double value) {
   if (!invert_can_move(inverter, operand))
     return false;
   double candidates[] = {value, next_towards(value, INFINITY, width),
@@ -56,7 +56,7 @@ static bool move_operand(Inverter *inverter, Target target, const Operation *ope
                  : node->op == NODE_FSUB ? (b ? other - result : result + other)
                  : node->op == NODE_FMUL ? result / other
                                          : (b ? other / result : result * other);
-  return move_near(inverter, target, b ? node->b : node->a, node->width, value);
+  return invert_float_near(inverter, target, b ? node->b : node->a, node->width, value);
 }
 
 bool invert_float(Inverter *inverter, Target target, const Operation *operation) {
@@ -65,7 +65,7 @@ bool invert_float(Inverter *inverter, Target target, const Operation *operation)
     return invert_truncation(inverter, target, operation);
   double result = node_to_double(target.value, node->width);
   if (node->op == NODE_FLOAT_RESIZE)
-    return move_near(inverter, target, node->a, operation->a.width, result);
+    return invert_float_near(inverter, target, node->a, operation->a.width, result);
   if (node_arity(node->op) == 1)
     return move_integer(inverter, target, operation, floor(result)) ||
            (floor(result) != result && move_integer(inverter, target, operation, ceil(result)));

@@ -56,12 +56,35 @@ static Bounds bounds_of_leaf(Problem *problem, NodeId id) {
   return bounds_of_range(byte_set_least(&allowed), byte_set_greatest(&allowed));
 }
 
+/* A digit's value comes from a table, and only its bounds tell which bits of a sum it can supply.
+ * The many bytes of a checksum are free, and are not worth a look at each entry. */
+static Bounds bounds_of_entries(Problem *problem, const Node *node) {
+  enum { DIGIT_LIMIT = 128 };
+  uint64_t mask = node_mask(node->width);
+  ByteSet allowed = problem_allowed(problem, node->a);
+  if (byte_set_count(&allowed) > DIGIT_LIMIT)
+    return bounds_of_range(0, mask);
+  byte_set_add(&allowed, (uint8_t)cone_original(&problem->cone, node->a));
+  const uint64_t *entries = problem->cone.source.tables[node->b].entries;
+  uint64_t low = mask, high = 0;
+  for (unsigned byte = 0; byte < 256; byte++) {
+    if (byte_set_has(&allowed, (uint8_t)byte)) {
+      low = MIN(low, entries[byte] & mask);
+      high = MAX(high, entries[byte] & mask);
+    }
+  }
+  problem->cone.steps += 64;
+  return bounds_of_range(low, high);
+}
+
 static NodeFacts derive_facts(Problem *problem, NodeId id) {
   const Node *nodes = problem->cone.nodes.items, *node = &nodes[id];
   unsigned arity = node_arity(node->op);
   if (arity == 0)
     return (NodeFacts){bounds_of_leaf(problem, id), node_is_variable(node) ? id : NODE_NONE};
   const NodeFacts *a = &problem->facts.items[node->a];
+  if (node->op == NODE_TABLE && nodes[node->a].op == NODE_BYTE)
+    return (NodeFacts){bounds_of_entries(problem, node), a->newest_variable};
   const NodeFacts *b = arity == 2 ? &problem->facts.items[node->b] : a;
   return (NodeFacts){bounds_apply(node, nodes[node->a].width, a->bounds, b->bounds),
                      MAX(a->newest_variable, b->newest_variable)};

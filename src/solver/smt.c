@@ -133,7 +133,7 @@ static Z3_ast translate(Smt *smt, NodeId root) {
   while (!terms[root] && !smt->failed) {
     NodeId id = vec_last(&smt->stack);
     const Node *node = &nodes[id];
-    unsigned arity = node_is_float_arithmetic(node->op) ? 0 : node_arity(node->op);
+    unsigned arity = node_is_opaque(node->op) ? 0 : node_arity(node->op);
     if (arity >= 1 && !terms[node->a]) {
       vec_push(&smt->stack, node->a);
     } else if (arity == 2 && !terms[node->b]) {

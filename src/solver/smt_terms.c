@@ -82,7 +82,7 @@ Z3_ast smt_term(Z3_context z3, const Node *nodes, const NodeTable *tables, NodeI
   const Node *node = &nodes[id];
   if (node->op == NODE_CONSTANT)
     return smt_constant(z3, node->width, node->value);
-  if (node_is_variable(node) || node_is_float_arithmetic(node->op))
+  if (node_is_variable(node) || node_is_opaque(node->op))
     return Z3_mk_const(z3, Z3_mk_int_symbol(z3, (int)id), Z3_mk_bv_sort(z3, node->width));
   Z3_ast a = terms[node->a];
   unsigned width = nodes[node->a].width;

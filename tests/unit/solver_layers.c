@@ -180,7 +180,7 @@ TEST(z3_agrees_on_every_operator) {
     assert_int_equal(smt_check(smt, 10000000), round % 10 ? SATISFIABLE_NO : SATISFIABLE_YES);
   }
   for (unsigned op = NODE_TABLE; op < NODE_OP_COUNT; op++)
-    assert_true(seen[op] > 50 || node_is_float_arithmetic(op));
+    assert_true(seen[op] > 50 || node_is_opaque(op));
   cone_free(&cone);
   smt_free(smt);
   sketch_free(&sketch);

@@ -126,6 +126,10 @@ void __byway_options_reset(void);
 void __byway_pinned_reset(void);
 /* Is told of every file that the program opens; may be absent. */
 void __byway_file_opened(int descriptor) __attribute__((weak));
+/* Likewise of every call of getopt or its like, before it. */
+struct option;
+void __byway_options_parsed(int count, char *const *words, const char *letters,
+                            const struct option *options) __attribute__((weak));
 /* Likewise of every `result` of stat, which it returns. */
 int __byway_file_described(int result, struct stat *status) __attribute__((weak));
 

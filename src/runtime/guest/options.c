@@ -64,35 +64,38 @@ static void declare_words(const struct option *words, const char *letters) {
 }
 
 /* getopt remembers its place in the arguments of the last run, unless optind is 0. */
-static void begin_parsing(const char *letters, const struct option *words) {
+static void begin_parsing(int argc, char *const *argv, const char *letters,
+                          const struct option *words) {
+  if (__byway_options_parsed)
+    __byway_options_parsed(argc, argv, letters, words);
   if (__byway_setup.has_options && !has_parsed && optind == 1)
     optind = 0;
   has_parsed = true;
   if (is_new_table(letters))
     declare_letters(letters);
-  if (letters && is_new_table(words))
+  if (letters && words && is_new_table(words))
     declare_words(words, letters);
 }
 
 int __byway_getopt(int argc, char *const *argv, const char *letters) {
-  begin_parsing(letters, NULL);
+  begin_parsing(argc, argv, letters, NULL);
   return getopt(argc, argv, letters);
 }
 
 int __byway___posix_getopt(int argc, char *const *argv, const char *letters) {
-  begin_parsing(letters, NULL);
+  begin_parsing(argc, argv, letters, NULL);
   return __posix_getopt(argc, argv, letters);
 }
 
 int __byway_getopt_long(int argc, char *const *argv, const char *letters,
                         const struct option *words, int *index) {
-  begin_parsing(letters, words);
+  begin_parsing(argc, argv, letters, words);
   return getopt_long(argc, argv, letters, words, index);
 }
 
 int __byway_getopt_long_only(int argc, char *const *argv, const char *letters,
                              const struct option *words, int *index) {
-  begin_parsing(letters, words);
+  begin_parsing(argc, argv, letters, words);
   return getopt_long_only(argc, argv, letters, words, index);
 }
 

@@ -51,8 +51,24 @@ static int compared_digests(int result, const uint8_t *stored, const uint8_t *co
   return (result > 0) - (result < 0);
 }
 
+/* Whether `text` is a string from the input of that size, and `other` a longer one. std::string
+ * compares only as far as the shorter goes, which would hide the rest of the longer. */
+static bool is_cut_short(const char *text, const char *other, size_t size) {
+  if (!size || size >= TOKEN_LIMIT || __byway_origin(text) == TRACE_NOWHERE ||
+      !__byway_readable(text + size, 1, text) || text[size])
+    return false;
+  size_t length = 0, room = __byway_readable(other, TOKEN_LIMIT, other);
+  while (length < room && other[length] >= ' ' && other[length] <= '~')
+    length++;
+  return length > size && length < room && !other[length] && strlen(text) == size;
+}
+
 int MODEL(memcmp)(const void *a, const void *b, size_t size) {
   enum { SHORTEST_DIGEST = 4 };
+  if (is_cut_short(a, b, size) || is_cut_short(b, a, size)) {
+    compared(1, a, b, SIZE_MAX, true, false);
+    return memcmp(a, b, size);
+  }
   int result = compared(memcmp(a, b, size), a, b, size, false, false);
   if (size < SHORTEST_DIGEST || size > DIGEST_LIMIT)
     return result;

@@ -18,12 +18,23 @@ void *MODEL(mempcpy)(void *to, const void *from, size_t size) {
 }
 
 void *MODEL(memset)(void *to, int byte, size_t size) {
-  __byway_shadow_clear(to, size);
+  __byway_filled(to, size, __byway_resize(model_argument(1, byte), 8, false),
+                 model_argument(2, size), __byway_context);
   return memset(to, byte, size);
 }
 
 void MODEL(bzero)(void *to, size_t size) {
-  MODEL(memset)(to, 0, size);
+  __byway_shadow_clear(memset(to, 0, size), size);
+}
+
+void MODEL(bcopy)(const void *from, void *to, size_t size) {
+  MODEL(memmove)(to, from, size);
+}
+
+void *MODEL(memccpy)(void *to, const void *from, int last, size_t size) {
+  char *end = memccpy(to, from, last, size);
+  __byway_shadow_copy(to, from, end ? (size_t)(end - (char *)to) : size);
+  return end;
 }
 
 void *MODEL(calloc)(size_t count, size_t size) {
@@ -68,6 +79,22 @@ char *MODEL(strncpy)(char *to, const char *from, size_t size) {
   __byway_shadow_clear(to, size);
   __byway_shadow_copy(to, from, strnlen(from, size));
   return strncpy(to, from, size);
+}
+
+char *MODEL(stpncpy)(char *to, const char *from, size_t size) {
+  return MODEL(strncpy)(to, from, size) + strnlen(from, size);
+}
+
+/* strlcpy and strlcat. */
+size_t MODEL(bounded_copy)(char *to, const char *from, size_t room) {
+  __byway_shadow_copy(to, from, room ? strnlen(from, room - 1) : 0);
+  return model_wrapped(__typeof__(MODEL(bounded_copy)))(to, from, room);
+}
+
+size_t MODEL(bounded_append)(char *to, const char *from, size_t room) {
+  size_t used = strnlen(to, room);
+  __byway_shadow_copy(to + used, from, room > used ? strnlen(from, room - used - 1) : 0);
+  return model_wrapped(__typeof__(MODEL(bounded_append)))(to, from, room);
 }
 
 char *MODEL(strncat)(char *to, const char *from, size_t limit) {

@@ -23,19 +23,20 @@ size_t MODEL(strlen)(const char *text) {
 }
 
 /* Offers `wanted` as a token for the byte of the input at `place`. */
-static void offer(const uint8_t *place, const void *wanted, size_t size) {
+static void offer(const uint8_t *place, const void *wanted, size_t size, uint64_t context) {
   uint32_t offset = __byway_origin(place);
   if (offset != TRACE_NOWHERE)
     __byway_record_text((Event){.kind = EVENT_TOKEN, .offset = offset, .size = (uint32_t)size},
-                        wanted, size, __byway_context);
+                        wanted, size, context);
 }
 
-/* Offers a token at the start of a text and inside it, as either may matter. */
+/* Offers a token at the start of a text and inside it, as either may matter. The two have contexts
+ * of their own, so that a turn from one start to the next is a whole text. */
 static void offer_within(const void *text, size_t size, const void *wanted, size_t wanted_size) {
   if (size > 0)
-    offer(text, wanted, wanted_size);
+    offer(text, wanted, wanted_size, __byway_context);
   if (size > 1)
-    offer((const uint8_t *)text + (size + 1) / 2, wanted, wanted_size);
+    offer((const uint8_t *)text + (size + 1) / 2, wanted, wanted_size, __byway_context + 2);
 }
 
 void __byway_searched(const void *text, size_t size, size_t found, const void *wanted,
@@ -45,9 +46,27 @@ void __byway_searched(const void *text, size_t size, size_t found, const void *w
     offer_within(text, found < size ? found : size, (const uint8_t *)wanted + i, 1);
 }
 
+enum { SET_LIMIT = 96 };
+
+/* Where a byte of the input is found in a set, as a table. That is a digit's value in base 64. */
+static void return_place_in_set(const char *set, size_t size, int byte) {
+  NodeId asked = __byway_resize(model_argument(1, byte), 8, false);
+  if (!asked || size > SET_LIMIT || !size || __byway_origin(set) != TRACE_NOWHERE)
+    return;
+  uint64_t key = (uintptr_t)set * 0x9e3779b97f4a7c15 >> 8 ^ size;
+  uint32_t number = __byway_table_find(key);
+  if (number == TRACE_NOWHERE) {
+    NodeTable table = {0};
+    for (size_t i = size; i--;)
+      table.entries[(uint8_t)set[i]] = (uintptr_t)(set + i);
+    number = __byway_table_add(key, &table);
+  }
+  if (number != TRACE_NOWHERE) /* a pointer's shadow is its second part */
+    __byway_results[1] = __byway_apply(NODE_TABLE, 64, 0, asked, number);
+}
+
 /* Either the text is the input, or the byte is, and the text is a set of bytes that it may be. */
 static void *searched_for_byte(const void *found, const void *text, size_t size, int byte) {
-  enum { SET_LIMIT = 96 };
   uint8_t wanted = (uint8_t)byte;
   __byway_searched(text, size, found ? (size_t)((const char *)found - (const char *)text) : size,
                    &wanted, 1);
@@ -60,6 +79,7 @@ static void *searched_for_byte(const void *found, const void *text, size_t size,
 }
 
 void *MODEL(memchr)(const void *text, int byte, size_t size) {
+  return_place_in_set(text, size, byte);
   return searched_for_byte(memchr(text, byte, size), text, size, byte);
 }
 
@@ -73,6 +93,7 @@ void *MODEL(rawmemchr)(const void *text, int byte) {
 }
 
 char *MODEL(strchr)(const char *text, int byte) {
+  return_place_in_set(text, strlen(text) + 1, byte);
   return searched_for_byte(strchr(text, byte), text, strlen(text), byte);
 }
 
@@ -123,9 +144,7 @@ char *MODEL(strpbrk)(const char *text, const char *wanted) {
   return *text ? (char *)text : NULL;
 }
 
-/* Passes on a token that was split off, after noting that a separator could have ended it sooner,
- * and that another token could follow the input's last. */
-static char *split_off(char *token, const char *separators) {
+char *__byway_split_off(char *token, const char *separators) {
   size_t size = token ? strlen(token) : 0;
   __byway_searched(token, size, SIZE_MAX, separators, strlen(separators));
   uint32_t last = size ? __byway_origin(token + size - 1) : TRACE_NOWHERE;
@@ -136,13 +155,13 @@ static char *split_off(char *token, const char *separators) {
 }
 
 char *MODEL(strtok)(char *text, const char *separators) {
-  return split_off(strtok(text, separators), separators);
+  return __byway_split_off(strtok(text, separators), separators);
 }
 
 char *MODEL(strtok_r)(char *text, const char *separators, char **rest) {
-  return split_off(strtok_r(text, separators, rest), separators);
+  return __byway_split_off(strtok_r(text, separators, rest), separators);
 }
 
 char *MODEL(strsep)(char **rest, const char *separators) {
-  return split_off(strsep(rest, separators), separators);
+  return __byway_split_off(strsep(rest, separators), separators);
 }

@@ -42,6 +42,14 @@ FILE *MODEL(fmemopen)(void *buffer, size_t size, const char *mode) {
   return stream;
 }
 
+bool __byway_is_stream(const void *pointer) {
+  const unsigned magic = 0xfbad; /* in the upper half of glibc's flags */
+  const FILE *stream = pointer;
+  return (uintptr_t)pointer % sizeof pointer == 0 &&
+         __byway_readable(pointer, sizeof *stream, NULL) == sizeof *stream &&
+         (unsigned)stream->_flags >> 16 == magic && stream->_fileno >= 0;
+}
+
 int64_t __byway_stream_offset(FILE *stream) {
   int saved = errno;
   int64_t offset = -1;
@@ -61,7 +69,7 @@ static void delivered(void *buffer, int64_t offset, size_t size) {
   if (offset >= 0)
     __byway_shadow_input(buffer, (uint64_t)offset, size);
   else
-    __byway_shadow_clear(buffer, size);
+    __byway_received(buffer, size);
 }
 
 static size_t read_items(void *buffer, size_t size, size_t count, FILE *stream, NodeId size_node,
@@ -70,6 +78,9 @@ static size_t read_items(void *buffer, size_t size, size_t count, FILE *stream, 
   size_t got = fread(buffer, size, count, stream);
   delivered(buffer, offset,
             offset < 0 ? got * size : (size_t)(__byway_stream_offset(stream) - offset));
+  if (offset > __byway_tracer.input_size ||
+      (offset < 0 && got < count && __byway_was_all_received()))
+    __byway_more_wanted(offset < 0 ? __byway_tracer.input_size : offset, (count - got) * size);
   if (offset >= 0 && size) {
     __byway_amount(count_node ? count_node : size_node, (uint32_t)offset, __byway_context);
     model_return(got < count ? __byway_apply_number(NODE_UDIV, __byway_rest_of_input(offset), size)
@@ -94,6 +105,11 @@ int MODEL(getc)(FILE *stream) {
   int character = getc(stream);
   if (offset >= 0) {
     __byway_tracer.area->input_was_read = true;
+    model_return(__byway_resize(__byway_input_byte((uint64_t)offset), 32, false));
+    if (offset > __byway_tracer.input_size)
+      __byway_more_wanted(offset, 1);
+  } else if (character != EOF) {
+    offset = __byway_received(&(uint8_t){(uint8_t)character}, 1);
     model_return(__byway_resize(__byway_input_byte((uint64_t)offset), 32, false));
   }
   return character;

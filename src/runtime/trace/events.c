@@ -7,6 +7,8 @@
 Tracer __byway_tracer;
 _Thread_local _Alignas(8) NodeId __byway_arguments[ARGUMENT_LIMIT][PART_LIMIT];
 _Thread_local NodeId __byway_results[PART_LIMIT];
+_Thread_local uint32_t __byway_argument_classes;
+_Thread_local void *__byway_wrapped;
 
 void __byway_record(Event event, uint64_t context) {
   TraceArea *area = __byway_tracer.area;

@@ -42,11 +42,15 @@ static __attribute__((noinline)) void note_operands(uint32_t site, unsigned widt
   enum { NOTES_PER_SITE = 3, MEMORY = 4096 };
   static struct {
     uint32_t serial, count;
+    uint64_t least; /* of the distances between the operands */
   } noted[MEMORY];
   __auto_type entry = &noted[site % MEMORY];
   entry->count = entry->serial == __byway_tracer.serial ? entry->count + 1 : 1;
   entry->serial = __byway_tracer.serial;
-  if (entry->count <= NOTES_PER_SITE)
+  uint64_t distance = a > b ? a - b : b - a;
+  bool is_nearest = entry->count == 1 || distance < entry->least;
+  entry->least = is_nearest ? distance : entry->least;
+  if (entry->count <= NOTES_PER_SITE || (is_nearest && __byway_tracer.area->pursued == site + 1))
     __byway_record((Event){.kind = EVENT_OPERANDS, .site = site, .size = width / 8, .a = a, .b = b},
                    context);
 }
@@ -57,7 +61,10 @@ uint32_t __byway_label_is_due(uint32_t site) {
 }
 
 static bool is_watched(uint32_t site) {
-  return __byway_tracer.area && __byway_tracer.area->watched[site % WATCH_LIMIT];
+  const TraceArea *area = __byway_tracer.area;
+  if (area && area->pursued)
+    return area->pursued == PURSUED_ALL || area->pursued == site + 1;
+  return area && area->watched[site % WATCH_LIMIT];
 }
 
 /* A comparison and the branch on it, in one call. `where` has the site above the operator. */
@@ -143,26 +150,55 @@ void __byway_amount_copied(NodeId size, const void *from, uint64_t context) {
     __byway_amount(size, tracer_node(size)->value ? __byway_origin(from) : TRACE_NOWHERE, context);
 }
 
-/* A call of a function that has neither a body nor a model. */
-void __byway_unmodelled(const char *name, NodeId argument, const void *pointer) {
-  if (argument || shadow_node(*shadow_at(pointer)))
-    __byway_record_text((Event){.kind = EVENT_LOST}, name, strlen(name), 0);
+/* After memset. A run of one byte is how the simplest packing is undone. */
+void __byway_filled(uint8_t *address, size_t size, NodeId byte, NodeId amount, uint64_t context) {
+  enum { FILL_LIMIT = 1 << 12 };
+  __byway_shadow_clear(address, size);
+  for (size_t i = 0; byte && i < size && i < FILL_LIMIT; i++)
+    __byway_store(address + i, 1, byte);
+  if (byte)
+    __byway_amount(amount, TRACE_NOWHERE, context);
 }
 
+/* A long double is traced as a double, so its bytes say nothing: its node is checked as a whole. */
+NodeId __byway_load_long_double(const void *address, uint64_t as_double) {
+  NodeId id = shadow_node(*shadow_at(address));
+  return id ? tracer_checked(id, as_double, 64) : NODE_NONE;
+}
+
+#ifdef __x86_64__
+/* Where the next argument of that class lies, as va_arg would find it. */
+static void *take_argument(va_list list, ArgumentClass class) {
+  enum { INTEGERS_END = 48, REALS_END = 176 };
+  char *registers = list->reg_save_area, *stack = list->overflow_arg_area;
+  if (class == CLASS_INTEGER && list->gp_offset < INTEGERS_END)
+    return registers + (list->gp_offset += 8) - 8;
+  if (class == CLASS_REAL && list->fp_offset < REALS_END)
+    return registers + (list->fp_offset += 16) - 16;
+  size_t size = class == CLASS_LONG_DOUBLE ? 16 : 8;
+  stack += -(uintptr_t)stack % size;
+  list->overflow_arg_area = stack + size;
+  return stack;
+}
+#endif
+
 /* After va_start: gives the words that va_arg will read the shadows of the arguments from number
- * `first` on. They are recognised by their values, whichever register or slot they came in. */
+ * `first` on. */
 void __byway_variadic(va_list list, uint32_t first) {
 #ifdef __x86_64__
-  enum { REGISTER_WORDS = 6 };
-  uint64_t *registers = list->reg_save_area, *stack = list->overflow_arg_area;
-  unsigned word = list->gp_offset / 8;
-  for (uint32_t i = first; i < ARGUMENT_LIMIT; i++, word++) {
-    uint64_t *slot = word < REGISTER_WORDS ? registers + word : stack + (word - REGISTER_WORDS);
+  va_list rest;
+  va_copy(rest, list);
+  for (uint32_t i = first; i < ARGUMENT_LIMIT; i++) {
+    ArgumentClass class = __byway_argument_classes >> 2 * i & 3;
+    if (class == CLASS_OTHER)
+      break;
     NodeId id = __byway_arguments[i][0];
-    unsigned width = id ? tracer_node(id)->width : 0;
-    if (id && width % 8 == 0 && tracer_checked(id, *slot & node_mask(width), width))
+    unsigned width = id && id < __byway_tracer.area->node_count ? tracer_node(id)->width : 0;
+    void *slot = take_argument(rest, class);
+    if (width && width % 8 == 0)
       __byway_store(slot, width / 8, id);
   }
+  va_end(rest);
 #else
   (void)list;
   (void)first;

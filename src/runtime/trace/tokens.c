@@ -40,6 +40,25 @@ static void note_narrowed(const uint8_t *text, const uint8_t *wanted, size_t siz
         wide, 2 * size + 2, context);
 }
 
+/* For a pursuit: each byte of a text that is no stretch of the input, up to the first wrong one. */
+static void note_bytes(const uint8_t *text, const uint8_t *wanted, size_t size, size_t mismatch,
+                       uint64_t context) {
+  Event event = {.kind = EVENT_TEXT_BYTE};
+  if (__byway_tracer.area->pursued < PURSUED_TEXTS || mismatch >= TOKEN_LIMIT ||
+      (size && __byway_load(wanted, 1)))
+    return;
+  memcpy(&event.b, wanted, size < sizeof event.b ? size : sizeof event.b);
+  for (size_t i = 0; i <= mismatch; i++) {
+    event.node = __byway_load(text + i, 1);
+    if (event.node && tracer_node(event.node)->last > event.offset)
+      event.offset = tracer_node(event.node)->last;
+    event.size = (uint32_t)i + 1;
+    event.a = wanted[i];
+    event.is_whole = i == mismatch;
+    __byway_record(event, context);
+  }
+}
+
 /* Notes that `text`, if it comes from the input, should have been `other`. */
 static void note_side(const uint8_t *text, const uint8_t *other, const Comparison *comparison,
                       size_t mismatch, uint64_t context) {
@@ -65,6 +84,8 @@ static void note_side(const uint8_t *text, const uint8_t *other, const Compariso
     __byway_record_text(event, other, size, context);
   if (event.offset != TRACE_NOWHERE && event.size <= 1 && comparison->is_string)
     note_narrowed(text, other, size, event.offset, context);
+  if (!event.is_whole || !event.size)
+    note_bytes(text, other, size, event.size < size ? mismatch : SIZE_MAX, context);
 
   /* A byte that was decoded or decrypted must be solved for. */
   NodeId differing = __byway_load(text + mismatch, 1);

@@ -11,6 +11,8 @@
 /* Shadows in transit between a caller and its callee. */
 extern _Thread_local NodeId __byway_arguments[ARGUMENT_LIMIT][PART_LIMIT];
 extern _Thread_local NodeId __byway_results[PART_LIMIT];
+extern _Thread_local uint32_t __byway_argument_classes; /* see ArgumentClass */
+extern _Thread_local void *__byway_wrapped;             /* see WRAPPED_FUNCTIONS */
 
 typedef struct {
   TraceArea *area; /* NULL until the first run, when no shadow is set yet */

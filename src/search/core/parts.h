@@ -22,6 +22,7 @@
   ROW(PART_GROW, grow, "splice", "adds fragments to the widest inputs")                            \
   ROW(PART_LOOKAHEAD, lookahead, NULL, "takes a few steps that show nothing new")                  \
   ROW(PART_DESCEND, descend, "dive", "passes the check that failed last, again and again")         \
+  ROW(PART_PURSUE, pursue, "dive", "narrows the gap at one comparison of decoded data or a count") \
   ROW(PART_FAULTS, faults, "fault", "in a campaign, aims at faults on the paths that are covered")
 
 /* How candidates are made from a trace: `mutator_NAME` in mutators/NAME.c. */
@@ -30,6 +31,7 @@
   ROW(PART_TOKEN, token, "token", "puts in the text that the input was compared with")             \
   ROW(PART_LOOKUP, lookup, "token", "puts in the keys of a table that a name was looked up in")    \
   ROW(PART_COMPARE, compare, "value", "solves a comparison inside a library function")             \
+  ROW(PART_INFLATE, inflate, "value", "stores the data of a stream that zlib inflates as it is")   \
   ROW(PART_EXTREME, extreme, "value", "gives sizes and offsets extreme values")                    \
   ROW(PART_RELOCATE, relocate, "value", "moves data to where an offset can reach it")              \
   ROW(PART_STATE, state, "value", "steps a table-driven machine")                                  \

@@ -12,6 +12,7 @@ typedef enum {
   FRAGMENT_DETOUR = 2, /* all that followed in an input that reached a new point, which may go
                           differently after another beginning */
   FRAGMENT_PATH = 3,   /* a name that leads to a table, a NUL, and a key of that table */
+  FRAGMENT_KEY = 4,    /* a text that a name was compared with; its state is the context */
 } FragmentKind;
 
 typedef struct Fragments Fragments;

@@ -27,6 +27,11 @@ static const char *find_name(const Trace *trace, const Event *event, Keys keys) 
   return NULL;
 }
 
+/* Whether the input has just got to new code. */
+static bool is_promising(const Mutation *mutation) {
+  return mutation->pass == PASS_FIRST && mutation->entry->is_seed && mutation->is_clean;
+}
+
 static void offer_text(Mutation *mutation, uint32_t start, uint32_t end, const void *text,
                        size_t size, bool is_step) {
   candidate_replace(mutation_copy_input(mutation), start, end - start, text, size);
@@ -95,11 +100,10 @@ static void try_siblings(Mutation *mutation, const Event *event, Keys keys, cons
 
 /* Files the qualifier with each key of the table that it led to, and tries pairs that were filed.
  */
-static void try_paths(Mutation *mutation, const Event *qualifier, const Event *event,
-                      bool is_promising) {
+static void try_paths(Mutation *mutation, const Event *qualifier, const Event *event) {
   Keys keys = keys_read(mutation->trace, event);
   unsigned count =
-      is_promising && find_name(mutation->trace, event, keys) ? KEY_PATHS : KEY_FEW_PATHS;
+      is_promising(mutation) && find_name(mutation->trace, event, keys) ? KEY_PATHS : KEY_FEW_PATHS;
   const uint8_t *input = mutation->trace->input.items;
   Bytes *path = &mutation->fragment;
   for (const char *key = keys.texts; key < keys.texts + keys.size; key += strlen(key) + 1) {
@@ -147,6 +151,25 @@ static Keys keys_of_token(Mutation *mutation, const Event *token) {
   return words_table_with(words, trace_text(trace, token), token->b, lookup ? lookup->site : 0);
 }
 
+/* A search in a tree or a sorted array compares a name with a few keys only. So each one that shows
+ * is filed, and each search tries those that others have shown. */
+static void try_keys_met(Mutation *mutation, const Event *token) {
+  const Trace *trace = mutation->trace;
+  Bytes *key = &mutation->fragment;
+  if (!token->is_whole || !token->size || token->b < 2 || !mutation->is_clean ||
+      memmem(trace->input.items, trace->input.count, trace_text(trace, token), token->b))
+    return;
+  candidate_set(key, trace_text(trace, token), token->b);
+  fragments_add(mutation->means.fragments, token->context, FRAGMENT_KEY, key, 0, key->count,
+                mutation->means.random);
+  uint64_t search = hash_mix(token->context, token->offset);
+  unsigned count = is_promising(mutation) ? KEY_MET : KEY_FEW_PATHS;
+  if (!is_one_of_many(trace, token) || !map_add(&mutation->searches, search))
+    return;
+  while (count-- && mutation_pick_fragment(mutation, token->context, FRAGMENT_KEY))
+    offer_text(mutation, token->offset, token->offset + token->size, key->items, key->count, false);
+}
+
 static void mutate_lookup(Mutation *mutation, const Event *event) {
   const Trace *trace = mutation->trace;
   Keys keys = event->site ? words_table_behind(mutation->means.words, event->site)
@@ -154,13 +177,12 @@ static void mutate_lookup(Mutation *mutation, const Event *event) {
   if (!keys.size)
     return;
   const Event *qualified = qualified_by(trace, event);
-  bool is_promising =
-      mutation->pass == PASS_FIRST && mutation->entry->is_seed && mutation->is_clean;
   try_keys(mutation, event, keys, qualified);
   if (qualified)
-    try_paths(mutation, event, qualified, is_promising);
-  const char *name =
-      is_promising && (event->site || is_small(event)) ? find_name(trace, event, keys) : NULL;
+    try_paths(mutation, event, qualified);
+  const char *name = is_promising(mutation) && (event->site || is_small(event))
+                         ? find_name(trace, event, keys)
+                         : NULL;
   if (name)
     try_siblings(mutation, event, keys, name);
 }
@@ -171,6 +193,8 @@ static void mutate(Mutation *mutation, const Event *event) {
     try_keys(mutation, event, keys, false);
   if (event->kind == EVENT_LOOKUP)
     mutate_lookup(mutation, event);
+  else
+    try_keys_met(mutation, event);
 }
 
 const Mutator mutator_lookup = {.event_kinds = EVENT_BIT(EVENT_LOOKUP) | EVENT_BIT(EVENT_TOKEN),

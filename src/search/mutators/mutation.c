@@ -1,5 +1,6 @@
 #include "search/mutators/mutation.h"
 
+#include "concolic/deflated.h"
 #include "search/tuning.h"
 #include "solver/digits.h"
 
@@ -23,6 +24,7 @@ void mutation_free(Mutation *mutation) {
   vec_free(&mutation->fragment);
   vec_free(&mutation->answer.changes);
   map_free(&mutation->scratch);
+  map_free(&mutation->searches);
   vec_free(&mutation->draws);
   vec_free(&mutation->is_drawn);
 }
@@ -112,8 +114,19 @@ static void solve_without_growing(Mutation *mutation, Goal goal, Change *change)
   solver_limit_length(solver, limit);
 }
 
+/* For what only a length beyond the solver's usual limit can do. */
+static bool solve_by_growing(Mutation *mutation, Goal goal) {
+  Solver *solver = mutation->means.solver;
+  uint32_t limit = solver_limit_length(solver, (uint32_t)setting_max_size(mutation->means.setting));
+  bool found = solver_find(solver, goal, false, &mutation->answer) && mutation->answer.keeps_prefix;
+  solver_limit_length(solver, limit);
+  return found && mutation->answer.changes.count;
+}
+
 bool mutation_solve(Mutation *mutation, Goal goal, bool is_worth_z3, Change *change) {
-  bool found = solve(mutation, goal, is_worth_z3);
+  bool found = solve(mutation, goal, is_worth_z3) ||
+               (is_worth_z3 && trace_node(mutation->trace, goal.node)->mixed &&
+                solve_by_growing(mutation, goal));
   if ((!found || !mutation->answer.keeps_prefix) &&
       digits_respell(&mutation->candidate, &mutation->trace->formula, goal,
                      (uint32_t)random_next(mutation->means.random), change))
@@ -141,6 +154,7 @@ bool mutation_pick_fragment(Mutation *mutation, uint64_t state, FragmentKind kin
 void mutation_offer(Mutation *mutation, Origin origin) {
   assert(parts[mutation->maker].technique);
   origin.maker = mutation->maker;
+  deflated_seal(mutation->trace, &mutation->candidate);
   mutation->sink.take(mutation->sink.context, &mutation->candidate, origin);
 }
 

@@ -78,6 +78,7 @@ typedef struct {
   Bytes fragment;  /* the last that was picked */
   Answer answer;
   Map scratch;
+  Map searches; /* through tables of names, that this walk has tried */
   Vec(Draw) draws;
   Bytes is_drawn; /* for each event */
 } Mutation;

@@ -109,6 +109,7 @@ static void pass_branch(Mutation *mutation, const Event *event) {
 void mutators_walk(Mutation *mutation, size_t first) {
   const Trace *trace = mutation->trace;
   draw_events(mutation, first);
+  map_clear(&mutation->searches);
   solver_begin(mutation->means.solver, &trace->formula);
   mutation->cursor = mutation->last_byte = 0;
   for (size_t i = 0; i < trace->events.count; i++) {

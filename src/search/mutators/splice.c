@@ -43,7 +43,14 @@ static size_t repeat_turn(Mutation *mutation) {
   return place->end + times * size;
 }
 
-static size_t remove_turn(Mutation *mutation) {
+size_t splice_double_turn(Mutation *mutation) {
+  const ParsePlace *place = any_place(mutation);
+  candidate_replace(&mutation->candidate, place->end, 0,
+                    mutation->trace->input.items + place->offset, place->end - place->offset);
+  return place->end > place->offset ? 2 * place->end - place->offset : 0;
+}
+
+size_t splice_remove_turn(Mutation *mutation) {
   const ParsePlace *place = any_place(mutation);
   if (place->end < place->offset + 2)
     return 0;
@@ -116,7 +123,7 @@ static void mutate_whole(Mutation *mutation) {
   static size_t (*const edits[])(Mutation *) = {
       splice_insert_turn,  splice_insert_turn, splice_insert_turn,   splice_insert_turn,
       borrow_tail,         borrow_tail,        replace_word,         repeat_turn,
-      remove_turn,         insert_word,        splice_borrow_detour, splice_borrow_detour,
+      splice_remove_turn,  insert_word,        splice_borrow_detour, splice_borrow_detour,
       splice_borrow_detour};
   unsigned count = mutation->pass == PASS_FIRST ? FIRST_SPLICES : LATER_SPLICES;
   for (unsigned i = 0;

@@ -1,5 +1,6 @@
 #include "search/stages/expand.h"
 
+#include "concolic/deflated.h"
 #include "search/mutators/harvest.h"
 #include "search/mutators/mutator.h"
 #include "search/tuning.h"
@@ -49,6 +50,7 @@ static bool add_filler(Mutation *mutation, uint32_t end) {
     for (size_t i = 0; i < added; i++)
       candidate->items[end + i] = (uint8_t)random_next(random);
   lengths_adjust(&mutation->spans, input, candidate);
+  deflated_seal(mutation->trace, candidate);
   return added;
 }
 
