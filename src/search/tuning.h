@@ -33,7 +33,7 @@ static const double HANG_SHARE_WHEN_DRAINED = 0.2; /* then the search has less t
 static const double FINISH_SECONDS = 0.08, FINISH_SECONDS_PER_SEED = 6e-5; /* as measured */
 
 /* A program of several passes: visits keep to the first while it shows so much of what is found. */
-static const double PASSES_LEAST_SHARE = 0.5, PASSES_SHARE_STEP = 1.0 / 16;
+static const double PASSES_LEAST_SHARE = 0.25, PASSES_SHARE_STEP = 1.0 / 16;
 enum {
   PASSES_WHOLE_ODDS = 8
 }; /* of a whole visit all the same, which takes several times as long */

@@ -97,8 +97,9 @@ static inline void scan(Job *job, CoverageMap strictest, unsigned maps, bool res
     for (uint32_t start = 0, size = size_of(region); start < size; start += REGION_ALIGNMENT) {
       Block *block = (Block *)(counters + region.offset + start);
       const Block *highest = (Block *)(seen + probe_seen_index(region.offset + start, strictest));
-      Halves news = (Halves)(*block > *highest);
-      if (news[0] | news[1] | list_all)
+      /* A listing leaves the map alone, whose pages a new process would have to fault in. */
+      Halves news = list_all ? (Halves){1} : (Halves)(*block > *highest);
+      if (news[0] | news[1])
         note_block(job, region, start, maps);
       edge_set += hash_block(*block, region.offset + start);
       if (reset)
