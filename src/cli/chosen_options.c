@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "options/commands.h"
-#include "report/options.h"
 #include "report/words.h"
+#include "search/options/names.h"
 
 /* Also notes the command in the record of each of its seeds. */
 static json_t *describe_command(const char *command, const json_t *seeds_by_name) {
@@ -68,7 +68,8 @@ static bool may_have_options(const Session *session) {
   LLVMValueRef entry = LLVMGetNamedFunction(program_module(session->program), "main");
   return session->launch.delivery != DELIVERY_HARNESS &&
          !launch_varies_arguments(&session->launch) && entry && LLVMCountParams(entry) >= 2 &&
-         LLVMGetFirstUse(LLVMGetParam(entry, 1));
+         LLVMGetFirstUse(LLVMGetParam(entry, 1)) &&
+         names_may_exist(program_module(session->program), program_sites(session->program));
 }
 
 static OptionBlockers count_blockers(const Session *session, const Model *model) {
@@ -98,17 +99,16 @@ static OptionBlockers count_blockers(const Session *session, const Model *model)
 }
 
 /* Ranking blockers takes a model and one more build, which grow with the program. */
-void chosen_options_suggest(const Session *session, double seconds) {
+OptionBlockers chosen_options_count_blockers(const Session *session) {
   const double free_outcomes = 4000, outcomes_per_second = 200;
   SearchStatus status = search_status(session->search);
   if (!may_have_options(session) || *session->interrupted || session->arguments->labels ||
       status.outcomes_covered == status.outcome_count ||
-      (double)status.outcome_count > free_outcomes + outcomes_per_second * seconds)
-    return;
-  fflush(stdout);
+      (double)status.outcome_count > free_outcomes + outcomes_per_second * status.seconds)
+    return (OptionBlockers){0};
   Model *model = subject_model(session->program, session->invocation,
                                &(ModelArguments){.is_rough = true}, &(Error){0});
-  if (model)
-    report_suggest_options(count_blockers(session, model), &session->invocation->operands, stdout);
+  OptionBlockers top = model ? count_blockers(session, model) : (OptionBlockers){0};
   model_free(model);
+  return top;
 }

@@ -13,7 +13,8 @@ static bool find_inputs(const Session *session, Corpora *corpora, Error *error) 
   Strings paths = {0};
   for (size_t i = 0; i < COUNT_OF(folders); i++) {
     char *path = output_path(session->output, folders[i]);
-    if (i < 2 || (session->launch.has_options && file_exists(path)))
+    if (strcmp(folders[i], COMMANDS_FOLDER) != 0 ||
+        (session->launch.has_options && file_exists(path)))
       strings_add(&paths, path);
     free(path);
   }

@@ -184,6 +184,7 @@ static void print_rarest(const Session *session, double searched_seconds) {
 
 static void print_summary(const Session *session, const json_t *record) {
   SearchStatus status = search_status(session->search);
+  OptionBlockers blockers = chosen_options_count_blockers(session);
   print_counts(session, &status, record);
   strategy_print_fates(record);
   label_options_print_score(json_object_get(record, "labels"));
@@ -194,7 +195,7 @@ static void print_summary(const Session *session, const json_t *record) {
     print_rarest(session, status.seconds);
     (session->launch.has_options ? print_next_for_commands : print_next)(session);
   }
-  chosen_options_suggest(session, status.seconds);
+  report_suggest_options(blockers, &session->invocation->operands, stdout);
 }
 
 static bool search_with_progress(Search *search, Peers *peers, Budget budget, Error *error) {

@@ -175,6 +175,19 @@ test_a_search_that_options_block_suggests_them() {
   expect_text stdout './formatter @options @@'
 }
 
+test_beside_an_argument_as_input_and_on_two_cores() {
+  cat >echo.c <<'END'
+#include <stdlib.h>
+#include <string.h>
+int main(int argc, char **argv) {
+  if (argc == 3 && strcmp(argv[1], "-upper") == 0 && strcmp(argv[2], "it's") == 0) abort();
+}
+END
+  byway seeds --runs 1500 -j 2 -o out --json -- echo.c @options @arg >record
+  expect_json record '[.crashes[].options] == [["-upper"]]'
+  expect_equal "$(tr '\0' '\n' <"$(compgen -G 'out/crashes/*')" | head -n 1)" "it's"
+}
+
 test_mistakes() {
   set_up
   expect_status 2 byway seeds -- ./formatter --x=@options @@

@@ -14,7 +14,7 @@ typedef struct {
   uint32_t offered; /* phrases, of which those are a sample */
   uint32_t tries, wins;
   Indices readers;
-  Map conditions;   /* of the readers */
+  Map is_reader, conditions; /* by site, and by condition_of */
   uint32_t blocked; /* readers with a covered and an uncovered outcome, when last counted */
 } Name;
 
@@ -50,6 +50,7 @@ void catalog_free(Catalog *catalog) {
   vec_each (name, &catalog->names) {
     forget_phrases(name);
     vec_free(&name->readers);
+    map_free(&name->is_reader);
     map_free(&name->conditions);
     free(name->text);
   }
@@ -133,7 +134,7 @@ static void count_blocked(const Catalog *catalog, Name *name) {
 static void add_readers(const Catalog *catalog, Name *name, const Indices *readers) {
   vec_each (site, readers) {
     map_add(&name->conditions, condition_of(catalog, *site));
-    if (map_add(&name->conditions, *site))
+    if (map_add(&name->is_reader, *site))
       vec_push(&name->readers, *site);
   }
   count_blocked(catalog, name);

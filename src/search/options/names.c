@@ -36,3 +36,27 @@ void names_guess(LLVMModuleRef module, Strings *names) {
   for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
     names_find_in(literal_text(global) ?: "", names);
 }
+
+static bool looks_for_dash(const Site *site) {
+  LLVMValueRef test = LLVMIsAICmpInst(LLVMGetOperand(site->terminator, 0));
+  LLVMValueRef other = test ? LLVMIsAConstantInt(LLVMGetOperand(test, 1)) : NULL;
+  return other && LLVMGetIntTypeWidth(LLVMTypeOf(other)) <= 32 &&
+         LLVMConstIntGetZExtValue(other) == '-';
+}
+
+bool names_may_exist(LLVMModuleRef module, const Sites *sites) {
+  static const char *const parsers[] = {"getopt", "__posix_getopt", "argp_parse", NULL};
+  each_function (function, module)
+    if (text_starts_with_any(value_name(function), parsers))
+      return true;
+  vec_each (site, &sites->sites)
+    if (looks_for_dash(site))
+      return true;
+  Strings names = {0};
+  for (LLVMValueRef global = LLVMGetFirstGlobal(module); global && !names.count;
+       global = LLVMGetNextGlobal(global))
+    names_find_in(literal_text(global) ?: "", &names);
+  bool has_one = names.count;
+  strings_free(&names);
+  return has_one;
+}

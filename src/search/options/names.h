@@ -2,9 +2,7 @@
 #pragma once
 
 #include "abi/options.h"
-#include "base/text.h"
-
-#include <llvm-c/Core.h>
+#include "sites/sites.h"
 
 /* Adds each letter and digit, and what looks like an option in the program's texts, whether it
  * compares those with its arguments or prints them as help. Most are no options. A name that
@@ -13,3 +11,7 @@ void names_guess(LLVMModuleRef module, Strings *names);
 
 /* The same for one text. */
 void names_find_in(const char *text, Strings *names);
+
+/* Whether there is any sign that a program has options: a parser of libc, such a text, or a branch
+ * that looks for a dash. */
+bool names_may_exist(LLVMModuleRef module, const Sites *sites);

@@ -17,9 +17,8 @@ typedef enum {
   SHAPE_COUNT
 } Shape;
 
-enum {
-  TELLING_SHAPES = SHAPE_JOINED + 1
-}; /* in one of these, any option is not taken as unknown */
+/* In one of the first so many, any option goes another way than an unknown one does. */
+enum { TELLING_SHAPES = SHAPE_JOINED + 1 };
 
 /* Options that no program has, by their number of dashes. */
 static const char *const unknown_names[] = {"Qq", "-}", "--qq"};
