@@ -125,13 +125,26 @@ TEST(a_run_ends_after_its_first_pass_only_if_that_is_not_new) {
   twins_close(&twins);
 }
 
+TEST(snapshots_come_back_after_a_row_of_crashes) {
+  Twins twins;
+  twins_open(&twins, "measurer.c", "@@");
+  for (int i = 0; i < 20; i++)
+    assert_int_equal(run(twins.quick, "\xff", 1)->ending, ENDING_CRASHED);
+  int runs = 0;
+  while (!(run(twins.quick, "cc", 2)->traits & TRAIT_FROM_SNAPSHOT))
+    assert_true(++runs < 300);
+  twins_close(&twins);
+}
+
 int main(void) {
   char *cache = file_make_temporary_directory(NULL, &(Error){0});
   setenv("XDG_CACHE_HOME", cache, true);
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_harness_with_tests_of_the_size), cmocka_unit_test(a_main_with_open_files),
+      cmocka_unit_test(a_harness_with_tests_of_the_size),
+      cmocka_unit_test(a_main_with_open_files),
       cmocka_unit_test(a_main_that_reads_standard_input),
       cmocka_unit_test(a_main_that_asks_for_the_size_first),
+      cmocka_unit_test(snapshots_come_back_after_a_row_of_crashes),
       cmocka_unit_test(a_run_ends_after_its_first_pass_only_if_that_is_not_new)};
   int failures = cmocka_run_group_tests(tests, NULL, NULL);
   file_remove_tree(cache);

@@ -19,11 +19,13 @@ enum {
   STACK_LIMIT = 8 << 20,
   SOUND_USES = 4,      /* a snapshot that is lost sooner has cost more than it saved */
   MISS_ALLOWANCE = 64, /* inputs that it does not fit, until a new process takes a better one */
-  FAILURE_LIMIT = 16,  /* of those in a row, until no process of this server takes another */
+  FAILURE_LIMIT = 16,  /* of those in a row, until the next process takes none */
+  PAUSE_RUNS = 256,    /* which it makes before its successor tries again */
 };
 
 typedef enum {
   STATE_OFF,
+  STATE_PAUSED, /* too many have failed; a row of crashes or hangs can do that, and will pass */
   STATE_TRIAL,  /* the next prelude is only timed: a harness's first holds its lazy set-up */
   STATE_WANTED, /* the next is saved at its end */
   STATE_TAKEN,
@@ -50,9 +52,11 @@ static bool is_harness(void) {
 void __byway_snapshot_adopt(void) {
   bool can_tell =
       is_harness() ? __byway_harness_asks() : __byway_setup.delivery != DELIVERY_ARGUMENT;
-  if (__byway_setup.snapshots != SNAPSHOTS_NONE && !__byway_setup.fresh && can_tell &&
-      __byway_channel->snapshot_failures < FAILURE_LIMIT)
-    state = is_harness() ? STATE_TRIAL : STATE_WANTED;
+  if (__byway_setup.snapshots == SNAPSHOTS_NONE || __byway_setup.fresh || !can_tell)
+    return;
+  state = __byway_channel->snapshot_failures >= FAILURE_LIMIT ? STATE_PAUSED
+          : is_harness()                                      ? STATE_TRIAL
+                                                              : STATE_WANTED;
 }
 
 bool __byway_snapshot_is_taken(void) {
@@ -120,6 +124,10 @@ void __byway_snapshot_note_size_test(size_t threshold) {
 
 /* A process that cannot go back ends before the job has begun, and its successor runs that. */
 bool __byway_snapshot_restore(size_t input_size) {
+  if (state == STATE_PAUSED && ++misses > PAUSE_RUNS) {
+    __byway_channel->snapshot_failures = FAILURE_LIMIT - 1;
+    _exit(0);
+  }
   if (state != STATE_TAKEN)
     return false;
   if (misses > 2 * uses + MISS_ALLOWANCE)
@@ -160,7 +168,7 @@ static __attribute__((noinline)) _Noreturn void run_from_snapshot(void) {
 }
 
 int __byway_snapshot_run(Entry *entry, const uint8_t *input, size_t size, bool is_restored) {
-  if (state == STATE_OFF)
+  if (state == STATE_OFF || state == STATE_PAUSED)
     return entry(input, size);
   is_cut_short = false;
   if (!_setjmp(after_run)) {
