@@ -87,20 +87,32 @@ static void renew_log(Replayer *replayer, Crash *crash, const Bytes *input) {
   symptoms_free(&again);
 }
 
+/* Whether a crash without sanitizers is known as a bug of its own, which they too see at its line.
+ * An input that meets another fault on the way there need not keep it. */
+static bool is_own_bug(const CrashStore *store, const Symptom *plain) {
+  vec_each (crash, &store->crashes)
+    if (crash->plain.kind && crash->plain.identity == plain->identity &&
+        is_at_same_line(&crash->symptom, plain))
+      return true;
+  return false;
+}
+
 /* `plain` is how the same run ends without sanitizers; it may be none. */
 static bool add_crash(const Triage *triage, const Symptom *symptom, const Symptom *plain) {
   CrashStore *store = triage->store;
   const Lead *lead = triage->lead;
-  Crash crash = {
-      .verdict = VERDICT_NEW,
-      .symptom = symptom_copy(symptom),
-      .plain = symptom->log && !symptom_is_hang(plain) ? symptom_copy(plain) : (Symptom){0},
-      .report = {.note = lead->note && symptom->severity != SEVERITY_NOTE ? text_copy(lead->note)
-                                                                          : NULL},
-      .is_unconditional = triage_is_unconditional(store, symptom),
-      .is_credited = true,
-      .finder = lead->finder,
-      .seconds = lead->seconds};
+  Crash crash = {.verdict = VERDICT_NEW,
+                 .symptom = symptom_copy(symptom),
+                 .plain = symptom->log && !symptom_is_hang(plain) && !is_own_bug(store, plain)
+                              ? symptom_copy(plain)
+                              : (Symptom){0},
+                 .report = {.note = lead->note && symptom->severity != SEVERITY_NOTE
+                                        ? text_copy(lead->note)
+                                        : NULL},
+                 .is_unconditional = triage_is_unconditional(store, symptom),
+                 .is_credited = true,
+                 .finder = lead->finder,
+                 .seconds = lead->seconds};
   Bytes input = {0};
   vec_append(&input, lead->input.items, lead->input.count);
   shorten(triage, &crash, &input);
