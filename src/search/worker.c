@@ -73,6 +73,7 @@ bool worker_visit(Worker *worker) {
     return false;
   pace_begin_visit(&runner->pace);
   runner->reward = 0;
+  double hang_work = runner->hang_work;
   runner->trace_is_recent = false;
   uint64_t runs = runner->shared->control.runs;
   runner_catch_up(runner);
@@ -85,7 +86,10 @@ bool worker_visit(Worker *worker) {
   visit.entry->promise = frontier_count_uncovered(&runner->frontier, &visit.entry->beside);
   passes_end_visit(runner);
   worker->barren_visits = runner->shared->control.runs == runs ? worker->barren_visits + 1 : 0;
-  schedule_done(runner->shared->schedule, visit, runner->reward, pace_end_visit(&runner->pace));
+  /* Hangs have their own share of the time. Charged with one, a stage would hardly run again. */
+  double cost = pace_end_visit(&runner->pace);
+  double on_hangs = runner->setting->options.repeatable ? 0 : runner->hang_work - hang_work;
+  schedule_done(runner->shared->schedule, visit, runner->reward, MAX(cost - on_hangs, 0));
   return true;
 }
 

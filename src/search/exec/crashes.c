@@ -148,9 +148,9 @@ static bool examine(Runner *runner, Suspect *suspect) {
   Error error;
   bool ok = suspect->is_slow ? crashes_try_slow(store, &suspect->input, &has_ended, &error)
                              : submit_crash(runner, suspect, &error);
-  runner->hang_work += suspect->is_slow ? clock_seconds() - start : 0;
   if (!ok || (!control->halt && !crashes_keep_up(store, &error)))
     control_fail(control, &error);
+  runner->hang_work += suspect->is_slow ? clock_seconds() - start : 0;
   return has_ended;
 }
 

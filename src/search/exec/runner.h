@@ -76,10 +76,11 @@ typedef struct {
   bool wants_one_pass;     /* in this visit; see passes.h */
   double first_pass_share; /* of the recent finds of whole visits: those that it already showed */
 
-  Trace trace;            /* the last one */
-  bool trace_is_recent;   /* it was made in this visit */
-  uint32_t step_limit_ms; /* for traces, or 0; see tracing_begin_steps */
-  Bypasses bypasses;      /* as the probe has them */
+  Trace trace;             /* the last one */
+  bool trace_is_recent;    /* it was made in this visit */
+  uint32_t traced_pursuit; /* TraceArea.pursued, then */
+  uint32_t step_limit_ms;  /* for traces, or 0; see tracing_begin_steps */
+  Bypasses bypasses;       /* as the probe has them */
   Vec(OpenLabel) open_labels;
   Strings unmodelled; /* functions without a model that the input went into */
 } Runner;

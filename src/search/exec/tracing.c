@@ -20,6 +20,7 @@ static void note_unmodelled(Runner *runner) {
 static bool is_at_hand(const Runner *runner, const Bytes *input) {
   const Bytes *traced = &runner->trace.input;
   return runner->trace_is_recent && runner->pace.visit_ends && !runner->open_labels.count &&
+         runner->traced_pursuit == executor_channel(runner->tracer)->trace.pursued &&
          input->count && traced->count == input->count &&
          memcmp(traced->items, input->items, input->count) == 0;
 }
@@ -30,6 +31,7 @@ bool tracing_record(Runner *runner, const Bytes *input) {
   Error error;
   if (is_at_hand(runner, input))
     return true;
+  runner->traced_pursuit = executor_channel(runner->tracer)->trace.pursued;
   open_labels_wake(runner);
   if (!trace_record(trace, runner->tracer, runner->setting->sites, input->items, input->count,
                     runner->step_limit_ms ?: TRACER_SLOWNESS * pace_quick_limit_ms(&runner->pace),
