@@ -107,7 +107,8 @@ static bool event_is_sound(const Trace *trace, const Sites *sites, const Event *
   case EVENT_OPERANDS:
     return event->site < sites->sites.count && event->size >= 1 && event->size <= 8;
   case EVENT_LOOKUP:
-    return has_text && event->offset < size && event->size <= size - event->offset &&
+    return has_text && event->offset < size &&
+           event->size <= MIN(size - event->offset, TOKEN_LIMIT) &&
            (event->b ? !trace_text(trace, event)[event->b - 1] : event->site);
   case EVENT_DEFLATED:
     return event->offset < size && event->a < DEFLATE_WRAPPING_COUNT;

@@ -11,7 +11,7 @@ typedef enum {
   FRAGMENT_TAIL = 1,   /* all that followed in a valid input: a way to finish */
   FRAGMENT_DETOUR = 2, /* all that followed in an input that reached a new point, which may go
                           differently after another beginning */
-  FRAGMENT_PATH = 3,   /* a name that leads to a table, a NUL, and a key of that table */
+  FRAGMENT_PATH = 3,   /* the size of a name, that name, a separator, and a key of its table */
   FRAGMENT_KEY = 4,    /* a text that a name was compared with; its state is the context */
 } FragmentKind;
 

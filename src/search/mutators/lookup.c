@@ -69,18 +69,18 @@ static const Event *qualified_by(const Trace *trace, const Event *event) {
 }
 
 /* The byte behind a name tells much of how it is used. Another qualifier shows nothing new until
- * the name behind it fits, so its first try is a step. */
+ * the name behind it fits, so its first tries are steps. */
 static void try_keys(Mutation *mutation, const Event *event, Keys keys, bool qualifies) {
   const Bytes *input = &mutation->trace->input;
   const char *first = any_key(keys, mutation->means.random), *key = first;
   size_t end = event->offset + event->size;
   uint64_t use = end < input->count && keys.size <= KEY_SMALL_TABLE ? input->items[end] : 0;
   uint64_t family = qualifies ? EVENT_LOOKUP : mutator_key(event) + use;
-  Urgency urgency = mutation->is_clean ? URGENCY_USUAL : URGENCY_LOW;
+  Urgency urgency = !mutation->is_clean ? URGENCY_LOW : qualifies ? URGENCY_HIGH : URGENCY_USUAL;
   for (unsigned looks = 0, offers = 0; looks < KEY_LOOKS && offers < KEY_OFFERS; looks++) {
     uint32_t tries;
     if (mutation_may_try(mutation, hash_add_text(family, key), urgency, 1, &tries)) {
-      offer_key(mutation, event, key, qualifies && !tries);
+      offer_key(mutation, event, key, qualifies && tries < KEY_QUALIFIER_STEPS);
       offers++;
     }
     if ((key = next_key(keys, key)) == first)
@@ -98,24 +98,41 @@ static void try_siblings(Mutation *mutation, const Event *event, Keys keys, cons
     offer_key(mutation, event, key, false);
 }
 
-/* Files the qualifier with each key of the table that it led to, and tries pairs that were filed.
- */
-static void try_paths(Mutation *mutation, const Event *qualifier, const Event *event) {
-  Keys keys = keys_read(mutation->trace, event);
-  unsigned count =
-      is_promising(mutation) && find_name(mutation->trace, event, keys) ? KEY_PATHS : KEY_FEW_PATHS;
-  const uint8_t *input = mutation->trace->input.items;
+/* The shelves of pairs: all that were seen, of which many are wrong guesses, and those that led to
+ * new code. */
+enum { PATHS_SEEN, PATHS_PROVEN = 1 << 8 };
+
+static void file_path(Mutation *mutation, uint64_t shelf, const Event *qualifier, const char *key) {
   Bytes *path = &mutation->fragment;
-  for (const char *key = keys.texts; key < keys.texts + keys.size; key += strlen(key) + 1) {
-    candidate_set(path, input + qualifier->offset, qualifier->size);
-    vec_push(path, 0);
-    vec_append(path, key, strlen(key));
-    fragments_add(mutation->means.fragments, 0, FRAGMENT_PATH, path, 0, path->count,
-                  mutation->means.random);
-  }
-  while (count-- && mutation_pick_fragment(mutation, 0, FRAGMENT_PATH)) {
-    path->items[strlen((const char *)path->items)] = input[event->offset - 1];
-    offer_text(mutation, qualifier->offset, event->offset + event->size, path->items, path->count,
+  path->count = 0;
+  vec_push(path, (uint8_t)qualifier->size);
+  vec_append(path, mutation->trace->input.items + qualifier->offset, qualifier->size + 1);
+  vec_append(path, key, strlen(key));
+  fragments_add(mutation->means.fragments, shelf, FRAGMENT_PATH, path, 0, path->count,
+                mutation->means.random);
+}
+
+/* Files the qualifier with each key of the table that it led to. Returns whether the name is one.
+ */
+static bool file_paths(Mutation *mutation, const Event *qualifier, const Event *event) {
+  Keys keys = keys_read(mutation->trace, event);
+  const char *name = find_name(mutation->trace, event, keys);
+  for (const char *key = keys.texts; key < keys.texts + keys.size; key += strlen(key) + 1)
+    file_path(mutation, PATHS_SEEN, qualifier, key);
+  if (name && is_promising(mutation))
+    file_path(mutation, PATHS_PROVEN, qualifier, name);
+  return name;
+}
+
+/* Puts pairs that were filed in the place of the names from `first` to `last`, which may be one. */
+static void try_paths(Mutation *mutation, const Event *first, const Event *last, unsigned count) {
+  Bytes *path = &mutation->fragment;
+  while (count--) {
+    if (!mutation_pick_fragment(mutation, count % 3 ? PATHS_PROVEN : PATHS_SEEN, FRAGMENT_PATH))
+      continue;
+    if (first != last && count % KEY_OTHER_SEPARATOR_EVERY)
+      path->items[1 + path->items[0]] = mutation->trace->input.items[last->offset - 1];
+    offer_text(mutation, first->offset, last->offset + last->size, path->items + 1, path->count - 1,
                false);
   }
 }
@@ -178,13 +195,21 @@ static void mutate_lookup(Mutation *mutation, const Event *event) {
     return;
   const Event *qualified = qualified_by(trace, event);
   try_keys(mutation, event, keys, qualified);
-  if (qualified)
-    try_paths(mutation, event, qualified);
+  if (qualified) {
+    bool is_known = file_paths(mutation, event, qualified);
+    bool is_new = mutation->pass == PASS_FIRST && rank_is_urgent(mutation->entry->rank);
+    try_paths(mutation, event, qualified,
+              !is_known ? KEY_FEW_PATHS
+              : is_new  ? 2 * KEY_PATHS
+                        : KEY_PATHS);
+  }
   const char *name = is_promising(mutation) && (event->site || is_small(event))
                          ? find_name(trace, event, keys)
                          : NULL;
   if (name)
     try_siblings(mutation, event, keys, name);
+  if (name && !qualified && !event->site)
+    try_paths(mutation, event, event, KEY_PATHS);
 }
 
 static void mutate(Mutation *mutation, const Event *event) {
