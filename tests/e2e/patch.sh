@@ -30,9 +30,8 @@ test_a_patch_with_an_off_by_one_fails() {
 
 test_the_same_patch_without_it_passes() {
   patch_with '<'
-  start "${verdict[@]}" --time 1h -- ./program
-  await jq -e '.labels.covered > 0 and .counts.known == 1' out/run.json
-  finish 0
+  expect_status 0 "${verdict[@]}" --runs 3000 --seed-time 1h -- ./program
+  expect_json out/run.json '.counts.known == 1'
   expect_text stdout 'Verdict   no new crash; 1 changed line is not tested'
   expect_text stdout 'Not run   src/records.c:26  puts("verbose");'
   expect_text stdout "blocked at src/records.c:25:7: \`is_verbose\` is never true"
@@ -66,6 +65,7 @@ END
   expect_status 3 byway fuzz --diff <(diff -ru old new) -i input --fail-on-crash --no-report \
     --disable havoc -o out -- new/names.c
   expect_json out/run.json '[.crashes[].cause] == ["global-buffer-overflow in main at names.c:12"]'
+  expect_json out/run.json '.labels.covered > 0'
 }
 
 test_patches_of_two_trees_and_in_colour() {
