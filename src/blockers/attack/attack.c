@@ -11,13 +11,17 @@
 /* Work is counted in steps: the branches, calls and returns of a run, and so many for starting it.
  */
 enum {
-  STEPS_PER_BLOCKER = 120000000, /* about a second */
-  STEPS_PER_START = 10000,
+  STEPS_PER_BLOCKER = 360000000, /* about half a second */
+  STEPS_PER_START = 30000,
   SECONDS_PER_BLOCKER = 10, /* for programs that spend their time out of sight */
   STEPS_COUNTED = 1 << 20,
   DOUBTFUL_SHARE = 8,    /* one that the code rules out gets this part of that */
   REPEATS_SHARE = 40,    /* of the runs, for the long copies of each of two inputs */
   SHORTENING_RUNS = 400, /* each is a fork */
+  /* A search without a target comes first. It gets a blocker's share of the work for so many
+   * blockers, but no more than one for so many outcomes: a small program is soon known. */
+  BLOCKERS_PER_STUDY = 3,
+  OUTCOMES_PER_STUDY = 400,
   STUDIED_INPUTS = 2000, /* more teach the search little of the format */
 };
 
@@ -197,8 +201,11 @@ static Trial still_takes(void *context, const Bytes *candidate) {
 
 static bool search_all(Attacker *attacker) {
   const Coverage *coverage = attacker->coverage;
-  AimTask study = {telling_inputs(coverage), .seconds = SECONDS_PER_BLOCKER};
-  study.runs = affordable_runs(attacker, &study.starts);
+  size_t shares = MIN(attacker->count / BLOCKERS_PER_STUDY,
+                      coverage->points.first_function / OUTCOMES_PER_STUDY)
+                      ?: 1;
+  AimTask study = {telling_inputs(coverage), .seconds = (double)(SECONDS_PER_BLOCKER * shares)};
+  study.runs = shares * affordable_runs(attacker, &study.starts);
   SearchOptions options = {.program = coverage->options.program,
                            .executables = &attacker->executables,
                            .launch = coverage->options.launch,
