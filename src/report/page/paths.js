@@ -52,7 +52,7 @@ function witnessCard({outcome, bits, covered, witness}) {
 
 function rareOutcomeCard({outcome, bits, input}) {
   return el('div.card.path.rare', el('div.summary',
-    el('div.clipped', el('strong', plural(bits, 'bit')), ' ', placeLink(outcome), ' ', conditionOf(outcome), ` ${sideOf(outcome)}`),
+    el('div.clipped', el('strong', plural(bits, 'bit')), ' ', placeLink(outcome), ' ', conditionOf(outcome), ` is ${sideOf(outcome)}`),
     el('div.clipped', {title: input}, witnessCode(Object.hasOwn(previews, input) ? previews[input] : {preview: '…'}), ' ', el('span.muted', baseName(input)))));
 }
 
