@@ -89,13 +89,18 @@ int confine_make_rules(const char *scratch, const Strings *writable, Error *erro
 /* Root keeps its right to other users' files, within the rules. The rest would let it set the
  * clock, say, or restart the machine. Without new privileges, exec does not give them back. */
 static bool drop_capabilities(void) {
-  const uint32_t kept = 1U << CAP_DAC_OVERRIDE | 1U << CAP_DAC_READ_SEARCH;
+  const uint64_t kept = 1U << CAP_DAC_OVERRIDE | 1U << CAP_DAC_READ_SEARCH;
+  /* Were they still within its bounds, exec would switch address randomisation back on. This fails
+   * for those who have no capabilities to drop. */
+  for (unsigned capability = 0; capability < 32 * _LINUX_CAPABILITY_U32S_3; capability++)
+    if (!(kept >> capability & 1))
+      prctl(PR_CAPBSET_DROP, capability, 0, 0, 0);
   struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
   struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3] = {0};
   if (syscall(SYS_capget, &header, held) != 0)
     return false;
   struct __user_cap_data_struct left[_LINUX_CAPABILITY_U32S_3] = {
-      {.effective = held->effective & kept, .permitted = held->permitted & kept}};
+      {.effective = held->effective & (uint32_t)kept, .permitted = held->permitted & (uint32_t)kept}};
   return syscall(SYS_capset, &header, left) == 0;
 }
 

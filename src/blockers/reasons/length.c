@@ -2,6 +2,8 @@
  * that long, or the test is of a size that no input within --max-size has. */
 #include "blockers/reasons/shared.h"
 
+#include "options/packed.h"
+
 #include <inttypes.h>
 
 static bool holds(const Dossier *dossier) {
@@ -11,6 +13,8 @@ static bool holds(const Dossier *dossier) {
   uint64_t longest = dossier->coverage->approaches[dossier->side].longest;
   if (!attack->is_solved)
     return attack->size_limit && dossier_opening(dossier)->control == CONTROL_INPUT;
+  if (packed_size(&attack->solution)) /* its options may be all that it took */
+    return false;
   return attack->solution.count > longest + (attack->tests_length ? 0 : MAX(longest, FEW_BYTES));
 }
 

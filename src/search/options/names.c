@@ -30,9 +30,9 @@ void names_find_in(const char *text, Strings *names) {
 }
 
 void names_guess(LLVMModuleRef module, Strings *names) {
-  for (char letter = '0'; letter <= 'z'; letter++)
-    if (isalnum((unsigned char)letter))
-      add_name(names, (char[]){'-', letter}, 2);
+  for (int letter = '0'; letter <= 'z'; letter++)
+    if (isalnum(letter))
+      add_name(names, (char[]){'-', (char)letter}, 2);
   for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
     names_find_in(literal_text(global) ?: "", names);
 }

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/personality.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,6 +21,8 @@ static int can_end_child(void) {
 
 int main(void) {
   char file[] = "/tmp/housekeeperXXXXXX", folder[] = "/tmp/housekeeperXXXXXX";
+  if (!(personality(~0U) & ADDR_NO_RANDOMIZE)) /* which makes runs repeatable */
+    return 1;
   if (mkstemp(file) < 0 || !can_write(fopen(file, "w")) || chmod(file, 0644) != 0 ||
       !mkdtemp(folder) || rmdir(folder) != 0 || rename(file, "moved") != 0 ||
       !can_write(tmpfile()) || !can_write(fopen("/dev/null", "w")) || !can_end_child() ||
