@@ -100,7 +100,8 @@ static bool drop_capabilities(void) {
   if (syscall(SYS_capget, &header, held) != 0)
     return false;
   struct __user_cap_data_struct left[_LINUX_CAPABILITY_U32S_3] = {
-      {.effective = held->effective & (uint32_t)kept, .permitted = held->permitted & (uint32_t)kept}};
+      {.effective = held->effective & (uint32_t)kept,
+       .permitted = held->permitted & (uint32_t)kept}};
   return syscall(SYS_capset, &header, left) == 0;
 }
 

@@ -25,6 +25,20 @@ test_a_program_that_spins_at_the_end_of_its_input_is_ended() {
   expect_equal "$(timeout 60 ./built <<<h)" 'q quits'
 }
 
+test_a_null_pointer_may_go_to_a_function_without_a_model() {
+  cat >null.c <<'END'
+#include <stdio.h>
+#include <sys/times.h>
+int main(void) {
+  struct tms *volatile nothing = NULL;
+  times(nothing);
+  return getchar() * 3 == 'k' * 3 && getchar() == '!' ? 42 : 0;
+}
+END
+  byway seeds --runs 100 -o out --json -- null.c >record
+  expect_json record 'any(.seeds[]; .first_to_reach | index("exit 42"))'
+}
+
 test_a_program_may_have_its_own_getline_and_wrap_getchar() {
   cat >own.c <<'END'
 int getchar(void), __real_getchar(void);

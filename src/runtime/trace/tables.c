@@ -57,7 +57,8 @@ size_t __byway_readable(const void *address, size_t size, const void *known) {
   size_t readable = 0;
   while (readable < size) {
     const char *at = (const char *)address + readable;
-    if ((uintptr_t)at / PAGE != (uintptr_t)known / PAGE && !page_is_readable(at))
+    bool is_known = known && (uintptr_t)at / PAGE == (uintptr_t)known / PAGE;
+    if (!is_known && !page_is_readable(at))
       return readable;
     readable += PAGE - (uintptr_t)at % PAGE;
   }
