@@ -7,7 +7,6 @@
 #include "crashes/recheck.h"
 #include "options/packed.h"
 
-#include "base/file.h"
 #include <stdio.h>
 #include <unistd.h>
 
