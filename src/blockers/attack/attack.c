@@ -13,13 +13,15 @@
 enum {
   STEPS_PER_BLOCKER = 360000000, /* about half a second */
   STEPS_PER_START = 30000,
+  BASE_RUNS = 1500,         /* a blocker gets at most these, and so many more for each outcome: */
+  RUNS_PER_OUTCOME = 40,    /* a small program is soon known */
   SECONDS_PER_BLOCKER = 10, /* for programs that spend their time out of sight */
   STEPS_COUNTED = 1 << 20,
   DOUBTFUL_SHARE = 8,    /* one that the code rules out gets this part of that */
   REPEATS_SHARE = 40,    /* of the runs, for the long copies of each of two inputs */
   SHORTENING_RUNS = 400, /* each is a fork */
   /* A search without a target comes first. It gets a blocker's share of the work for so many
-   * blockers, but no more than one for so many outcomes: a small program is soon known. */
+   * blockers, but no more than one for so many outcomes. */
   BLOCKERS_PER_STUDY = 3,
   OUTCOMES_PER_STUDY = 400,
   STUDIED_INPUTS = 2000, /* more teach the search little of the format */
@@ -118,7 +120,8 @@ static uint64_t affordable_runs(Attacker *attacker, const InputList *inputs) {
   Recording recording = {0};
   if (inputs->count)
     record(attacker, &inputs->items[0], STEPS_COUNTED, &recording);
-  return STEPS_PER_BLOCKER / (STEPS_PER_START + recording.step_count);
+  return MIN(STEPS_PER_BLOCKER / (STEPS_PER_START + (uint64_t)recording.step_count),
+             BASE_RUNS + (uint64_t)RUNS_PER_OUTCOME * attacker->coverage->points.first_function);
 }
 
 /* An input that sets the state, alone and just before one that tests it. */
