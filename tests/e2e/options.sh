@@ -188,6 +188,16 @@ END
   expect_equal "$(tr '\0' '\n' <"$(compgen -G 'out/crashes/*')" | head -n 1)" "it's"
 }
 
+test_comparing_a_short_option_with_a_long_name_is_no_overflow() {
+  printf '%s\n' '#include <string.h>' \
+    'int main(int n, char **v) { return n > 1 && memcmp(v[1], "-verbose", 8) < 0; }' >prefix.c
+  mkdir -p given/commands/short/seeds
+  echo -v >given/commands/short/arguments
+  echo text >given/commands/short/seeds/input
+  expect_status 0 byway replay -i given --json -- prefix.c @options
+  expect_json stdout '[.inputs[] | .status, .options] == ["passes", ["-v"]]'
+}
+
 test_mistakes() {
   set_up
   expect_status 2 byway seeds -- ./formatter --x=@options @@

@@ -69,11 +69,19 @@ static int call_harness(const uint8_t *input, size_t size) {
   return result;
 }
 
+/* Real arguments lie side by side, so a program may compare a short one with a longer text. Not
+ * even a sanitizer should take that for a fault. */
+static char *copy_word(const char *word) {
+  enum { WORD_PADDING = 64 };
+  size_t size = strlen(word) + 1;
+  return strncpy(allocate_padded(size + WORD_PADDING), word, size + WORD_PADDING);
+}
+
 /* A copy, as the program may write to its arguments. */
 static char *make_argument(const char *argument, const uint8_t *input, size_t size) {
   const char *placeholder = strstr(argument, PLACEHOLDER_ARGUMENT);
   if (!placeholder || __byway_setup.delivery != DELIVERY_ARGUMENT)
-    return memcpy(allocate_padded(strlen(argument) + 1), argument, strlen(argument) + 1);
+    return copy_word(argument);
   const char *rest = placeholder + strlen(PLACEHOLDER_ARGUMENT);
   size_t before = (size_t)(placeholder - argument), length = strnlen((const char *)input, size);
   char *result = allocate_padded(before + length + strlen(rest) + 1);
@@ -85,11 +93,9 @@ static char *make_argument(const char *argument, const uint8_t *input, size_t si
 
 static char *make_option(const char *word, const uint8_t *input) {
   bool is_file = strcmp(word, PLACEHOLDER_FILE) == 0;
-  const char *text = is_file ? __byway_setup.input_path : word;
-  size_t size = strlen(text) + 1;
-  char *copy = memcpy(allocate_padded(size), text, size);
+  char *copy = copy_word(is_file ? __byway_setup.input_path : word);
   if (__byway_observer_option && !is_file)
-    __byway_observer_option(copy, (size_t)(word - (const char *)input), size);
+    __byway_observer_option(copy, (size_t)(word - (const char *)input), strlen(word) + 1);
   return copy;
 }
 
