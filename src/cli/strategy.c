@@ -12,7 +12,7 @@ const Option strategy_options[] = {
      FIELD(strategy),
      .value = "auto|ip|iip",
      .fallback = "auto",
-     .help = "look for coverage, or pursue the rarest paths in order or by overlap"},
+     .help = "look for coverage, or follow the rarest paths in order or by overlap"},
     {.name = "model",
      FIELD(uses_model),
      .help = "with auto: favour rare branches with much code behind them"},
@@ -22,7 +22,7 @@ const Option strategy_options[] = {
      .value = "N",
      .min = 1,
      .max = 1000000,
-     .help = "with ip or iip: how many paths to pursue (default: 1000)"},
+     .help = "with ip or iip: how many paths to follow (default: 1000)"},
     {.name = "kind",
      .kind = OPTION_TEXT,
      FIELD(kind),
@@ -64,7 +64,7 @@ bool strategy_check(const StrategyArguments *arguments, Error *error) {
   if (arguments->strategy == STRATEGY_AUTO &&
       (arguments->kind || arguments->path_count || arguments->depth || arguments->keep_infeasible))
     return error_set(error,
-                     "--paths, --kind, --depth and --keep-infeasible choose paths to pursue\n"
+                     "--paths, --kind, --depth and --keep-infeasible choose paths to follow\n"
                      "Add --strategy ip or --strategy iip, or leave them out.");
   if (arguments->strategy == STRATEGY_AUTO && arguments->domain_bits && !arguments->uses_model)
     return error_set(error, "--domain-bits shapes the model, which this search does not use\n"

@@ -19,7 +19,7 @@ extern const Option strategy_options[];
 /* Fails on wrong usage. */
 bool strategy_check(const StrategyArguments *arguments, Error *error);
 
-/* Ranks the paths to pursue. NULL for STRATEGY_AUTO. */
+/* Ranks the paths to follow. NULL for STRATEGY_AUTO. */
 Guided *strategy_guided(const StrategyArguments *arguments, const Model *model);
 
 /* Adds the strategy to run.json and, given guided paths, each path's fate. */

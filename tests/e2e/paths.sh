@@ -1,5 +1,5 @@
 #!/bin/bash
-# byway paths, byway graph, and the strategies that pursue paths.
+# byway paths, byway graph, and the strategies that follow paths.
 # shellcheck source=../lib.sh
 source "$(dirname "$0")/../lib.sh"
 keywords=$root/tests/cases/paper/keywords.c
@@ -149,7 +149,7 @@ test_each_strategy_finds_the_papers_input() {
   done
   # A way to each of the 18 outcomes, and the 12 of the paper's 15 paths that go on beyond one.
   expect_json ip/run.json '[.paths[].fate] == [range(30) | "reached"]'
-  expect_json iip/run.json 'any(.paths[]; .fate == "partial" and .overlap == .outcomes - 1)'
+  expect_json iip/run.json '[.paths[].fate] == [range(40) | "reached"]'
   expect_status 0 byway seeds --strategy ip --keep-infeasible -j 2 -o kept -- "$keywords" @arg
   expect_text stdout "27 ranked: 15 reached, 12 infeasible"
 }

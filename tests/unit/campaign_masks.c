@@ -26,7 +26,7 @@ static bool has_insertion(const MaskedInput *input, const uint8_t *mutant, size_
 
 TEST(mutants_keep_the_fixed_bytes) {
   Random random = {5};
-  const uint8_t donor[40] = "0123456789012345678901234567890123456789";
+  const uint8_t donor[] = "0123456789012345678901234567890123456789";
   unsigned changed = 0, borrowed = 0;
   for (int round = 0; round < 3000; round++) {
     MaskedInput input = random_masked(&random);

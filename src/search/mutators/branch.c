@@ -131,10 +131,13 @@ static void try_side(Mutation *mutation, const Event *event, uint32_t side, uint
   double keenness = 1 + frontier_score(frontier, outcome) / DOUBLING_FRONTIER_BITS;
   if (!mutation_may_try(mutation, key, urgency, keenness, &tries) && advice != ADVICE_PRESS)
     return;
+  /* What is no entry gets no second visit, in which another tail could have its turn. */
+  bool every_way = (mutation->is_clean && !tries) ||
+                   (advice == ADVICE_PRESS && mutation->pass == PASS_LOOKAHEAD);
   Change change;
   if (mutation_solve(mutation, goal_of_branch(sites, event, side), is_uncovered, &change) &&
       (!mutation_has_grown_much(mutation) || (is_uncovered && tries < MUCH_GROWTH_TRIES)))
-    offer_answer(mutation, event, constant, change, origin, mutation->is_clean && !tries);
+    offer_answer(mutation, event, constant, change, origin, every_way);
 }
 
 static void mutate(Mutation *mutation, const Event *event) {
