@@ -82,13 +82,19 @@ static size_t measure_key(const char *text) {
   return size >= (is_word ? 2 : 4) && size < room && !text[size] ? size : 0;
 }
 
+/* Whether a struct begins at `target` with a pointer, whose bytes may well print. */
+static bool begins_with_link(const Reading *reading, const char *target) {
+  return (uintptr_t)target % sizeof target == 0 &&
+         link_at(reading, target, __byway_readable(target, sizeof target, target), 0);
+}
+
 /* Adds the key that an object of `size` bytes has at that place, if it has one. One that came from
  * the input is left out, as the input's names are given each other's texts anyway. */
 static bool take_key(Reading *reading, const char *object, size_t size, KeyPlace place) {
   if (place.offset + (place.is_pointer ? sizeof object : 1) > size)
     return false;
   const char *key = object + place.offset;
-  if (place.is_pointer && !(key = pointer_at(reading, key)))
+  if (place.is_pointer && (!(key = pointer_at(reading, key)) || begins_with_link(reading, key)))
     return false;
   size_t length = measure_key(key);
   if (length && reading->size + length < reading->room && __byway_origin(key) == TRACE_NOWHERE &&
