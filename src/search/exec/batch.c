@@ -113,8 +113,9 @@ static void keep_if_new(Runner *runner, const Job *job, Origin origin) {
   if (job_faulted(job))
     suspects_note(runner, job, input, feedback_is_new_fault(feedback, findings));
   feedback_judge(feedback, findings, &entry);
-  entry.is_sample = origin.source != SOURCE_SEARCH && entry.rank == RANK_POINT && !entry.faults &&
-                    job->size > CARVE_SHORT_ENOUGH &&
+  /* Only the user's files: what a search has made, this one or another, is trimmed already. */
+  entry.is_sample = origin.source == SOURCE_GIVEN && runner->pace.is_importing &&
+                    entry.rank == RANK_POINT && !entry.faults && job->size > CARVE_SHORT_ENOUGH &&
                     !packed_size(&(Bytes){(uint8_t *)input, job->size, 0}) &&
                     setting_uses(runner->setting, PART_CARVE);
   if (entry.is_seed)
