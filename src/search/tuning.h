@@ -15,8 +15,9 @@ enum {
   STEP_SLOWNESS = 4, /* against its parent, for an input that is traced before it has run */
   ROUTINE_MESSAGE_LIMIT = 64, /* messages of failure that may come whatever the input */
   DOUBT_LIMIT = 3,            /* tries at a point that fresh processes do not confirm */
-  RERUN_TOLERANCE = 4,    /* one rerun of `main` in so many may differ: lazy set-up is harmless */
-  RERUN_FULL_CHECKS = 32, /* after so many, only some seeds are checked for that: */
+  RERUN_TOLERANCE = 4, /* one rerun of `main` in so many may differ: lazy set-up is harmless */
+  RERUN_SNAPSHOT_EVIDENCE = 4, /* differences, before snapshots go: too much to lose by chance */
+  RERUN_FULL_CHECKS = 32,      /* after so many, only some seeds are checked for that: */
   RERUN_CHECK_ODDS = 8,
   UNMODELLED_LIMIT = 32, /* names in a summary */
   HANGS_PUT_OFF_LIMIT =

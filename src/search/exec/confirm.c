@@ -89,7 +89,8 @@ static void check_reruns(Runner *runner, const Bytes *input) {
                                  again->finding_count != fresh->finding_count);
   }
   executor_clear(runner->probe);
-  if (shared->reruns_differing * RERUN_TOLERANCE <= shared->reruns_checked)
+  if (shared->reruns_differing * RERUN_TOLERANCE <= shared->reruns_checked ||
+      (is_from_snapshot && shared->reruns_differing < RERUN_SNAPSHOT_EVIDENCE))
     return;
   if (is_from_snapshot) {
     shared->doubts_snapshots = true;
