@@ -63,7 +63,7 @@ END
   grep -v 'length <=' new/names.c >old/names.c
   printf '<>' >input
   expect_status 3 byway fuzz --diff <(diff -ru old new) -i input --fail-on-crash --no-report \
-    --disable havoc -o out -- new/names.c
+    --disable havoc,pursue,faults -o out -- new/names.c
   expect_json out/run.json '[.crashes[].cause] == ["global-buffer-overflow in main at names.c:12"]'
   expect_json out/run.json '.labels.covered > 0'
 }
